@@ -1,0 +1,21 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0">
+  <modelVersion>4.0.0</modelVersion>
+
+  <parent>
+    <groupId>dev.evenkeel</groupId>
+    <artifactId>evenkeel</artifactId>
+    <version>0.1.0</version>
+  </parent>
+
+  <artifactId>evenkeel-bench</artifactId>
+  <description>The local real cluster, workload generators, the demo and the benchmarks.</description>
+
+  <dependencies>
+    <dependency>
+      <groupId>dev.evenkeel</groupId>
+      <artifactId>evenkeel-scheduler</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+  </dependencies>
+</project>
