@@ -1,0 +1,70 @@
+package dev.evenkeel.api;
+
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A validated {@code PlacementPolicy}, which governs the pods of its namespace that it selects.
+ *
+ * @param zoneMaxSkew the hard zone spread, if there is one
+ * @param plugins settings by plugin name
+ */
+public record PlacementPolicy(
+        Meta meta,
+        Selector selector,
+        @Nullable AntiAffinity antiAffinity,
+        @Nullable Integer zoneMaxSkew,
+        @Nullable Integer maxPodsPerNode,
+        Traffic traffic,
+        Rebalance rebalance,
+        Map<String, PluginSettings> plugins)
+        implements ClusterObject {
+
+    public PlacementPolicy {
+        plugins = Map.copyOf(plugins);
+    }
+
+    /** A policy with every default. */
+    public static PlacementPolicy of(Meta meta, Selector selector) {
+        return new PlacementPolicy(meta, selector, null, null, null, Traffic.INFERRED, Rebalance.DEFAULT, Map.of());
+    }
+
+    public PluginSettings settings(String plugin) {
+        return plugins.getOrDefault(plugin, PluginSettings.DEFAULT);
+    }
+
+    /** Never two of the selected pods in one domain; with {@code perRevision}, never two of one revision. */
+    public record AntiAffinity(String topologyKey, boolean perRevision) {}
+
+    /** What cannot be read from the Service; null leaves a field to inference. */
+    public record Traffic(
+            @Nullable String split,
+            @Nullable PodQuery callers,
+            boolean healthChecked,
+            @Nullable Integer riseSeconds,
+            @Nullable Integer fallSeconds) {
+        public static final Traffic INFERRED = new Traffic(null, null, false, null, null);
+    }
+
+    /**
+     * When pods are moved.
+     *
+     * @param moveCostMillionths the drop in peak that would justify moving every pod
+     * @param evictFirst whether a pod that cannot run beside its replacement may be evicted before that starts
+     */
+    public record Rebalance(Mode mode, int settleSeconds, long moveCostMillionths, boolean evictFirst) {
+        public static final Rebalance DEFAULT = new Rebalance(Mode.PROPOSE, 300, 1_000_000, false);
+    }
+
+    /** What the live rebalancer does with its plans. */
+    public enum Mode {
+        DISABLED,
+        PROPOSE,
+        APPLY
+    }
+
+    /** One plugin's settings. The weight multiplies a {@link Preference}'s cost. */
+    public record PluginSettings(boolean enabled, int weight, Arguments arguments) {
+        public static final PluginSettings DEFAULT = new PluginSettings(true, 1, Arguments.NONE);
+    }
+}
