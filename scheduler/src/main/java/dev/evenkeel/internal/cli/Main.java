@@ -1,0 +1,116 @@
+package dev.evenkeel.internal.cli;
+
+import java.util.List;
+import java.util.Objects;
+import java.util.concurrent.Callable;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.IVersionProvider;
+import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.ScopeType;
+import picocli.CommandLine.UnmatchedArgumentException;
+
+/**
+ * The {@code evenkeel} command.
+ *
+ * <p>Every subcommand's class is loaded to parse any command line, so a subcommand keeps the Kubernetes client, Vert.x
+ * and Timefold out of its fields and method signatures.
+ */
+@Command(
+        name = "evenkeel",
+        header = "Keeps each pod's share of Local traffic even.",
+        scope = ScopeType.INHERIT,
+        mixinStandardHelpOptions = true,
+        versionProvider = Main.Version.class,
+        sortOptions = false,
+        abbreviateSynopsis = true,
+        usageHelpWidth = 100,
+        synopsisHeading = "%nUsage: ",
+        descriptionHeading = "%n",
+        parameterListHeading = "%n",
+        commandListHeading = "%nCommands:%n",
+        exitCodeListHeading = "%nExit status:%n",
+        exitCodeList = {
+            "0:Done.",
+            "1:A gate failed.",
+            "2:Bad usage or input.",
+            "3:The cluster could not be reached or refused us."
+        },
+        subcommands = {
+            CompletionCommand.class,
+        })
+public final class Main implements Callable<Integer> {
+    private final Streams streams;
+
+    private Main(Streams streams) {
+        this.streams = streams;
+    }
+
+    public static void main(String[] args) {
+        System.exit(run(Streams.ofProcess(), args));
+    }
+
+    /** Runs one command line and returns its exit status. */
+    static int run(Streams streams, String... args) {
+        Main main = new Main(streams);
+        try {
+            return new CommandLine(main)
+                    .setOut(streams.out())
+                    .setErr(streams.err())
+                    .setCaseInsensitiveEnumValuesAllowed(true)
+                    .setExpandAtFiles(false)
+                    .setOverwrittenOptionsAllowed(true)
+                    .setParameterExceptionHandler((misuse, given) -> main.report(misuse))
+                    .setExecutionExceptionHandler((fault, command, parsed) -> main.fail(fault))
+                    .execute(args);
+        } catch (OutOfMemoryError e) {
+            streams.say("out of memory; give Java more, for example with JAVA_OPTS=-Xmx4g");
+            return Failure.INTERNAL_ERROR;
+        } catch (LinkageError | StackOverflowError | AssertionError e) {
+            return main.fail(e);
+        } finally {
+            streams.out().flush();
+            streams.err().flush();
+        }
+    }
+
+    /** For subcommands, which reach it with {@code @ParentCommand}. */
+    Streams streams() {
+        return streams;
+    }
+
+    @Override
+    public Integer call() {
+        new CommandLine(this).usage(streams.err());
+        return Failure.BAD_INPUT;
+    }
+
+    private int report(ParameterException misuse) {
+        List<String> near = misuse instanceof UnmatchedArgumentException unknown ? unknown.getSuggestions() : List.of();
+        String hint = near.isEmpty()
+                ? "see '" + misuse.getCommandLine().getCommandSpec().qualifiedName() + " --help'"
+                : "did you mean " + String.join(" or ", near) + "?";
+        streams.say(misuse.getMessage() + "; " + hint);
+        return Failure.BAD_INPUT;
+    }
+
+    private int fail(Throwable fault) {
+        if (streams.environment().containsKey("EVENKEEL_DEBUG")) {
+            fault.printStackTrace(streams.err());
+        }
+        if (fault instanceof Failure failure) {
+            streams.say(String.valueOf(failure.getMessage()));
+            return failure.status();
+        }
+        streams.say("internal error: " + fault + " (set EVENKEEL_DEBUG=1 for the stack trace, and please report it)");
+        return Failure.INTERNAL_ERROR;
+    }
+
+    static final class Version implements IVersionProvider {
+        @Override
+        public String[] getVersion() {
+            String version = Main.class.getPackage().getImplementationVersion();
+            return new String[] {"evenkeel " + Objects.requireNonNullElse(version, "(unpackaged build)")};
+        }
+    }
+}

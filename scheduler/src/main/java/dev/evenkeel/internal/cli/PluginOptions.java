@@ -1,0 +1,51 @@
+package dev.evenkeel.internal.cli;
+
+import java.io.IOException;
+import java.net.URL;
+import java.net.URLClassLoader;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
+import java.util.zip.ZipFile;
+import picocli.CommandLine.Option;
+
+/** The {@code --plugins} option that every command has. */
+final class PluginOptions {
+    @Option(names = "--plugins", paramLabel = "DIR", description = "A folder of extra plugin jars. May be repeated.")
+    private List<Path> folders = new ArrayList<>();
+
+    /** A loader that sees the built-in plugins and every jar in the folders. It lives as long as the process. */
+    ClassLoader classLoader() {
+        ClassLoader builtIn = PluginOptions.class.getClassLoader();
+        List<URL> jars = new ArrayList<>();
+        for (Path folder : folders) {
+            if (!Files.isDirectory(folder)) {
+                throw new Failure(Failure.BAD_INPUT, "--plugins: " + folder + " is not a folder");
+            }
+            try (Stream<Path> files = Files.list(folder)) {
+                for (Path jar : files.filter(PluginOptions::isJar).sorted().toList()) {
+                    requireReadable(jar);
+                    jars.add(jar.toUri().toURL());
+                }
+            } catch (IOException e) {
+                throw new Failure(Failure.BAD_INPUT, "--plugins: cannot list " + folder + ": " + e.getMessage(), e);
+            }
+        }
+        return jars.isEmpty() ? builtIn : new URLClassLoader(jars.toArray(URL[]::new), builtIn);
+    }
+
+    private static boolean isJar(Path file) {
+        return file.toString().endsWith(".jar");
+    }
+
+    /** A class loader passes over a damaged jar in silence, which would drop its hard rules unnoticed. */
+    private static void requireReadable(Path jar) {
+        try {
+            new ZipFile(jar.toFile()).close();
+        } catch (IOException e) {
+            throw new Failure(Failure.BAD_INPUT, "--plugins: " + jar + " is not a readable jar: " + e.getMessage(), e);
+        }
+    }
+}

@@ -1,0 +1,29 @@
+package dev.evenkeel.internal.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.BufferedWriter;
+import java.io.FileDescriptor;
+import java.io.FileOutputStream;
+import java.io.InputStream;
+import java.io.OutputStreamWriter;
+import java.io.PrintWriter;
+import java.util.Map;
+
+/** What a command sees of its process, so that tests can run one in their own. */
+record Streams(InputStream in, PrintWriter out, PrintWriter err, Map<String, String> environment) {
+
+    static Streams ofProcess() {
+        return new Streams(System.in, writer(FileDescriptor.out), writer(FileDescriptor.err), System.getenv());
+    }
+
+    private static PrintWriter writer(FileDescriptor descriptor) {
+        return new PrintWriter(
+                new BufferedWriter(new OutputStreamWriter(new FileOutputStream(descriptor), UTF_8)), true);
+    }
+
+    /** Writes one line to standard error. It may quote the input, so line breaks and control codes are blanked. */
+    void say(String message) {
+        err.println("evenkeel: " + message.replaceAll("\\s*[\\p{Cc}\\p{Cf}\\p{Zl}\\p{Zp}]+\\s*", " ").strip());
+    }
+}
