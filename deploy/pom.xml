@@ -11,6 +11,10 @@
   <artifactId>evenkeel-deploy</artifactId>
   <description>The chart, image, distribution and examples, and end-to-end tests of what ships.</description>
 
+  <properties>
+    <e2e.forks>3</e2e.forks>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.evenkeel</groupId>
@@ -30,4 +34,26 @@
       <scope>test</scope>
     </dependency>
   </dependencies>
+
+  <build>
+    <plugins>
+      <plugin>
+        <artifactId>maven-failsafe-plugin</artifactId>
+        <configuration>
+          <!-- These tests mostly wait, so classes run side by side, each fork with a cluster of its own. -->
+          <forkCount>${e2e.forks}</forkCount>
+          <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</argLine>
+          <trimStackTrace>false</trimStackTrace>
+        </configuration>
+        <executions>
+          <execution>
+            <goals>
+              <goal>integration-test</goal>
+              <goal>verify</goal>
+            </goals>
+          </execution>
+        </executions>
+      </plugin>
+    </plugins>
+  </build>
 </project>

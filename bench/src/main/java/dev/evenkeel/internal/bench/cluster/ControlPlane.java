@@ -1,0 +1,110 @@
+package dev.evenkeel.internal.bench.cluster;
+
+import java.net.URI;
+import java.nio.file.Path;
+import java.security.KeyPairGenerator;
+import java.security.NoSuchAlgorithmException;
+import java.util.ArrayList;
+import java.util.Base64;
+import java.util.List;
+import java.util.UUID;
+
+/** The command lines, keys and addresses of one control plane. Starting a program again gives the same server. */
+final class ControlPlane {
+    private static final String CONTROLLERS = String.join(
+            ",",
+            "deployment,replicaset,statefulset,daemonset,job,disruption,endpointslice",
+            "garbagecollector,namespace,resourcequota,clusterrole-aggregation",
+            "persistentvolume-binder,pvc-protection,pv-protection,ephemeral-volume");
+
+    final String adminToken = UUID.randomUUID().toString();
+    final String userToken = UUID.randomUUID().toString();
+    final URI url;
+
+    private final WorkDirectory directory;
+    private final String etcdUrl = "http://127.0.0.1:" + Ports.free();
+    private final Path certificates;
+    private final Path tokens;
+    private final Path signingKey;
+
+    ControlPlane(WorkDirectory directory, String address) {
+        this.directory = directory;
+        url = URI.create("https://" + address + ":" + Ports.free());
+        certificates = directory.newPath("certificates");
+        tokens = directory.write(
+                "tokens.csv",
+                "%s,admin,1,system:masters\n%s,%s,2\n".formatted(adminToken, userToken, LocalCluster.PLAIN_USER));
+        signingKey = directory.write("service-accounts.key", newPrivateKey());
+    }
+
+    /** Written by the API server when it first starts. */
+    Path certificate() {
+        return certificates.resolve("apiserver.crt");
+    }
+
+    ChildProcess startEtcd() {
+        String peerUrl = "http://127.0.0.1:" + Ports.free();
+        return start(
+                "etcd",
+                "--data-dir=" + directory.newPath("etcd"),
+                "--unsafe-no-fsync",
+                "--listen-client-urls=" + etcdUrl,
+                "--advertise-client-urls=" + etcdUrl,
+                "--listen-peer-urls=" + peerUrl,
+                "--initial-advertise-peer-urls=" + peerUrl,
+                "--initial-cluster=default=" + peerUrl,
+                // Without it, etcd 3.4 fails a watch that names no resource version.
+                "--experimental-watch-progress-notify-interval=1s");
+    }
+
+    ChildProcess startApiServer() {
+        return start(
+                "kube-apiserver",
+                "--etcd-servers=" + etcdUrl,
+                "--bind-address=" + url.getHost(),
+                "--advertise-address=" + url.getHost(),
+                "--secure-port=" + url.getPort(),
+                "--endpoint-reconciler-type=none",
+                "--cert-dir=" + certificates,
+                "--token-auth-file=" + tokens,
+                "--authorization-mode=RBAC",
+                "--service-account-key-file=" + signingKey,
+                "--service-account-signing-key-file=" + signingKey,
+                "--service-account-issuer=https://kubernetes.default.svc",
+                "--service-cluster-ip-range=10.96.0.0/16",
+                "--allow-privileged",
+                // No controller here makes default ServiceAccounts or lifts a new node's not-ready taint.
+                "--disable-admission-plugins=ServiceAccount,TaintNodesByCondition");
+    }
+
+    ChildProcess startControllers(Path kubeconfig) {
+        return start(
+                "kube-controller-manager",
+                "--kubeconfig=" + kubeconfig,
+                "--secure-port=0",
+                "--leader-elect=false",
+                "--controllers=" + CONTROLLERS,
+                "--flex-volume-plugin-dir=" + directory.newPath("flex-volumes"),
+                "--pvclaimbinder-sync-period=2s",
+                "--kube-api-qps=2000",
+                "--kube-api-burst=4000");
+    }
+
+    ChildProcess start(String program, String... flags) {
+        List<String> line = new ArrayList<>(List.of(KubeBinaries.path(program).toString()));
+        line.addAll(List.of(flags));
+        return new ChildProcess(program, new ProcessBuilder(line), directory.newPath(program + ".log"));
+    }
+
+    private static String newPrivateKey() {
+        try {
+            KeyPairGenerator generator = KeyPairGenerator.getInstance("RSA");
+            generator.initialize(2048);
+            byte[] key = generator.generateKeyPair().getPrivate().getEncoded();
+            return "-----BEGIN PRIVATE KEY-----\n%s\n-----END PRIVATE KEY-----\n"
+                    .formatted(Base64.getMimeEncoder().encodeToString(key));
+        } catch (NoSuchAlgorithmException e) {
+            throw new AssertionError("Every JDK has RSA", e);
+        }
+    }
+}

@@ -1,0 +1,113 @@
+package dev.evenkeel.internal.bench.cluster;
+
+import io.fabric8.kubernetes.api.model.APIResource;
+import io.fabric8.kubernetes.api.model.APIResourceList;
+import io.fabric8.kubernetes.api.model.GenericKubernetesResource;
+import io.fabric8.kubernetes.api.model.Namespace;
+import io.fabric8.kubernetes.api.model.ObjectMeta;
+import io.fabric8.kubernetes.client.KubernetesClient;
+import io.fabric8.kubernetes.client.KubernetesClientException;
+import io.fabric8.kubernetes.client.dsl.Resource;
+import io.fabric8.kubernetes.client.dsl.base.PatchContext;
+import io.fabric8.kubernetes.client.dsl.base.PatchType;
+import io.fabric8.kubernetes.client.dsl.base.ResourceDefinitionContext;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+
+/**
+ * Deletes everything that the API server did not make itself, of every kind that it serves. That takes a fraction of
+ * the time that a restart or the namespace controller would.
+ */
+final class Sweeper {
+    private static final Set<String> SERVER_MANAGERS =
+            Set.of("kube-apiserver", "api-priority-and-fairness-config-producer-v1");
+    /** Endpoints are deprecated and nothing here writes them; core Events show all those of the other group. */
+    private static final Set<String> SKIPPED = Set.of("v1/endpoints", "events.k8s.io/v1/events");
+
+    private final KubernetesClient client;
+
+    Sweeper(KubernetesClient client) {
+        this.client = client;
+    }
+
+    void sweep() {
+        List<ResourceDefinitionContext> kinds = kinds();
+        // Controllers may replace an object before they hear that its owner has gone.
+        Wait.until(
+                "the cluster is empty",
+                () -> kinds.stream().mapToInt(this::deleteAll).sum() == 0);
+        client.namespaces().list().getItems().stream()
+                .filter(namespace -> !isBuiltIn(namespace.getMetadata()))
+                .forEach(this::deleteEmpty);
+    }
+
+    /** The core group comes last, so that workloads go before their pods. */
+    private List<ResourceDefinitionContext> kinds() {
+        List<String> versions = new ArrayList<>();
+        client.getApiGroups()
+                .getGroups()
+                .forEach(group -> versions.add(group.getPreferredVersion().getGroupVersion()));
+        versions.add("v1");
+        List<ResourceDefinitionContext> kinds = new ArrayList<>();
+        for (String version : versions) {
+            APIResourceList served = client.getApiResources(version);
+            for (APIResource resource : served == null ? List.<APIResource>of() : served.getResources()) {
+                if (resource.getVerbs().contains("deletecollection")
+                        && !SKIPPED.contains(version + "/" + resource.getName())) {
+                    kinds.add(ResourceDefinitionContext.fromApiResource(version, resource));
+                }
+            }
+        }
+        return kinds;
+    }
+
+    private int deleteAll(ResourceDefinitionContext kind) {
+        int found = 0;
+        try {
+            for (GenericKubernetesResource object : client.genericKubernetesResources(kind)
+                    .inAnyNamespace()
+                    .list()
+                    .getItems()) {
+                if (!isBuiltIn(object.getMetadata())) {
+                    found++;
+                    delete(kind, object.getMetadata());
+                }
+            }
+        } catch (KubernetesClientException e) {
+            // An object, or a custom kind, may go while we look at it.
+            if (e.getCode() != 404 && e.getCode() != 405) {
+                throw e;
+            }
+        }
+        return found;
+    }
+
+    private void delete(ResourceDefinitionContext kind, ObjectMeta metadata) {
+        Resource<GenericKubernetesResource> object = kind.isNamespaceScoped()
+                ? client.genericKubernetesResources(kind)
+                        .inNamespace(metadata.getNamespace())
+                        .withName(metadata.getName())
+                : client.genericKubernetesResources(kind).withName(metadata.getName());
+        if (!metadata.getFinalizers().isEmpty()) {
+            object.patch(PatchContext.of(PatchType.JSON_MERGE), "{\"metadata\":{\"finalizers\":null}}");
+        }
+        object.withGracePeriod(0).delete();
+    }
+
+    private void deleteEmpty(Namespace namespace) {
+        String name = namespace.getMetadata().getName();
+        client.resource(namespace).delete();
+        Namespace terminating = client.namespaces().withName(name).get();
+        if (terminating != null) {
+            terminating.getSpec().setFinalizers(List.of());
+            terminating.getMetadata().setResourceVersion(null);
+            client.raw("/api/v1/namespaces/" + name + "/finalize", "PUT", terminating);
+        }
+    }
+
+    private static boolean isBuiltIn(ObjectMeta metadata) {
+        return metadata.getManagedFields().stream()
+                .anyMatch(fields -> SERVER_MANAGERS.contains(fields.getManager()) && fields.getSubresource() == null);
+    }
+}
