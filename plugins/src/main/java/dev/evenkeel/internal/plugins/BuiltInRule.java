@@ -1,0 +1,67 @@
+package dev.evenkeel.internal.plugins;
+
+import dev.evenkeel.api.Change;
+import dev.evenkeel.api.Check;
+import dev.evenkeel.api.Rule;
+import dev.evenkeel.api.Verdict;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.Set;
+
+/** A rule that no policy can turn off. */
+public abstract class BuiltInRule implements Rule {
+    /** kube-scheduler's order of filters, which decides the reason that a node is counted under, then the policy's. */
+    protected enum Filter {
+        SCHEDULING_GATES,
+        UNSUPPORTED_FIELDS,
+        VOLUME_CLAIMS,
+        NODE_UNSCHEDULABLE,
+        TAINTS,
+        NODE_AFFINITY,
+        HOST_PORTS,
+        RESOURCES,
+        VOLUME_RESTRICTIONS,
+        VOLUME_LIMITS,
+        VOLUME_BINDING,
+        VOLUME_ZONE,
+        TOPOLOGY_SPREAD,
+        POD_AFFINITY,
+        POLICY_ANTI_AFFINITY,
+        POLICY_ZONE_SPREAD
+    }
+
+    private final String name;
+    private final int order;
+    private final Set<Change> dependsOn;
+
+    protected BuiltInRule(Filter filter, Change... dependsOn) {
+        this.name = filter.name().toLowerCase(Locale.ROOT).replace('_', '-');
+        this.order = 10 * (filter.ordinal() + 1);
+        this.dependsOn = Set.of(dependsOn);
+    }
+
+    /** A check for a pod that no node can take. */
+    protected static Optional<Check> everywhere(Verdict refusal) {
+        return Optional.of(node -> refusal);
+    }
+
+    @Override
+    public final String name() {
+        return name;
+    }
+
+    @Override
+    public final Set<Change> dependsOn() {
+        return dependsOn;
+    }
+
+    @Override
+    public final int order() {
+        return order;
+    }
+
+    @Override
+    public final boolean optional() {
+        return false;
+    }
+}

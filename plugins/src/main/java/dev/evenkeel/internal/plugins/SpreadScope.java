@@ -1,0 +1,59 @@
+package dev.evenkeel.internal.plugins;
+
+import dev.evenkeel.api.Cluster;
+import dev.evenkeel.api.Counts;
+import dev.evenkeel.api.Node;
+import dev.evenkeel.api.Pod;
+import dev.evenkeel.api.PodQuery;
+import dev.evenkeel.api.PodSpec;
+import dev.evenkeel.api.PodSpecBuilder;
+import dev.evenkeel.api.Selector;
+import dev.evenkeel.api.SpreadConstraint;
+import dev.evenkeel.api.Taint;
+import java.util.Set;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+
+/**
+ * The nodes that supply a spread constraint's domains and pods.
+ *
+ * @param keys every one must be on the node
+ * @param filters only the selectors and tolerations that are honoured, so that templates share a scope where they can
+ */
+public record SpreadScope(Set<String> keys, PodSpec filters, boolean honorsTaints) implements Predicate<Node> {
+    /** The pods that one of a pod's constraints counts. Its hard and its soft constraints are two separate groups. */
+    public static Counts count(Cluster cluster, Pod pod, SpreadConstraint constraint) {
+        Set<String> keys = pod.spec().spreadConstraints().stream()
+                .filter(other -> other.required() == constraint.required())
+                .map(SpreadConstraint::topologyKey)
+                .collect(Collectors.toUnmodifiableSet());
+        // Here, unlike anywhere else in Kubernetes, an empty selector counts no pod.
+        Selector selector =
+                constraint.selector().equals(Selector.EVERYTHING) ? Selector.NOTHING : constraint.selector();
+        return cluster.count(
+                PodQuery.in(pod.namespace(), selector),
+                constraint.topologyKey(),
+                of(keys, pod.spec(), constraint.honorsNodeAffinity(), constraint.honorsTaints()));
+    }
+
+    public static SpreadScope of(Set<String> keys, PodSpec spec, boolean honorsNodeAffinity, boolean honorsTaints) {
+        PodSpecBuilder filters = PodSpec.builder();
+        if (honorsNodeAffinity) {
+            filters.nodeSelector(spec.nodeSelector()).requiredNodeTerms(spec.requiredNodeTerms());
+        }
+        if (honorsTaints) {
+            filters.tolerations(spec.tolerations());
+        }
+        return new SpreadScope(keys, filters.build(), honorsTaints);
+    }
+
+    @Override
+    public boolean test(Node node) {
+        return node.labels().keySet().containsAll(keys)
+                && filters.selects(node)
+                && (!honorsTaints
+                        || node.taints().stream()
+                                .allMatch(taint ->
+                                        taint.effect() == Taint.Effect.PREFER_NO_SCHEDULE || filters.tolerates(taint)));
+    }
+}

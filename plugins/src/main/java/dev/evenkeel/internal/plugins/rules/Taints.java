@@ -1,0 +1,33 @@
+package dev.evenkeel.internal.plugins.rules;
+
+import dev.evenkeel.api.Check;
+import dev.evenkeel.api.Context;
+import dev.evenkeel.api.Node;
+import dev.evenkeel.api.Pod;
+import dev.evenkeel.api.PodSpec;
+import dev.evenkeel.api.Taint;
+import dev.evenkeel.api.Verdict;
+import dev.evenkeel.internal.plugins.BuiltInRule;
+import java.util.Optional;
+
+/** The pod must tolerate each of the node's {@code NoSchedule} and {@code NoExecute} taints. */
+public final class Taints extends BuiltInRule {
+    public Taints() {
+        super(Filter.TAINTS);
+    }
+
+    @Override
+    public Optional<Check> prepare(Pod pod, Context context) {
+        PodSpec spec = pod.spec();
+        return Optional.of(node -> admits(spec, node.node()));
+    }
+
+    private static Verdict admits(PodSpec spec, Node node) {
+        for (Taint taint : node.taints()) {
+            if (taint.effect() != Taint.Effect.PREFER_NO_SCHEDULE && !spec.tolerates(taint)) {
+                return Verdict.refused("node(s) had untolerated taint {" + taint.key() + ": " + taint.value() + "}");
+            }
+        }
+        return Verdict.ALLOWED;
+    }
+}
