@@ -1,0 +1,181 @@
+package dev.evenkeel.internal.policy;
+
+import dev.evenkeel.api.Arguments;
+import dev.evenkeel.api.Meta;
+import dev.evenkeel.api.PlacementPolicy;
+import dev.evenkeel.api.PodQuery;
+import dev.evenkeel.api.Requirement;
+import dev.evenkeel.api.Selector;
+import dev.evenkeel.internal.json.Field;
+import dev.evenkeel.internal.json.Names;
+import dev.evenkeel.internal.json.Selectors;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
+
+/** Reads a {@code PlacementPolicy} strictly: a mistyped rule that was passed over would look as if it were enforced. */
+public final class PolicyParser {
+    public static final String API_VERSION = "evenkeel.dev/v1alpha1";
+    public static final String KIND = "PlacementPolicy";
+
+    private static final int MAX_SECONDS = 86_400;
+    private static final int MAX_PODS = 1_000_000;
+    private static final int MAX_WEIGHT = 100;
+    private static final int MAX_MOVE_COST = 1000;
+    private static final Pattern NAMESPACE = Pattern.compile("[a-z0-9]([-a-z0-9]{0,61}[a-z0-9])?");
+    private static final Map<String, PlacementPolicy.Mode> MODES = Map.of(
+            "Disabled", PlacementPolicy.Mode.DISABLED,
+            "Propose", PlacementPolicy.Mode.PROPOSE,
+            "Apply", PlacementPolicy.Mode.APPLY);
+
+    private PolicyParser() {}
+
+    /**
+     * Reads the whole object, whose metadata the caller has read already.
+     *
+     * @throws FieldException for the first field that is unknown, missing or out of range
+     */
+    public static PlacementPolicy parse(Field object, Meta meta) {
+        object.only(List.of("apiVersion", "kind", "metadata", "spec", "status"));
+        Field spec = object.get("spec")
+                .required()
+                .only(List.of(
+                        "selector", "antiAffinity", "zoneSpread", "maxPodsPerNode", "traffic", "rebalance", "plugins"));
+        Field zoneSpread = spec.get("zoneSpread").only(List.of("maxSkew"));
+        return new PlacementPolicy(
+                meta,
+                selector(spec.get("selector").required()),
+                antiAffinity(spec.get("antiAffinity")),
+                zoneSpread.present() ? zoneSpread.get("maxSkew").integer(1, 1, MAX_PODS) : null,
+                optional(spec.get("maxPodsPerNode"), 1, MAX_PODS),
+                traffic(spec.get("traffic"), meta.namespace()),
+                rebalance(spec.get("rebalance")),
+                plugins(spec.get("plugins")));
+    }
+
+    private static Selector selector(Field field) {
+        Selector selector = Selectors.read(field);
+        for (Requirement requirement : selector.requirements()) {
+            checkLabelKey(field, requirement.key());
+            for (String value : requirement.values()) {
+                if (!Selectors.isLabelValue(value)) {
+                    throw field.invalid(Names.quote(value) + " is not a label value");
+                }
+            }
+        }
+        return selector;
+    }
+
+    private static void checkLabelKey(Field field, String key) {
+        if (!Selectors.isLabelKey(key)) {
+            throw field.invalid(Names.quote(key) + " is not a label key");
+        }
+    }
+
+    private static PlacementPolicy.@Nullable AntiAffinity antiAffinity(Field field) {
+        if (!field.present()) {
+            return null;
+        }
+        field.only(List.of("topologyKey", "perRevision"));
+        Field key = field.get("topologyKey").required();
+        checkLabelKey(key, key.text());
+        return new PlacementPolicy.AntiAffinity(key.text(), field.get("perRevision").flag());
+    }
+
+    private static PlacementPolicy.Traffic traffic(Field field, String namespace) {
+        field.only(List.of("split", "callers", "healthChecked", "riseSeconds", "fallSeconds"));
+        Field split = field.get("split");
+        return new PlacementPolicy.Traffic(
+                split.present() ? split.required().text() : null,
+                callers(field.get("callers"), namespace),
+                field.get("healthChecked").flag(),
+                optional(field.get("riseSeconds"), 0, MAX_SECONDS),
+                optional(field.get("fallSeconds"), 0, MAX_SECONDS));
+    }
+
+    private static @Nullable PodQuery callers(Field field, String ownNamespace) {
+        if (!field.present()) {
+            return null;
+        }
+        field.only(List.of("namespaces", "selector"));
+        Set<String> namespaces = new HashSet<>();
+        for (Field namespace : field.get("namespaces").items()) {
+            if (!NAMESPACE.matcher(namespace.text()).matches()) {
+                throw namespace.invalid(Names.quote(namespace.text()) + " is not a namespace's name");
+            }
+            namespaces.add(namespace.text());
+        }
+        Field selector = field.get("selector");
+        return new PodQuery(
+                namespaces.isEmpty() ? Set.of(ownNamespace) : namespaces,
+                selector.present() ? selector(selector) : Selector.EVERYTHING,
+                false);
+    }
+
+    private static PlacementPolicy.Rebalance rebalance(Field field) {
+        field.only(List.of("mode", "settleSeconds", "moveCost", "evictFirst"));
+        PlacementPolicy.Rebalance defaults = PlacementPolicy.Rebalance.DEFAULT;
+        Field mode = field.get("mode");
+        Field moveCost = field.get("moveCost");
+        return new PlacementPolicy.Rebalance(
+                mode.present() ? mode.oneOf(MODES) : defaults.mode(),
+                field.get("settleSeconds").integer(defaults.settleSeconds(), 0, MAX_SECONDS),
+                moveCost.present() ? millionths(moveCost) : defaults.moveCostMillionths(),
+                field.get("evictFirst").flag());
+    }
+
+    private static long millionths(Field moveCost) {
+        JsonNode number = moveCost.node();
+        double value = number.isNumber() ? number.numberValue().doubleValue() : Double.NaN;
+        if (!(value >= 0 && value <= MAX_MOVE_COST)) {
+            throw moveCost.invalid("must be a number from 0 to " + MAX_MOVE_COST);
+        }
+        return Math.round(value * 1_000_000);
+    }
+
+    private static Map<String, PlacementPolicy.PluginSettings> plugins(Field field) {
+        Map<String, PlacementPolicy.PluginSettings> plugins = new HashMap<>();
+        for (Field plugin : field.members()) {
+            plugin.only(List.of("enabled", "weight", "arguments"));
+            Field enabled = plugin.get("enabled");
+            plugins.put(
+                    plugin.name(),
+                    new PlacementPolicy.PluginSettings(
+                            !enabled.present() || enabled.flag(),
+                            plugin.get("weight").integer(1, 0, MAX_WEIGHT),
+                            new Arguments(plainMap(plugin.get("arguments")))));
+        }
+        return plugins;
+    }
+
+    private static Map<String, Object> plainMap(Field field) {
+        return field.members().stream()
+                .filter(Field::present)
+                .collect(Collectors.toUnmodifiableMap(Field::name, PolicyParser::plain));
+    }
+
+    /** Numbers are Long or Double whatever parsed them, so that a policy from a file equals its copy in a cluster. */
+    private static Object plain(Field field) {
+        JsonNode node = field.node();
+        if (node.isIntegralNumber() && node.canConvertToLong()) {
+            return node.longValue();
+        }
+        return switch (node.getNodeType()) {
+            case OBJECT -> plainMap(field);
+            case ARRAY -> field.items().stream().filter(Field::present).map(PolicyParser::plain).toList();
+            case BOOLEAN -> field.flag();
+            case NUMBER -> node.numberValue().doubleValue();
+            default -> field.text();
+        };
+    }
+
+    private static @Nullable Integer optional(Field field, int min, int max) {
+        return field.present() ? field.integer(min, min, max) : null;
+    }
+}

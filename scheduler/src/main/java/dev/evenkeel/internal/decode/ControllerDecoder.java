@@ -1,0 +1,128 @@
+package dev.evenkeel.internal.decode;
+
+import dev.evenkeel.api.Meta;
+import dev.evenkeel.api.Pod;
+import dev.evenkeel.api.Selector;
+import dev.evenkeel.internal.json.Field;
+import dev.evenkeel.internal.json.Names;
+import dev.evenkeel.internal.json.Selectors;
+import dev.evenkeel.internal.model.Controller;
+import dev.evenkeel.internal.model.DisruptionBudget;
+import java.util.Map;
+import java.util.regex.Pattern;
+
+/** Reads the controllers of pods, and their disruption budgets. */
+final class ControllerDecoder {
+    private static final String OLDEST_API = "extensions/v1beta1";
+    private static final Map<String, Boolean> RECREATES = Map.of("Recreate", true, "RollingUpdate", false);
+    private static final Pattern PERCENTAGE = Pattern.compile("\\d{1,6}%");
+
+    private ControllerDecoder() {}
+
+    static Controller deployment(Field object, Meta meta) {
+        return controller(object, meta, Controller.Kind.DEPLOYMENT);
+    }
+
+    static Controller replicaSet(Field object, Meta meta) {
+        return controller(object, meta, Controller.Kind.REPLICA_SET);
+    }
+
+    static Controller statefulSet(Field object, Meta meta) {
+        return controller(object, meta, Controller.Kind.STATEFUL_SET);
+    }
+
+    static Controller daemonSet(Field object, Meta meta) {
+        return controller(object, meta, Controller.Kind.DAEMON_SET);
+    }
+
+    static DisruptionBudget budget(Field object, Meta meta) {
+        Field spec = object.get("spec");
+        Field min = spec.get("minAvailable");
+        Field max = spec.get("maxUnavailable");
+        if (min.present() && max.present()) {
+            throw max.invalid("cannot be set together with minAvailable");
+        }
+        Selector selector = Selectors.read(spec.get("selector"));
+        boolean emptySelectsNothing = object.get("apiVersion").text().equals("policy/v1beta1");
+        return new DisruptionBudget(
+                meta,
+                emptySelectsNothing && selector.equals(Selector.EVERYTHING) ? Selector.NOTHING : selector,
+                min.present() ? amount(min) : null,
+                max.present() ? amount(max) : null);
+    }
+
+    private static Controller controller(Field object, Meta meta, Controller.Kind kind) {
+        Field spec = object.get("spec").required();
+        Pod template = TemplateDecoder.template(object, meta, kind);
+        int replicas = kind == Controller.Kind.DAEMON_SET ? 0 : count(spec.get("replicas"), 1);
+        return new Controller(
+                meta,
+                kind,
+                replicas,
+                selector(spec),
+                template,
+                kind == Controller.Kind.DEPLOYMENT ? strategy(object, replicas) : Controller.Strategy.NONE,
+                count(spec.get("minReadySeconds"), 0),
+                rollingOut(object, kind));
+    }
+
+    /** Before apps/v1 the selector could be left out, and was then the template's labels. */
+    private static Selector selector(Field spec) {
+        Map<String, String> labels = spec.get("template").get("metadata").get("labels").textMap();
+        Field field = spec.get("selector");
+        if (!field.present()) {
+            return labels.isEmpty() ? Selector.NOTHING : Selector.of(labels);
+        }
+        Selector selector = Selectors.read(field);
+        if (!selector.matches(labels)) {
+            throw field.invalid("does not match spec.template.metadata.labels");
+        }
+        return selector;
+    }
+
+    private static Controller.Strategy strategy(Field deployment, int replicas) {
+        Field strategy = deployment.get("spec").get("strategy");
+        if (strategy.get("type").oneOf(RECREATES, false)) {
+            return new Controller.Strategy(true, 0, replicas);
+        }
+        DisruptionBudget.Amount fallback = deployment.get("apiVersion").text().equals(OLDEST_API)
+                ? new DisruptionBudget.Amount(1, false)
+                : new DisruptionBudget.Amount(25, true);
+        Field surgeField = strategy.get("rollingUpdate").get("maxSurge");
+        Field unavailableField = strategy.get("rollingUpdate").get("maxUnavailable");
+        int surge = (surgeField.present() ? amount(surgeField) : fallback).roundedUp(replicas);
+        DisruptionBudget.Amount allowed = unavailableField.present() ? amount(unavailableField) : fallback;
+        long unavailable = allowed.percent() ? (long) allowed.value() * replicas / 100 : allowed.value();
+        // When both round to zero, the Deployment controller lets one pod go so that the rollout can start.
+        return new Controller.Strategy(
+                false, surge, (int) Math.min(replicas, surge == 0 && unavailable == 0 ? 1 : unavailable));
+    }
+
+    private static boolean rollingOut(Field object, Controller.Kind kind) {
+        Field status = object.get("status");
+        Field observed = status.get("observedGeneration");
+        boolean daemons = kind == Controller.Kind.DAEMON_SET;
+        Field updated = status.get(daemons ? "updatedNumberScheduled" : "updatedReplicas");
+        if (kind == Controller.Kind.REPLICA_SET || (!observed.present() && !updated.present())) {
+            return false;
+        }
+        long generation = object.get("metadata").get("generation").number(0, 0, Long.MAX_VALUE);
+        return generation > observed.number(generation, 0, Long.MAX_VALUE)
+                || count(updated, 0) < count(status.get(daemons ? "currentNumberScheduled" : "replicas"), 0);
+    }
+
+    private static DisruptionBudget.Amount amount(Field field) {
+        if (field.node().isNumber()) {
+            return new DisruptionBudget.Amount(count(field, 0), false);
+        }
+        String text = field.text();
+        if (!PERCENTAGE.matcher(text).matches()) {
+            throw field.invalid(Names.quote(text) + " is neither a number without quotes nor a percentage such as 25%");
+        }
+        return new DisruptionBudget.Amount(Integer.parseInt(text, 0, text.length() - 1, 10), true);
+    }
+
+    private static int count(Field field, int fallback) {
+        return field.integer(fallback, 0, Integer.MAX_VALUE);
+    }
+}

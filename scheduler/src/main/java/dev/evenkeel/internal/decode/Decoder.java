@@ -1,0 +1,29 @@
+package dev.evenkeel.internal.decode;
+
+import dev.evenkeel.api.ClusterObject;
+import dev.evenkeel.internal.json.Field;
+import dev.evenkeel.internal.json.FieldException;
+import java.util.Optional;
+import tools.jackson.databind.JsonNode;
+
+/**
+ * The one decoder for files, watches and extender requests. It applies the API server's defaults, which leaves an
+ * object that has been through one unchanged. It is thread-safe.
+ */
+public final class Decoder {
+    /**
+     * Reads an object of the given kind, which the items of a typed list do not state themselves.
+     *
+     * @return empty for a kind that Evenkeel does not read
+     * @throws DecodeException if a field that Evenkeel reads is invalid
+     */
+    public Optional<ClusterObject> decode(JsonNode object, String kind) {
+        Field root = Field.root(object);
+        try {
+            return Kind.named(kind)
+                    .map(known -> known.reader().read(root, MetaDecoder.meta(root.get("metadata"), known.namespaced())));
+        } catch (FieldException invalid) {
+            throw new DecodeException(invalid);
+        }
+    }
+}

@@ -1,0 +1,57 @@
+package dev.evenkeel.internal.decode;
+
+import dev.evenkeel.api.ClusterObject;
+import dev.evenkeel.api.Meta;
+import dev.evenkeel.internal.json.Field;
+import dev.evenkeel.internal.policy.PolicyParser;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/**
+ * A kind of object that Evenkeel reads.
+ *
+ * @param apiVersions the current one, then older ones that have the same fields
+ */
+public record Kind(String name, boolean namespaced, List<String> apiVersions, Reader reader) {
+    private static final String APPS = "apps/v1 apps/v1beta2 apps/v1beta1 extensions/v1beta1";
+
+    private static final Map<String, Kind> BY_NAME = Stream.of(
+                    clusterWide("Node", "v1", NodeDecoder::node),
+                    clusterWide("Namespace", "v1", NodeDecoder::namespace),
+                    namespaced("Pod", "v1", PodDecoder::pod),
+                    namespaced("Service", "v1", NetworkDecoder::service),
+                    namespaced("Deployment", APPS, ControllerDecoder::deployment),
+                    namespaced("ReplicaSet", APPS, ControllerDecoder::replicaSet),
+                    namespaced("StatefulSet", APPS, ControllerDecoder::statefulSet),
+                    namespaced("DaemonSet", APPS, ControllerDecoder::daemonSet),
+                    namespaced("PodDisruptionBudget", "policy/v1 policy/v1beta1", ControllerDecoder::budget),
+                    namespaced("NetworkPolicy", "networking.k8s.io/v1 extensions/v1beta1", NetworkDecoder::policy),
+                    namespaced(PolicyParser.KIND, PolicyParser.API_VERSION, PolicyParser::parse))
+            .collect(Collectors.toUnmodifiableMap(Kind::name, kind -> kind));
+
+    /** Reads all of an object but its metadata. */
+    @FunctionalInterface
+    public interface Reader {
+        ClusterObject read(Field object, Meta meta);
+    }
+
+    public static Optional<Kind> named(String name) {
+        return Optional.ofNullable(BY_NAME.get(name));
+    }
+
+    public static Collection<Kind> all() {
+        return BY_NAME.values();
+    }
+
+    private static Kind namespaced(String name, String apiVersions, Reader reader) {
+        return new Kind(name, true, List.of(apiVersions.split(" ")), reader);
+    }
+
+    private static Kind clusterWide(String name, String apiVersions, Reader reader) {
+        return new Kind(name, false, List.of(apiVersions.split(" ")), reader);
+    }
+}

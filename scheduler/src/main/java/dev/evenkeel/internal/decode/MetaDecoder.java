@@ -1,0 +1,65 @@
+package dev.evenkeel.internal.decode;
+
+import dev.evenkeel.api.Meta;
+import dev.evenkeel.internal.json.Field;
+import dev.evenkeel.internal.json.Names;
+import java.time.Instant;
+import java.time.format.DateTimeParseException;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Reads metadata. */
+final class MetaDecoder {
+    /** Deployment tools keep a copy of the whole object in these, environment values included. */
+    private static final Set<String> COPIES =
+            Set.of("kapp.k14s.io/original", "objectset.rio.cattle.io/applied", "kubernetes.io/created-by");
+
+    private MetaDecoder() {}
+
+    static Meta meta(Field metadata, boolean namespaced) {
+        return new Meta(
+                namespaced ? Shared.text(metadata.get("namespace").text("default")) : "",
+                metadata.get("name").required().text(),
+                metadata.get("uid").text(),
+                metadata.get("resourceVersion").text(),
+                Shared.map(metadata.get("labels").textMap()),
+                annotations(metadata),
+                controller(metadata.get("ownerReferences")),
+                time(metadata.get("creationTimestamp")),
+                metadata.get("deletionTimestamp").present());
+    }
+
+    static Map<String, String> annotations(Field metadata) {
+        Map<String, String> annotations = metadata.get("annotations").textMap();
+        annotations.keySet().removeIf(key -> key.contains("last-applied") || COPIES.contains(key));
+        return Shared.map(annotations);
+    }
+
+    /** Whether an API server has stored the object, and so has applied its defaults. */
+    static boolean stored(Meta meta) {
+        return !meta.resourceVersion().isEmpty();
+    }
+
+    /** The epoch when absent. */
+    static Instant time(Field field) {
+        String text = field.text();
+        try {
+            return text.isEmpty() ? Instant.EPOCH : Instant.parse(text);
+        } catch (DateTimeParseException malformed) {
+            throw field.invalid(Names.quote(text) + " is not a time such as 2025-01-31T12:00:00Z");
+        }
+    }
+
+    private static Meta.@Nullable Owner controller(Field ownerReferences) {
+        for (Field owner : ownerReferences.items()) {
+            if (owner.get("controller").flag()) {
+                return Shared.owner(new Meta.Owner(
+                        owner.get("kind").required().text(),
+                        owner.get("name").required().text(),
+                        owner.get("uid").text()));
+            }
+        }
+        return null;
+    }
+}

@@ -1,0 +1,53 @@
+package dev.evenkeel.internal.decode;
+
+import dev.evenkeel.api.Meta;
+import dev.evenkeel.api.Selector;
+import dev.evenkeel.internal.json.Field;
+import dev.evenkeel.internal.json.Selectors;
+import dev.evenkeel.internal.model.NetworkPolicy;
+import dev.evenkeel.internal.model.Service;
+import java.util.Map;
+import java.util.stream.Stream;
+
+/** Reads Services and NetworkPolicies. */
+final class NetworkDecoder {
+    private static final Map<String, Service.Type> TYPES = Map.of(
+            "ClusterIP", Service.Type.CLUSTER_IP,
+            "NodePort", Service.Type.NODE_PORT,
+            "LoadBalancer", Service.Type.LOAD_BALANCER,
+            "ExternalName", Service.Type.EXTERNAL_NAME);
+    private static final Map<String, Boolean> IS_LOCAL = Map.of("Local", true, "Cluster", false);
+
+    private NetworkDecoder() {}
+
+    static Service service(Field service, Meta meta) {
+        Field spec = service.get("spec");
+        Map<String, String> selector = spec.get("selector").textMap();
+        return new Service(
+                meta,
+                selector.isEmpty() ? Selector.NOTHING : Selector.of(selector),
+                spec.get("type").oneOf(TYPES, Service.Type.CLUSTER_IP),
+                spec.get("clusterIP").text().equals("None"),
+                !spec.get("externalIPs").items().isEmpty(),
+                spec.get("externalTrafficPolicy").oneOf(IS_LOCAL, false),
+                spec.get("internalTrafficPolicy").oneOf(IS_LOCAL, false),
+                spec.get("loadBalancerClass").text(),
+                spec.get("trafficDistribution").text(),
+                spec.get("publishNotReadyAddresses").flag());
+    }
+
+    static NetworkPolicy policy(Field policy, Meta meta) {
+        Field spec = policy.get("spec");
+        Field own = spec.get("podSelector");
+        Stream<Selector> peers = Stream.concat(peers(spec.get("ingress"), "from"), peers(spec.get("egress"), "to"))
+                .map(peer -> peer.get("podSelector"))
+                .filter(Field::present)
+                .map(Selectors::read);
+        Selector selected = own.present() ? Selectors.read(own) : Selector.EVERYTHING;
+        return new NetworkPolicy(meta, Stream.concat(Stream.of(selected), peers).toList());
+    }
+
+    private static Stream<Field> peers(Field rules, String direction) {
+        return rules.items().stream().flatMap(rule -> rule.get(direction).items().stream());
+    }
+}

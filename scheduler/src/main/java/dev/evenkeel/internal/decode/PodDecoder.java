@@ -1,0 +1,65 @@
+package dev.evenkeel.internal.decode;
+
+import dev.evenkeel.api.Meta;
+import dev.evenkeel.api.Pod;
+import dev.evenkeel.api.PodStatus;
+import dev.evenkeel.internal.json.Field;
+import java.time.Instant;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** Reads Pods. */
+final class PodDecoder {
+    private static final Map<String, PodStatus.Phase> PHASES = Map.of(
+            "Pending", PodStatus.Phase.PENDING,
+            "Running", PodStatus.Phase.RUNNING,
+            "Succeeded", PodStatus.Phase.SUCCEEDED,
+            "Failed", PodStatus.Phase.FAILED,
+            "Unknown", PodStatus.Phase.UNKNOWN);
+
+    private PodDecoder() {}
+
+    static Pod pod(Field pod, Meta meta) {
+        Field spec = pod.get("spec");
+        Field status = pod.get("status");
+        String nodeName = nodeName(spec.get("nodeName"));
+        return new Pod(meta, new PodSpecDecoder(spec, meta).read(status), nodeName, status(status, meta, nodeName));
+    }
+
+    static @Nullable String nodeName(Field field) {
+        return field.text().isEmpty() ? null : Shared.text(field.text());
+    }
+
+    private static PodStatus status(Field status, Meta meta, @Nullable String nodeName) {
+        PodStatus.Phase phase = status.get("phase").oneOf(PHASES, PodStatus.Phase.PENDING);
+        boolean running = phase == PodStatus.Phase.RUNNING || !status.get("phase").present();
+        if (nodeName != null && running && !status.get("conditions").present() && !MetaDecoder.stored(meta)) {
+            // Whoever types a pod onto a node, and says nothing of its health, means a pod that serves.
+            return PodStatus.READY;
+        }
+        Instant readySince = null;
+        PodStatus.Unscheduled unscheduled = null;
+        boolean preempted = false;
+        for (Field condition : status.get("conditions").items()) {
+            String type = condition.get("type").text();
+            boolean holds = condition.get("status").text().equalsIgnoreCase("True");
+            if (type.equals("Ready") && holds) {
+                readySince = MetaDecoder.time(condition.get("lastTransitionTime"));
+            } else if (type.equals("PodScheduled") && !holds) {
+                unscheduled = new PodStatus.Unscheduled(
+                        Shared.text(condition.get("reason").text()),
+                        Shared.text(condition.get("message").text()));
+            } else if (type.equals("DisruptionTarget") && holds) {
+                preempted = condition.get("reason").text().equals("PreemptionByScheduler");
+            }
+        }
+        Field started = status.get("startTime");
+        return new PodStatus(
+                phase,
+                readySince,
+                started.present() ? MetaDecoder.time(started) : null,
+                nodeName(status.get("nominatedNodeName")),
+                unscheduled,
+                preempted);
+    }
+}

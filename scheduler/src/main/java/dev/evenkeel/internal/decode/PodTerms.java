@@ -1,0 +1,111 @@
+package dev.evenkeel.internal.decode;
+
+import dev.evenkeel.api.AffinityTerm;
+import dev.evenkeel.api.Meta;
+import dev.evenkeel.api.Requirement;
+import dev.evenkeel.api.Selector;
+import dev.evenkeel.api.SpreadConstraint;
+import dev.evenkeel.internal.json.Field;
+import dev.evenkeel.internal.json.Selectors;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/** Reads the rules by which one pod speaks of others: inter-pod affinity and topology spread. */
+final class PodTerms {
+    private static final Set<String> AFFINITIES = Set.of("nodeAffinity", "podAffinity", "podAntiAffinity");
+    private static final Set<String> STRENGTHS = Set.of(NodeTerms.REQUIRED, NodeTerms.PREFERRED);
+    private static final Set<String> TERM_FIELDS = Set.of(
+            "labelSelector", "namespaces", "namespaceSelector", "topologyKey", "matchLabelKeys", "mismatchLabelKeys");
+    private static final Set<String> SPREAD_FIELDS = Set.of(
+            "maxSkew",
+            "topologyKey",
+            "whenUnsatisfiable",
+            "labelSelector",
+            "minDomains",
+            "nodeAffinityPolicy",
+            "nodeTaintsPolicy",
+            "matchLabelKeys");
+    private static final Map<String, Boolean> IS_REQUIRED = Map.of("DoNotSchedule", true, "ScheduleAnyway", false);
+    private static final Map<String, Boolean> HONORS = Map.of("Honor", true, "Ignore", false);
+
+    private final Meta pod;
+    private final Unsupported unsupported;
+
+    PodTerms(Meta pod, Unsupported unsupported) {
+        this.pod = pod;
+        this.unsupported = unsupported;
+    }
+
+    List<AffinityTerm> affinity(Field affinity) {
+        unsupported.addOthers(affinity, AFFINITIES);
+        List<AffinityTerm> terms = new ArrayList<>();
+        addTerms(affinity.get("podAffinity"), false, terms);
+        addTerms(affinity.get("podAntiAffinity"), true, terms);
+        return terms;
+    }
+
+    List<SpreadConstraint> spread(Field constraints) {
+        return constraints.items().stream().map(this::constraint).toList();
+    }
+
+    private void addTerms(Field affinity, boolean repels, List<AffinityTerm> terms) {
+        unsupported.addOthers(affinity, STRENGTHS);
+        for (Field required : affinity.get(NodeTerms.REQUIRED).items()) {
+            terms.add(term(required, repels, 0));
+        }
+        for (Field preferred : affinity.get(NodeTerms.PREFERRED).items()) {
+            terms.add(term(preferred.get("podAffinityTerm").required(), repels, NodeTerms.weight(preferred)));
+        }
+    }
+
+    private AffinityTerm term(Field term, boolean repels, int weight) {
+        unsupported.addOthers(term, TERM_FIELDS);
+        Selector selector = selector(term.get("labelSelector"));
+        // The API server folds the keys in when it creates a pod, and kube-scheduler never looks at them.
+        if (!MetaDecoder.stored(pod)) {
+            selector = fold(selector, term.get("matchLabelKeys"), Requirement.Operator.IN);
+            selector = fold(selector, term.get("mismatchLabelKeys"), Requirement.Operator.NOT_IN);
+        }
+        List<String> namespaces = term.get("namespaces").texts();
+        Field namespaceSelector = term.get("namespaceSelector");
+        return new AffinityTerm(
+                repels,
+                weight,
+                selector,
+                namespaces.isEmpty() && !namespaceSelector.present() ? Set.of(pod.namespace()) : Set.copyOf(namespaces),
+                selector(namespaceSelector),
+                term.get("topologyKey").required().text());
+    }
+
+    private SpreadConstraint constraint(Field constraint) {
+        unsupported.addOthers(constraint, SPREAD_FIELDS);
+        Selector selector = selector(constraint.get("labelSelector"));
+        return new SpreadConstraint(
+                constraint.get("topologyKey").required().text(),
+                constraint.get("maxSkew").required().integer(1, 1, Integer.MAX_VALUE),
+                constraint.get("whenUnsatisfiable").oneOf(IS_REQUIRED, true),
+                fold(selector, constraint.get("matchLabelKeys"), Requirement.Operator.IN),
+                constraint.get("minDomains").integer(1, 1, Integer.MAX_VALUE),
+                constraint.get("nodeAffinityPolicy").oneOf(HONORS, true),
+                constraint.get("nodeTaintsPolicy").oneOf(HONORS, false));
+    }
+
+    private Selector selector(Field selector) {
+        return unsupported.knowsOperators(selector.get("matchExpressions"), Selectors.OPERATORS.keySet())
+                ? Selectors.read(selector)
+                : Selector.NOTHING;
+    }
+
+    private Selector fold(Selector selector, Field keys, Requirement.Operator operator) {
+        Selector folded = selector;
+        for (String key : keys.texts()) {
+            String value = pod.labels().get(key);
+            if (value != null) {
+                folded = folded.and(new Selector(List.of(new Requirement(key, operator, List.of(value)))));
+            }
+        }
+        return folded;
+    }
+}

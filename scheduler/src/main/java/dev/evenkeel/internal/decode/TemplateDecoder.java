@@ -1,0 +1,69 @@
+package dev.evenkeel.internal.decode;
+
+import dev.evenkeel.api.Meta;
+import dev.evenkeel.api.Pod;
+import dev.evenkeel.api.PodSpec;
+import dev.evenkeel.api.PodStatus;
+import dev.evenkeel.api.Taint;
+import dev.evenkeel.api.Toleration;
+import dev.evenkeel.internal.json.Field;
+import dev.evenkeel.internal.model.Controller;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Stream;
+import tools.jackson.databind.node.MissingNode;
+
+/** Reads a controller's template as the pod that the controller would create from it. */
+final class TemplateDecoder {
+    private static final String REVISION_LABEL = "controller-revision-hash";
+
+    private TemplateDecoder() {}
+
+    static Pod template(Field controller, Meta owner, Controller.Kind kind) {
+        Field template = controller.get("spec").get("template").required();
+        Field spec = template.get("spec");
+        if (spec.get("containers").items().isEmpty()) {
+            throw spec.get("containers").invalid("a template needs at least one container");
+        }
+        Map<String, String> labels = template.get("metadata").get("labels").textMap();
+        // matchLabelKeys may name these labels, so they must be there before the spec is read.
+        if (kind == Controller.Kind.DEPLOYMENT) {
+            labels.put(Pod.TEMPLATE_HASH_LABEL, hash(template));
+        } else if (kind == Controller.Kind.STATEFUL_SET) {
+            Field revision = controller.get("status").get("updateRevision");
+            labels.put(REVISION_LABEL, revision.text(owner.name() + "-" + hash(template)));
+        }
+        Meta meta = Meta.of(owner.namespace(), owner.name())
+                .withLabels(Shared.map(labels))
+                .withAnnotations(MetaDecoder.annotations(template.get("metadata")))
+                .withController(new Meta.Owner(kind.apiName(), owner.name(), owner.uid()));
+        PodSpec read = new PodSpecDecoder(spec, meta).read(Field.root(MissingNode.getInstance()));
+        if (kind == Controller.Kind.DAEMON_SET) {
+            read = withDaemonTolerations(read, spec.get("hostNetwork").flag());
+        }
+        return new Pod(meta, read, PodDecoder.nodeName(spec.get("nodeName")), PodStatus.PENDING);
+    }
+
+    /** The same for equal templates, whatever the order of their keys; not the hash that Kubernetes computes. */
+    private static String hash(Field template) {
+        return "%08x".formatted(template.node().hashCode());
+    }
+
+    private static PodSpec withDaemonTolerations(PodSpec spec, boolean hostNetwork) {
+        Set<Toleration> tolerations = new LinkedHashSet<>(spec.tolerations());
+        Stream.of("not-ready", "unreachable")
+                .forEach(condition -> tolerations.add(tolerating(condition, Taint.Effect.NO_EXECUTE)));
+        Stream.of("disk-pressure", "memory-pressure", "pid-pressure", "unschedulable")
+                .forEach(condition -> tolerations.add(tolerating(condition, Taint.Effect.NO_SCHEDULE)));
+        if (hostNetwork) {
+            tolerations.add(tolerating("network-unavailable", Taint.Effect.NO_SCHEDULE));
+        }
+        return spec.toBuilder().tolerations(List.copyOf(tolerations)).build();
+    }
+
+    private static Toleration tolerating(String condition, Taint.Effect effect) {
+        return new Toleration("node.kubernetes.io/" + condition, null, effect);
+    }
+}
