@@ -42,17 +42,18 @@
         <type>pom</type>
         <scope>import</scope>
       </dependency>
-      <dependency>
-        <groupId>io.vertx</groupId>
-        <artifactId>vertx-stack-depchain</artifactId>
-        <version>5.2.3</version>
-        <type>pom</type>
-        <scope>import</scope>
-      </dependency>
+      <!-- Before Vert.x, whose own list names an older Jackson than fabric8 is built with. -->
       <dependency>
         <groupId>tools.jackson</groupId>
         <artifactId>jackson-bom</artifactId>
         <version>3.2.4</version>
+        <type>pom</type>
+        <scope>import</scope>
+      </dependency>
+      <dependency>
+        <groupId>io.vertx</groupId>
+        <artifactId>vertx-stack-depchain</artifactId>
+        <version>5.2.3</version>
         <type>pom</type>
         <scope>import</scope>
       </dependency>
@@ -74,6 +75,13 @@
         <groupId>org.slf4j</groupId>
         <artifactId>slf4j-api</artifactId>
         <version>2.0.20</version>
+      </dependency>
+      <!-- Vert.x's list would confine it to tests. -->
+      <dependency>
+        <groupId>org.slf4j</groupId>
+        <artifactId>slf4j-simple</artifactId>
+        <version>2.0.20</version>
+        <scope>compile</scope>
       </dependency>
     </dependencies>
   </dependencyManagement>
