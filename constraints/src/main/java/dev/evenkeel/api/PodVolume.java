@@ -12,6 +12,9 @@ public interface PodVolume {
      */
     record Claimed(String claimName, @Nullable String ownerUid) implements PodVolume {}
 
+    /** A cloud disk written into the pod's spec, which takes one of the node's attachments. */
+    record Disk(Volume.Handle handle) implements PodVolume {}
+
     /** Data on the node's own disk, which a move would lose: {@code hostPath}, or an {@code emptyDir} not in memory. */
     record Local(String name, boolean hostPath) implements PodVolume {}
 }

@@ -12,6 +12,8 @@ import java.util.Optional;
 
 /** The pod must tolerate each of the node's {@code NoSchedule} and {@code NoExecute} taints. */
 public final class Taints extends BuiltInRule {
+    private static final Verdict UNTOLERATED = Verdict.refused("node(s) had untolerated taint(s)");
+
     public Taints() {
         super(Filter.TAINTS);
     }
@@ -25,7 +27,7 @@ public final class Taints extends BuiltInRule {
     private static Verdict admits(PodSpec spec, Node node) {
         for (Taint taint : node.taints()) {
             if (taint.effect() != Taint.Effect.PREFER_NO_SCHEDULE && !spec.tolerates(taint)) {
-                return Verdict.refused("node(s) had untolerated taint {" + taint.key() + ": " + taint.value() + "}");
+                return UNTOLERATED;
             }
         }
         return Verdict.ALLOWED;
