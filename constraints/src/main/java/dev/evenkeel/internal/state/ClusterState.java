@@ -149,6 +149,18 @@ public final class ClusterState implements Cluster {
                 .toList();
     }
 
+    /** The size of {@link #pods(PodQuery)}, without visiting the pods. */
+    public int podCount(PodQuery query) {
+        return cohorts.matching(query).stream()
+                .mapToInt(cohort -> cohort.members.size())
+                .sum();
+    }
+
+    /** One matching pod for each distinct set of labels. */
+    public List<Pod> samples(PodQuery query) {
+        return cohorts.matching(query).stream().map(cohort -> cohort.sample).toList();
+    }
+
     /** The pods whose controller reference names this object. */
     public Collection<Resident> podsOf(String namespace, String kind, String name) {
         return Collections.unmodifiableSet(byController.getOrDefault(Catalog.key(namespace, name, kind), Set.of()));

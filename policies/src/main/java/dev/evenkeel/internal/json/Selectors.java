@@ -29,8 +29,8 @@ public final class Selectors {
         }
         // Passing over a stray key would widen the selector to every pod.
         selector.only(FIELDS);
-        List<Requirement> requirements =
-                new ArrayList<>(Selector.of(selector.get("matchLabels").textMap()).requirements());
+        List<Requirement> requirements = new ArrayList<>(
+                Selector.of(selector.get("matchLabels").textMap()).requirements());
         selector.get("matchExpressions").items().forEach(expression -> requirements.add(requirement(expression)));
         return new Selector(requirements.stream().distinct().toList());
     }

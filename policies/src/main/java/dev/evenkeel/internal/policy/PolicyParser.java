@@ -85,7 +85,8 @@ public final class PolicyParser {
         field.only(List.of("topologyKey", "perRevision"));
         Field key = field.get("topologyKey").required();
         checkLabelKey(key, key.text());
-        return new PlacementPolicy.AntiAffinity(key.text(), field.get("perRevision").flag());
+        return new PlacementPolicy.AntiAffinity(
+                key.text(), field.get("perRevision").flag());
     }
 
     private static PlacementPolicy.Traffic traffic(Field field, String namespace) {
@@ -168,7 +169,11 @@ public final class PolicyParser {
         }
         return switch (node.getNodeType()) {
             case OBJECT -> plainMap(field);
-            case ARRAY -> field.items().stream().filter(Field::present).map(PolicyParser::plain).toList();
+            case ARRAY ->
+                field.items().stream()
+                        .filter(Field::present)
+                        .map(PolicyParser::plain)
+                        .toList();
             case BOOLEAN -> field.flag();
             case NUMBER -> node.numberValue().doubleValue();
             default -> field.text();

@@ -24,6 +24,8 @@ record Streams(InputStream in, PrintWriter out, PrintWriter err, Map<String, Str
 
     /** Writes one line to standard error. It may quote the input, so line breaks and control codes are blanked. */
     void say(String message) {
-        err.println("evenkeel: " + message.replaceAll("\\s*[\\p{Cc}\\p{Cf}\\p{Zl}\\p{Zp}]+\\s*", " ").strip());
+        err.println("evenkeel: "
+                + message.replaceAll("\\s*[\\p{Cc}\\p{Cf}\\p{Zl}\\p{Zp}]+\\s*", " ")
+                        .strip());
     }
 }

@@ -68,7 +68,8 @@ final class ControllerDecoder {
 
     /** Before apps/v1 the selector could be left out, and was then the template's labels. */
     private static Selector selector(Field spec) {
-        Map<String, String> labels = spec.get("template").get("metadata").get("labels").textMap();
+        Map<String, String> labels =
+                spec.get("template").get("metadata").get("labels").textMap();
         Field field = spec.get("selector");
         if (!field.present()) {
             return labels.isEmpty() ? Selector.NOTHING : Selector.of(labels);

@@ -21,7 +21,8 @@ public final class Decoder {
         Field root = Field.root(object);
         try {
             return Kind.named(kind)
-                    .map(known -> known.reader().read(root, MetaDecoder.meta(root.get("metadata"), known.namespaced())));
+                    .map(known ->
+                            known.reader().read(root, MetaDecoder.meta(root.get("metadata"), known.namespaced())));
         } catch (FieldException invalid) {
             throw new DecodeException(invalid);
         }

@@ -38,11 +38,15 @@ final class HookCommand {
     /** In whole seconds, rounded down; empty if it cannot be read. */
     static OptionalLong secondsBeforeStop(List<String> command) {
         HookCommand hook = new HookCommand();
-        return hook.run(command, 0) == Outcome.UNKNOWN ? OptionalLong.empty() : OptionalLong.of(hook.waited.longValue());
+        return hook.run(command, 0) == Outcome.UNKNOWN
+                ? OptionalLong.empty()
+                : OptionalLong.of(hook.waited.longValue());
     }
 
     private Outcome run(List<String> command, int depth) {
-        List<String> words = command.stream().dropWhile(word -> WRAPPERS.contains(program(word))).toList();
+        List<String> words = command.stream()
+                .dropWhile(word -> WRAPPERS.contains(program(word)))
+                .toList();
         if (words.isEmpty()) {
             return Outcome.CONTINUES;
         }
@@ -77,13 +81,15 @@ final class HookCommand {
                 return Outcome.UNKNOWN;
             }
             BigDecimal unit = BigDecimal.valueOf(UNIT_SECONDS.getOrDefault(parts.group(2), 1));
-            waited = waited.add(new BigDecimal(parts.group(1)).multiply(unit)).min(BigDecimal.valueOf(Integer.MAX_VALUE));
+            waited = waited.add(new BigDecimal(parts.group(1)).multiply(unit))
+                    .min(BigDecimal.valueOf(Integer.MAX_VALUE));
         }
         return durations.isEmpty() ? Outcome.UNKNOWN : Outcome.CONTINUES;
     }
 
     private Outcome shell(List<String> arguments, int depth) {
-        List<String> options = arguments.stream().takeWhile(word -> word.startsWith("-")).toList();
+        List<String> options =
+                arguments.stream().takeWhile(word -> word.startsWith("-")).toList();
         if (options.size() == arguments.size() || options.stream().noneMatch(SCRIPT_FLAG.asMatchPredicate())) {
             return Outcome.UNKNOWN;
         }

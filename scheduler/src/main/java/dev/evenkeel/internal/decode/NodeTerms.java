@@ -55,7 +55,9 @@ final class NodeTerms {
         if (!nodeSelector.present()) {
             return null;
         }
-        return nodeSelector.get("nodeSelectorTerms").items().stream().map(this::term).toList();
+        return nodeSelector.get("nodeSelectorTerms").items().stream()
+                .map(this::term)
+                .toList();
     }
 
     private NodeTerm term(Field term) {

@@ -32,7 +32,8 @@ final class PodDecoder {
 
     private static PodStatus status(Field status, Meta meta, @Nullable String nodeName) {
         PodStatus.Phase phase = status.get("phase").oneOf(PHASES, PodStatus.Phase.PENDING);
-        boolean running = phase == PodStatus.Phase.RUNNING || !status.get("phase").present();
+        boolean running =
+                phase == PodStatus.Phase.RUNNING || !status.get("phase").present();
         if (nodeName != null && running && !status.get("conditions").present() && !MetaDecoder.stored(meta)) {
             // Whoever types a pod onto a node, and says nothing of its health, means a pod that serves.
             return PodStatus.READY;

@@ -39,7 +39,8 @@ final class PodSpecDecoder {
         Field nodeAffinity = spec.get("affinity").get("nodeAffinity");
         NodeTerms nodeTerms = new NodeTerms(unsupported);
         PodTerms podTerms = new PodTerms(pod, unsupported);
-        int classPriority = SYSTEM_PRIORITIES.getOrDefault(spec.get("priorityClassName").text(), 0);
+        int classPriority =
+                SYSTEM_PRIORITIES.getOrDefault(spec.get("priorityClassName").text(), 0);
         return Shared.spec(PodSpec.builder()
                 .schedulerName(spec.get("schedulerName").text("default-scheduler"))
                 .priority(spec.get("priority").integer(classPriority, Integer.MIN_VALUE, Integer.MAX_VALUE))
@@ -95,7 +96,8 @@ final class PodSpecDecoder {
             Field effectName = toleration.get("effect");
             Taint.Effect effect = effectName.text().isEmpty() ? null : effectName.oneOf(NodeDecoder.EFFECTS);
             switch (toleration.get("operator").text("Equal")) {
-                case "Equal" -> tolerations.add(new Toleration(key, toleration.get("value").text(), effect));
+                case "Equal" ->
+                    tolerations.add(new Toleration(key, toleration.get("value").text(), effect));
                 case "Exists" -> tolerations.add(new Toleration(key, null, effect));
                 default -> unsupported.add(toleration.get("operator"));
             }
@@ -110,12 +112,14 @@ final class PodSpecDecoder {
             Field claim = volume.get("persistentVolumeClaim");
             Field emptyDir = volume.get("emptyDir");
             if (claim.present()) {
-                volumes.add(new PodVolume.Claimed(claim.get("claimName").required().text(), null));
+                volumes.add(
+                        new PodVolume.Claimed(claim.get("claimName").required().text(), null));
             } else if (volume.get("ephemeral").present()) {
                 volumes.add(new PodVolume.Claimed(pod.name() + "-" + name, pod.uid()));
             } else if (volume.get("hostPath").present()) {
                 volumes.add(new PodVolume.Local(name, true));
-            } else if (emptyDir.present() || volume.members().stream().filter(Field::present).count() == 1) {
+            } else if (emptyDir.present()
+                    || volume.members().stream().filter(Field::present).count() == 1) {
                 // A volume that names no source is an emptyDir.
                 String medium = emptyDir.get("medium").text();
                 if (!medium.equals("Memory") && !medium.startsWith("HugePages")) {

@@ -19,7 +19,8 @@ final class PreStop {
         List<OptionalLong> waits = servers(spec.get("containers").items()).stream()
                 .map(container -> seconds(container.get("lifecycle").get("preStop")))
                 .toList();
-        OptionalLong shortest = waits.stream().flatMapToLong(OptionalLong::stream).min();
+        OptionalLong shortest =
+                waits.stream().flatMapToLong(OptionalLong::stream).min();
         boolean known = waits.stream().allMatch(OptionalLong::isPresent) || shortest.orElse(1) == 0;
         // The API server turns a negative grace period into one second.
         return new Shutdown(grace < 0 ? 1 : grace, known ? Long.valueOf(shortest.orElse(0)) : null);
@@ -32,7 +33,8 @@ final class PreStop {
         }
         List<Field> servers = containers.stream()
                 .filter(container -> container.get("ports").items().stream()
-                        .anyMatch(port -> !AUXILIARY_PORT.matcher(port.get("name").text()).find()))
+                        .anyMatch(port ->
+                                !AUXILIARY_PORT.matcher(port.get("name").text()).find()))
                 .toList();
         return servers.isEmpty() ? containers.subList(0, 1) : servers;
     }

@@ -14,9 +14,4 @@ public final class PerPod implements TrafficSplit {
     public double weight(Site site) {
         return 1;
     }
-
-    @Override
-    public boolean targetsPods() {
-        return true;
-    }
 }

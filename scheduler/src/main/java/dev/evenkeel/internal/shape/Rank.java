@@ -1,0 +1,78 @@
+package dev.evenkeel.internal.shape;
+
+import java.util.Arrays;
+import java.util.EnumSet;
+import java.util.stream.Collectors;
+
+/** A layout's standing on every {@link Level}. */
+public final class Rank implements Comparable<Rank> {
+    public static final double HOT_SPOT_PEAK = 2;
+
+    private static final Level[] LEVELS = Level.values();
+    private static final double MILLION = 1e6;
+
+    private final long[] levels = new long[LEVELS.length];
+    private double peak;
+    private double moveCost;
+
+    public long get(Level level) {
+        return levels[level.ordinal()];
+    }
+
+    /** The worst peak among the workload's Services, leaving out splits that placement cannot help. */
+    public double peak() {
+        return peak;
+    }
+
+    public static long millionths(double value) {
+        return Math.round(value * MILLION);
+    }
+
+    /** Compares on the levels up to and including {@code last}. */
+    public int compareThrough(Level last, Rank other) {
+        return Arrays.compare(levels, 0, last.ordinal() + 1, other.levels, 0, last.ordinal() + 1);
+    }
+
+    @Override
+    public int compareTo(Rank other) {
+        return Arrays.compare(levels, other.levels);
+    }
+
+    /** Whether nothing is left to gain but on the tie-breaking levels. */
+    public boolean flawless() {
+        for (Level level : EnumSet.range(Level.UNPLACED, Level.ABOVE_ZONE_LIMIT)) {
+            if (get(level) > 0) {
+                return false;
+            }
+        }
+        return millionths(peak) <= millionths(1) && get(Level.MOVES) == 0;
+    }
+
+    void add(Level level, long amount) {
+        levels[level.ordinal()] += amount;
+    }
+
+    /** The sum is rounded once: rounding its parts would turn exact ties into reasons to move. */
+    void setPeak(double peak, double moveCost) {
+        this.peak = peak;
+        this.moveCost = moveCost;
+        levels[Level.HOT_SPOT.ordinal()] = millionths(Math.max(0, peak - HOT_SPOT_PEAK));
+        levels[Level.NET_PEAK.ordinal()] = millionths(peak + moveCost);
+    }
+
+    /** This rank if its traffic were perfectly even. */
+    Rank ifEven() {
+        Rank even = new Rank();
+        System.arraycopy(levels, 0, even.levels, 0, levels.length);
+        even.setPeak(1, moveCost);
+        return even;
+    }
+
+    @Override
+    public String toString() {
+        return Arrays.stream(LEVELS)
+                .filter(level -> get(level) != 0)
+                .map(level -> level + "=" + get(level))
+                .collect(Collectors.joining(" "));
+    }
+}

@@ -1,0 +1,245 @@
+package dev.evenkeel.internal.traffic;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.evenkeel.api.Arguments;
+import dev.evenkeel.api.Meta;
+import dev.evenkeel.api.Node;
+import dev.evenkeel.api.PlacementPolicy;
+import dev.evenkeel.api.Pod;
+import dev.evenkeel.api.PodQuery;
+import dev.evenkeel.api.Taint;
+import dev.evenkeel.api.TrafficSplit;
+import dev.evenkeel.internal.model.Controller;
+import dev.evenkeel.internal.model.Service;
+import dev.evenkeel.internal.state.ClusterState;
+import dev.evenkeel.internal.state.NodeSlot;
+import dev.evenkeel.internal.state.Resident;
+import dev.evenkeel.internal.workload.Workload;
+import dev.evenkeel.internal.workload.WorkloadRef;
+import dev.evenkeel.internal.workload.Workloads;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.BitSet;
+import java.util.Comparator;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.function.ToIntFunction;
+import java.util.stream.Stream;
+
+/** Tells how each Service is reached, and how its connections fall on its pods. */
+public final class TrafficModel {
+    private static final String EXCLUDE_LABEL = "node.kubernetes.io/exclude-from-external-load-balancers";
+    private static final String AUTOSCALER_TAINT = "ToBeDeletedByClusterAutoscaler";
+
+    private final ClusterState state;
+    private final Workloads workloads;
+    private final Map<String, TrafficSplit> splits;
+    private final Function<Pod, Predicate<NodeSlot>> allowedNodes;
+    private final Set<String> clouds = new HashSet<>();
+    private final BitSet excludedEverywhere = new BitSet();
+    private long surveyedEpoch = -1;
+
+    /** {@code allowedNodes} gives the nodes that a pod's selectors and tolerations allow. */
+    public TrafficModel(
+            ClusterState state,
+            Workloads workloads,
+            Map<String, TrafficSplit> splits,
+            Function<Pod, Predicate<NodeSlot>> allowedNodes) {
+        this.state = state;
+        this.workloads = workloads;
+        this.splits = splits;
+        this.allowedNodes = allowedNodes;
+    }
+
+    public static PodQuery podsOf(Service service) {
+        return PodQuery.in(service.namespace(), service.selector());
+    }
+
+    public ServiceTraffic of(Service service) {
+        Optional<PlacementPolicy> policy = state.samples(podsOf(service)).stream()
+                .flatMap(pod -> workloads.policyOf(pod).stream())
+                .min(Workloads.PRECEDENCE);
+        return resolve(service, policy);
+    }
+
+    /** Whether evenness and the availability floor apply to the workload, and its pods may be moved for them. */
+    public boolean balanced(Workload workload) {
+        return workload.policy().isPresent()
+                || workload.services().stream()
+                        .flatMap(service -> resolve(service, Optional.empty()).paths().stream())
+                        .anyMatch(TrafficPath::dependsOnPlacement);
+    }
+
+    /** The load on the pods that serve now: Ready and not terminating. */
+    public Load serving(Service service) {
+        return load(
+                service,
+                state.pods(podsOf(service)).stream()
+                        .filter(resident -> resident.pod().status().ready() || service.publishesNotReady())
+                        .toList());
+    }
+
+    /** The load once every bound pod has started. */
+    public Load planned(Service service) {
+        return load(service, state.pods(podsOf(service)));
+    }
+
+    /** One route for each of the Service's paths, with the callers where they are now. */
+    public List<Route> routes(Service service) {
+        ServiceTraffic traffic = of(service);
+        return traffic.paths().stream()
+                .map(path -> new Route(
+                        path,
+                        traffic.policy()
+                                .map(policy ->
+                                        policy.settings(path.split().name()).arguments())
+                                .orElse(Arguments.NONE),
+                        callers(traffic, path),
+                        excluded(service, path),
+                        state.zones().size()))
+                .toList();
+    }
+
+    private ServiceTraffic resolve(Service service, Optional<PlacementPolicy> policy) {
+        surveyNodes();
+        return new Paths(service, policy, splits).resolve(new Inference(service, clouds));
+    }
+
+    private Load load(Service service, List<Resident> residents) {
+        Map<NodeSlot, List<String>> podsByNode = new TreeMap<>(Comparator.comparing(NodeSlot::name));
+        for (Resident resident : residents) {
+            NodeSlot node = resident.node();
+            if (node != null) {
+                podsByNode
+                        .computeIfAbsent(node, unused -> new ArrayList<>())
+                        .add(resident.pod().name());
+            }
+        }
+        NodeSlot[] nodes = podsByNode.keySet().toArray(NodeSlot[]::new);
+        int[] counts = podsByNode.values().stream().mapToInt(List::size).toArray();
+        double[] loads = new double[nodes.length];
+
+        List<Route> routes = routes(service);
+        List<Load.CutOff> cutOff = new ArrayList<>();
+        Route worst = routes.getFirst();
+        double peak = 0;
+        for (Route route : routes) {
+            double routePeak = route.weigh(nodes, counts, loads);
+            boolean tellsMore =
+                    route.path().dependsOnPlacement() && !worst.path().dependsOnPlacement();
+            if (routePeak > peak + 1e-9 || (tellsMore && routePeak > peak - 1e-9)) {
+                worst = route;
+                peak = routePeak;
+            }
+            if (route.cutOff() > 0) {
+                Stream<NodeSlot> stranded = state.nodes().stream()
+                        .filter(node -> route.dependents(node) > 0 && !podsByNode.containsKey(node));
+                cutOff.add(new Load.CutOff(
+                        route.path(), stranded.map(NodeSlot::name).toList(), route.cutOff()));
+            }
+        }
+
+        worst.weigh(nodes, counts, loads);
+        int pods = Arrays.stream(counts).sum();
+        SortedMap<String, Integer> podsPerNode = new TreeMap<>();
+        SortedMap<String, Double> shares = new TreeMap<>();
+        for (int i = 0; i < nodes.length; i++) {
+            podsPerNode.put(nodes[i].name(), counts[i]);
+            for (String pod : requireNonNull(podsByNode.get(nodes[i]))) {
+                shares.put(pod, loads[i] / pods);
+            }
+        }
+        List<String> excluded = Arrays.stream(nodes)
+                .filter(routes.getFirst()::excludes)
+                .map(NodeSlot::name)
+                .toList();
+        return new Load(worst.path(), peak == 0 ? null : peak, podsPerNode, shares, cutOff, excluded, worst.failure());
+    }
+
+    private Callers callers(ServiceTraffic traffic, TrafficPath path) {
+        if (!path.cutsOff() && !path.split().followsCallers()) {
+            return Callers.NONE;
+        }
+        List<Predicate<NodeSlot>> hosts = state.samples(podsOf(traffic.service())).stream()
+                .map(this::asTemplate)
+                .map(allowedNodes)
+                .toList();
+        Predicate<NodeSlot> eligible = node -> hosts.stream().anyMatch(host -> host.test(node));
+        PodQuery selected =
+                traffic.policy().map(policy -> policy.traffic().callers()).orElse(null);
+        ToIntFunction<NodeSlot> count;
+        if (path.external() && path.cutsOff()) {
+            count = node -> eligible.test(node) ? 1 : 0;
+        } else if (selected != null) {
+            count = state.count(selected, Node.BY_NAME)::at;
+        } else {
+            count = node -> !node.node().unschedulable() && (isUntainted(node.node()) || eligible.test(node)) ? 1 : 0;
+        }
+        return new Callers(state.nodes(), state.zones().size(), count);
+    }
+
+    /** A DaemonSet ties each of its pods to one node, which says nothing of where the others may run. */
+    private Pod asTemplate(Pod pod) {
+        Meta.Owner owner = pod.meta().controller();
+        if (owner == null || !owner.kind().equals(WorkloadRef.DAEMON_SET)) {
+            return pod;
+        }
+        return workloads
+                .ownerOf(pod)
+                .map(Controller::template)
+                .orElseGet(() -> Pod.of(
+                        pod.meta(),
+                        pod.spec().toBuilder().requiredNodeTerms(null).build()));
+    }
+
+    private static boolean isUntainted(Node node) {
+        return node.taints().stream().allMatch(taint -> taint.effect() == Taint.Effect.PREFER_NO_SCHEDULE);
+    }
+
+    private BitSet excluded(Service service, TrafficPath path) {
+        BitSet excluded = new BitSet();
+        if (path.external()
+                && !path.targetsPods()
+                && service.externalLocal()
+                && service.type() == Service.Type.LOAD_BALANCER) {
+            excluded.or(excludedEverywhere);
+            Inference.pairs(service.annotations().getOrDefault(Inference.AWS + "target-node-labels", ""))
+                    .forEach((key, value) -> {
+                        for (NodeSlot node : state.nodes()) {
+                            String label = node.node().labels().get(key);
+                            if (label == null || !(value.isEmpty() || value.equals(label))) {
+                                excluded.set(node.index());
+                            }
+                        }
+                    });
+        }
+        return excluded;
+    }
+
+    private void surveyNodes() {
+        if (surveyedEpoch == state.epoch()) {
+            return;
+        }
+        surveyedEpoch = state.epoch();
+        clouds.clear();
+        excludedEverywhere.clear();
+        for (NodeSlot slot : state.nodes()) {
+            Node node = slot.node();
+            clouds.add(node.providerId().split("://", 2)[0]);
+            excludedEverywhere.set(
+                    slot.index(),
+                    !node.labels().getOrDefault(EXCLUDE_LABEL, "false").equalsIgnoreCase("false")
+                            || node.meta().deleting()
+                            || node.taints().stream()
+                                    .anyMatch(taint -> taint.key().equals(AUTOSCALER_TAINT)));
+        }
+    }
+}
