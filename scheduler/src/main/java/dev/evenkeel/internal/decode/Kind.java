@@ -18,6 +18,7 @@ import java.util.stream.Stream;
  */
 public record Kind(String name, boolean namespaced, List<String> apiVersions, Reader reader) {
     private static final String APPS = "apps/v1 apps/v1beta2 apps/v1beta1 extensions/v1beta1";
+    private static final String STORAGE = "storage.k8s.io/v1 storage.k8s.io/v1beta1";
 
     private static final Map<String, Kind> BY_NAME = Stream.of(
                     clusterWide("Node", "v1", NodeDecoder::node),
@@ -30,6 +31,13 @@ public record Kind(String name, boolean namespaced, List<String> apiVersions, Re
                     namespaced("DaemonSet", APPS, ControllerDecoder::daemonSet),
                     namespaced("PodDisruptionBudget", "policy/v1 policy/v1beta1", ControllerDecoder::budget),
                     namespaced("NetworkPolicy", "networking.k8s.io/v1 extensions/v1beta1", NetworkDecoder::policy),
+                    namespaced("PersistentVolumeClaim", "v1", StorageDecoder::claim),
+                    clusterWide("PersistentVolume", "v1", StorageDecoder::volume),
+                    clusterWide("StorageClass", STORAGE, StorageDecoder::storageClass),
+                    clusterWide("CSINode", STORAGE, StorageDecoder::csiNode),
+                    clusterWide("CSIDriver", STORAGE, StorageDecoder::csiDriver),
+                    namespaced("CSIStorageCapacity", STORAGE, StorageDecoder::capacity),
+                    clusterWide("VolumeAttachment", STORAGE, StorageDecoder::attachment),
                     namespaced(PolicyParser.KIND, PolicyParser.API_VERSION, PolicyParser::parse))
             .collect(Collectors.toUnmodifiableMap(Kind::name, kind -> kind));
 

@@ -111,6 +111,11 @@ final class PodSpecDecoder {
             String name = volume.get("name").text();
             Field claim = volume.get("persistentVolumeClaim");
             Field emptyDir = volume.get("emptyDir");
+            CloudDisks.UNSUPPORTED_INLINE.stream()
+                    .map(volume::get)
+                    .filter(Field::present)
+                    .forEach(unsupported::add);
+            CloudDisks.in(volume).map(PodVolume.Disk::new).ifPresent(volumes::add);
             if (claim.present()) {
                 volumes.add(
                         new PodVolume.Claimed(claim.get("claimName").required().text(), null));

@@ -8,6 +8,7 @@ import dev.evenkeel.api.Pod;
 import dev.evenkeel.api.Resources;
 import dev.evenkeel.api.Verdict;
 import dev.evenkeel.internal.plugins.BuiltInRule;
+import dev.evenkeel.internal.plugins.Verdicts;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -60,7 +61,7 @@ public final class ResourceFit extends BuiltInRule {
             }
             Verdict verdict = lacking == 0 ? Verdict.ALLOWED : COMMON_REFUSALS[lacking];
             for (Other other : others) {
-                verdict = both(verdict, other.admits(node));
+                verdict = Verdicts.both(verdict, other.admits(node));
             }
             return verdict;
         }
@@ -93,15 +94,6 @@ public final class ResourceFit extends BuiltInRule {
                 reasons.add("Insufficient memory");
             }
             return new Verdict(reasons, (lacking & NODE_TOO_SMALL) == 0);
-        }
-
-        private static Verdict both(Verdict first, Verdict second) {
-            if (first.allowed() || second.allowed()) {
-                return first.allowed() ? second : first;
-            }
-            List<String> reasons = new ArrayList<>(first.reasons());
-            reasons.addAll(second.reasons());
-            return new Verdict(reasons, first.curable() && second.curable());
         }
     }
 

@@ -13,6 +13,7 @@ import dev.evenkeel.api.PodVolume;
 import dev.evenkeel.api.Verdict;
 import dev.evenkeel.api.Volume;
 import dev.evenkeel.internal.plugins.BuiltInRule;
+import dev.evenkeel.internal.plugins.Verdicts;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -65,24 +66,28 @@ public final class VolumeBinding extends BuiltInRule {
         @Override
         public Verdict admits(NodeState state) {
             Node node = state.node();
-            if (volumeGone) {
-                return VOLUME_GONE;
-            }
+            return Verdicts.both(admitsBound(node), waiting.isEmpty() ? Verdict.ALLOWED : admitsWaiting(node));
+        }
+
+        private Verdict admitsBound(Node node) {
             for (Volume volume : bound) {
                 if (!Claims.reachable(volume, node)) {
                     return UNREACHABLE;
                 }
             }
-            return waiting.isEmpty() ? Verdict.ALLOWED : admitsWaiting(node);
+            return volumeGone ? VOLUME_GONE : Verdict.ALLOWED;
         }
 
         private Verdict admitsWaiting(Node node) {
+            if (waiting.stream().anyMatch(claim -> claim.pinnedElsewhere(node))) {
+                return NO_VOLUME;
+            }
             Map<WaitingClaim, Volume> matches = matches(node);
             for (WaitingClaim claim : waiting) {
                 if (matches.containsKey(claim)) {
                     continue;
                 }
-                if (claim.pinnedElsewhere(node) || !claim.provisionable(node)) {
+                if (!claim.provisionable(node)) {
                     return NO_VOLUME;
                 }
                 if (!claim.findsSpace(node)) {

@@ -1,0 +1,138 @@
+package dev.evenkeel.internal.decode;
+
+import dev.evenkeel.api.Claim;
+import dev.evenkeel.api.CsiDriver;
+import dev.evenkeel.api.CsiNode;
+import dev.evenkeel.api.Meta;
+import dev.evenkeel.api.Requirement;
+import dev.evenkeel.api.Selector;
+import dev.evenkeel.api.StorageCapacity;
+import dev.evenkeel.api.StorageClass;
+import dev.evenkeel.api.Volume;
+import dev.evenkeel.api.VolumeAttachment;
+import dev.evenkeel.internal.json.Field;
+import dev.evenkeel.internal.json.Selectors;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Reads claims, volumes, storage classes and the CSI objects. */
+final class StorageDecoder {
+    private static final String BETA_CLASS_ANNOTATION = "volume.beta.kubernetes.io/storage-class";
+    private static final Map<String, Boolean> IS_BLOCK = Map.of("Block", true, "Filesystem", false);
+    private static final Map<String, Boolean> WAITS = Map.of("WaitForFirstConsumer", true, "Immediate", false);
+
+    private StorageDecoder() {}
+
+    static Claim claim(Field claim, Meta meta) {
+        Field spec = claim.get("spec");
+        Field selector = spec.get("selector");
+        return new Claim(
+                meta,
+                Set.copyOf(spec.get("accessModes").texts()),
+                className(spec, meta),
+                Quantities.whole(spec.get("resources").get("requests").get("storage")),
+                spec.get("volumeMode").oneOf(IS_BLOCK, false),
+                selector.present() ? Selectors.read(selector) : Selector.EVERYTHING,
+                spec.get("volumeAttributesClassName").text(),
+                textOrNull(spec.get("volumeName")),
+                claim.get("status").get("phase").text().equals("Lost"));
+    }
+
+    static Volume volume(Field volume, Meta meta) {
+        Field spec = volume.get("spec");
+        Field claimRef = spec.get("claimRef");
+        // A volume that has only been typed becomes available as soon as it is applied.
+        String phase = volume.get("status").get("phase").text(MetaDecoder.stored(meta) ? "Pending" : "Available");
+        return new Volume(
+                meta,
+                Set.copyOf(spec.get("accessModes").texts()),
+                className(spec, meta),
+                Quantities.whole(spec.get("capacity").get("storage")),
+                spec.get("volumeMode").oneOf(IS_BLOCK, false),
+                spec.get("volumeAttributesClassName").text(),
+                NodeTerms.of(spec.get("nodeAffinity").get("required")),
+                claimRef.present()
+                        ? new Volume.ClaimRef(
+                                claimRef.get("namespace").text(),
+                                claimRef.get("name").text(),
+                                claimRef.get("uid").text())
+                        : null,
+                phase.equals("Available"),
+                handle(spec));
+    }
+
+    static StorageClass storageClass(Field storageClass, Meta meta) {
+        return new StorageClass(
+                meta,
+                CloudDisks.driverFor(storageClass.get("provisioner").required().text()),
+                storageClass.get("volumeBindingMode").oneOf(WAITS, false),
+                storageClass.get("allowedTopologies").items().stream()
+                        .map(StorageDecoder::topology)
+                        .toList());
+    }
+
+    static CsiNode csiNode(Field csiNode, Meta meta) {
+        Map<String, Integer> limits = new HashMap<>();
+        for (Field driver : csiNode.get("spec").get("drivers").items()) {
+            Field count = driver.get("allocatable").get("count");
+            if (count.present()) {
+                limits.put(driver.get("name").required().text(), count.integer(0, 0, Integer.MAX_VALUE));
+            }
+        }
+        return new CsiNode(meta, limits);
+    }
+
+    static CsiDriver csiDriver(Field driver, Meta meta) {
+        return new CsiDriver(meta, driver.get("spec").get("storageCapacity").flag());
+    }
+
+    static StorageCapacity capacity(Field capacity, Meta meta) {
+        Field largest = capacity.get("maximumVolumeSize");
+        return new StorageCapacity(
+                meta,
+                capacity.get("storageClassName").required().text(),
+                Selectors.read(capacity.get("nodeTopology")),
+                Quantities.whole(largest.present() ? largest : capacity.get("capacity")));
+    }
+
+    static VolumeAttachment attachment(Field attachment, Meta meta) {
+        Field spec = attachment.get("spec");
+        return new VolumeAttachment(
+                meta,
+                spec.get("attacher").required().text(),
+                spec.get("nodeName").required().text(),
+                textOrNull(spec.get("source").get("persistentVolumeName")));
+    }
+
+    private static String className(Field spec, Meta meta) {
+        return meta.annotations()
+                .getOrDefault(
+                        BETA_CLASS_ANNOTATION, spec.get("storageClassName").text());
+    }
+
+    private static Volume.@Nullable Handle handle(Field spec) {
+        Field csi = spec.get("csi");
+        return csi.present()
+                ? new Volume.Handle(
+                        csi.get("driver").required().text(),
+                        csi.get("volumeHandle").required().text())
+                : CloudDisks.in(spec).orElse(null);
+    }
+
+    private static Selector topology(Field term) {
+        List<Requirement> requirements = term.get("matchLabelExpressions").items().stream()
+                .map(expression -> new Requirement(
+                        expression.get("key").required().text(),
+                        Requirement.Operator.IN,
+                        expression.get("values").texts()))
+                .toList();
+        return requirements.isEmpty() ? Selector.NOTHING : new Selector(requirements);
+    }
+
+    private static @Nullable String textOrNull(Field field) {
+        return field.text().isEmpty() ? null : field.text();
+    }
+}
