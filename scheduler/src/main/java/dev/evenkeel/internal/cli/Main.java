@@ -1,5 +1,6 @@
 package dev.evenkeel.internal.cli;
 
+import dev.evenkeel.internal.kube.KubeException;
 import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.Callable;
@@ -101,6 +102,10 @@ public final class Main implements Callable<Integer> {
         if (fault instanceof Failure failure) {
             streams.say(String.valueOf(failure.getMessage()));
             return failure.status();
+        }
+        if (fault instanceof KubeException refusal) {
+            streams.say(String.valueOf(refusal.getMessage()));
+            return refusal.isMisconfiguration() ? Failure.BAD_INPUT : Failure.CLUSTER_UNAVAILABLE;
         }
         streams.say("internal error: " + fault + " (set EVENKEEL_DEBUG=1 for the stack trace, and please report it)");
         return Failure.INTERNAL_ERROR;

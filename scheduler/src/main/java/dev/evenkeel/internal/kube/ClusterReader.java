@@ -1,0 +1,82 @@
+package dev.evenkeel.internal.kube;
+
+import dev.evenkeel.api.ClusterObject;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.stream.Collectors;
+
+/** Reads a whole cluster once. It needs only {@code list}, and only on nodes, pods and Services. */
+public final class ClusterReader {
+    /**
+     * What was read.
+     *
+     * @param forbidden kinds that we may not list, so that the result may lack something
+     * @param absent kinds that the server does not have, such as policies without their CRD
+     * @param unreadable objects that could not be decoded, such as invalid policies
+     */
+    public record Listing(
+            List<ClusterObject> objects, List<Kind> forbidden, List<Kind> absent, List<Observed> unreadable) {
+
+        /** A line for each thing that the result lacks. */
+        public List<String> warnings() {
+            List<String> warnings = new ArrayList<>();
+            if (!forbidden.isEmpty()) {
+                warnings.add("no permission to list "
+                        + forbidden.stream().map(Kind::resource).collect(Collectors.joining(", "))
+                        + "; the result does not take them into account");
+            }
+            unreadable.forEach(observed -> warnings.add("passed over " + observed.complaint()));
+            return warnings;
+        }
+    }
+
+    private ClusterReader() {}
+
+    /** Throws {@link KubeException} if the server cannot be reached or refuses an essential kind. */
+    public static Listing read(Credentials credentials) {
+        try (Connection connection = new Connection(credentials)) {
+            return read(connection);
+        }
+    }
+
+    private static Listing read(Connection connection) {
+        record Pending(Kind kind, List<Observed> items, CompletableFuture<Reply> reply) {}
+        List<Pending> lists = new ArrayList<>();
+        for (Kind kind : Kind.values()) {
+            List<Observed> items = new ArrayList<>();
+            lists.add(new Pending(
+                    kind,
+                    items,
+                    connection.list(
+                            kind,
+                            kind.fieldSelector(),
+                            "application/json",
+                            (unused, json) -> Observed.decode(connection.decoder(), kind, json),
+                            items)));
+        }
+        Listing listing = new Listing(new ArrayList<>(), new ArrayList<>(), new ArrayList<>(), new ArrayList<>());
+        for (Pending list : lists) {
+            Reply reply = KubeException.await(list.reply());
+            if (reply.ok()) {
+                list.items().forEach(item -> add(item, listing));
+            } else if (reply.status() == Reply.FORBIDDEN && !list.kind().essential()) {
+                listing.forbidden().add(list.kind());
+            } else if (reply.status() == Reply.NOT_FOUND && !list.kind().essential()) {
+                listing.absent().add(list.kind());
+            } else {
+                throw connection.failure("list " + list.kind().resource(), reply);
+            }
+        }
+        return listing;
+    }
+
+    private static void add(Observed item, Listing listing) {
+        if (item.object() != null) {
+            listing.objects().add(item.object());
+        }
+        if (item.problem() != null) {
+            listing.unreadable().add(item);
+        }
+    }
+}

@@ -1,0 +1,180 @@
+package dev.evenkeel.internal.kube;
+
+import dev.evenkeel.internal.decode.Decoder;
+import io.fabric8.kubernetes.client.Config;
+import io.fabric8.kubernetes.client.http.HttpClient;
+import io.fabric8.kubernetes.client.http.HttpRequest;
+import io.fabric8.kubernetes.client.vertx5.TlsWarmup;
+import io.fabric8.kubernetes.client.vertx5.Vertx5HttpClientFactory;
+import io.vertx.core.Vertx;
+import io.vertx.core.VertxOptions;
+import io.vertx.core.file.FileSystemOptions;
+import io.vertx.core.http.PoolOptions;
+import io.vertx.core.http.WebSocketClientOptions;
+import io.vertx.ext.web.client.WebClientOptions;
+import java.net.URLEncoder;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
+import java.util.concurrent.TimeUnit;
+import java.util.function.BiFunction;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import tools.jackson.databind.JsonNode;
+
+/** The way to one API server. Nothing is retried behind the caller's back, and only a {@link Writer} writes. */
+public final class Connection implements AutoCloseable {
+    static final Duration TIMEOUT = Duration.ofSeconds(10);
+
+    private static final Duration LIST_TIMEOUT = Duration.ofMinutes(1);
+    private static final int LIST_ATTEMPTS_WHEN_THROTTLED = 5;
+
+    /** A healthy watch gets a bookmark every minute, so a longer silence means a dead connection. */
+    private static final int WATCH_SILENCE_SECONDS = 90;
+
+    private final Credentials credentials;
+    private final String server;
+    private final Decoder decoder = new Decoder();
+    private final Vertx vertx;
+    private final HttpClient http;
+
+    /** Contacts no server yet. */
+    public Connection(Credentials credentials) {
+        this.credentials = credentials;
+        this.server = credentials.server();
+        Config config = credentials.config();
+        config.setUserAgent("evenkeel");
+        config.setRequestRetryBackoffLimit(0);
+        config.setRequestTimeout((int) LIST_TIMEOUT.toMillis());
+        config.setWatchReconnectInterval(100);
+        // The JDK's resolver knows the host's VPN and search rules, as kubectl does.
+        System.setProperty("vertx.disableDnsResolver", "true");
+        this.vertx = Vertx.vertx(new VertxOptions()
+                .setEventLoopPoolSize(4)
+                .setUseDaemonThread(true)
+                .setFileSystemOptions(new FileSystemOptions()
+                        .setClassPathResolvingEnabled(false)
+                        .setFileCachingEnabled(false)));
+        try {
+            this.http = new Transport(vertx).newBuilder(config).build();
+        } catch (RuntimeException e) {
+            vertx.close();
+            throw KubeException.misconfigured(
+                    "cannot load the certificates or proxy for " + server + ": " + KubeException.rootMessage(e));
+        }
+    }
+
+    public String server() {
+        return server;
+    }
+
+    /** For servers in this process to share. */
+    public Vertx vertx() {
+        return vertx;
+    }
+
+    /** Sharing it lets equal pod specs be one object. */
+    public Decoder decoder() {
+        return decoder;
+    }
+
+    /** Reads past every cache. Here and below, the future never fails: the reply says what happened. */
+    public CompletableFuture<Reply> get(String path) {
+        return send(Request.get(path), TIMEOUT);
+    }
+
+    CompletableFuture<Reply> send(Request request, Duration timeout) {
+        return send(request, "application/json", timeout);
+    }
+
+    private CompletableFuture<Reply> send(Request request, String accept, Duration timeout) {
+        try {
+            HttpRequest.Builder builder = http.newHttpRequestBuilder()
+                    .uri(server + request.path())
+                    .header("Accept", accept)
+                    .timeout(timeout.toMillis(), TimeUnit.MILLISECONDS);
+            if (request.body() != null) {
+                builder.method(request.method(), request.contentType(), request.body());
+            }
+            return http.sendAsync(builder.build(), byte[].class)
+                    .thenApply(response -> Reply.of(response.code(), response.body()))
+                    // The client's own timeout ends with the headers; this one also covers a body that stalls.
+                    .orTimeout(2 * timeout.toMillis(), TimeUnit.MILLISECONDS)
+                    .exceptionally(Reply::noAnswer);
+        } catch (RuntimeException e) {
+            return CompletableFuture.completedFuture(Reply.noAnswer(e));
+        }
+    }
+
+    /** A consistent listing, read page by page into {@code items}. The reply is the last page's, or the failure. */
+    <T> CompletableFuture<Reply> list(
+            Kind kind, String fieldSelector, String accept, BiFunction<String, JsonNode, T> reader, List<T> items) {
+        String path = kind.listPath() + "?limit=" + Page.SIZE + "&fieldSelector=" + encode(fieldSelector);
+        return new Object() {
+            CompletableFuture<Reply> from(String token, int attempt) {
+                return send(Request.get(path + "&continue=" + encode(token)), accept, LIST_TIMEOUT)
+                        .thenComposeAsync(reply -> {
+                            if (reply.status() == Reply.TOO_MANY_REQUESTS && attempt < LIST_ATTEMPTS_WHEN_THROTTLED) {
+                                Executor later = CompletableFuture.delayedExecutor(attempt, TimeUnit.SECONDS);
+                                return CompletableFuture.runAsync(() -> {}, later)
+                                        .thenCompose(unused -> from(token, attempt + 1));
+                            }
+                            if (!reply.ok()) {
+                                return CompletableFuture.completedFuture(reply);
+                            }
+                            Page<T> page = Page.read(reply.body(), reader);
+                            items.addAll(page.items());
+                            return page.next().isEmpty()
+                                    ? CompletableFuture.completedFuture(reply)
+                                    : from(page.next(), 1);
+                        });
+            }
+        }.from("", 1);
+    }
+
+    /** One line for a failed attempt to do something, such as "list pods". */
+    KubeException failure(String attempt, int status, String message) {
+        return KubeException.unavailable(
+                switch (status) {
+                    case 0 -> "cannot reach the API server at " + server + ": " + message;
+                    case 401 -> "the API server at " + server + " rejected our credentials";
+                    case Reply.FORBIDDEN -> "no permission to " + attempt + ": " + message;
+                    default -> "the API server at " + server + " failed to " + attempt + ": " + message;
+                });
+    }
+
+    KubeException failure(String attempt, Reply reply) {
+        return failure(attempt, reply.status(), reply.message());
+    }
+
+    HttpClient http() {
+        return http;
+    }
+
+    Config config() {
+        return credentials.config();
+    }
+
+    @Override
+    public void close() {
+        http.close();
+        vertx.close();
+    }
+
+    private static String encode(String text) {
+        return URLEncoder.encode(text, UTF_8);
+    }
+
+    private static final class Transport extends Vertx5HttpClientFactory {
+        Transport(Vertx vertx) {
+            super(vertx);
+            setTlsWarmup(TlsWarmup.OFF);
+        }
+
+        @Override
+        protected void additionalConfig(WebClientOptions requests, WebSocketClientOptions watches, PoolOptions pool) {
+            watches.setIdleTimeoutUnit(TimeUnit.SECONDS);
+            watches.setReadIdleTimeout(WATCH_SILENCE_SECONDS);
+        }
+    }
+}

@@ -1,0 +1,88 @@
+package dev.evenkeel.internal.kube;
+
+import dev.evenkeel.internal.decode.Decoder;
+import io.fabric8.kubernetes.api.model.ListMeta;
+import io.fabric8.kubernetes.api.model.Status;
+import io.fabric8.kubernetes.api.model.WatchEvent;
+import io.fabric8.kubernetes.client.utils.KubernetesSerialization;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import tools.jackson.core.JsonParser;
+import tools.jackson.core.JsonToken;
+import tools.jackson.core.type.TypeReference;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.JsonNodeFactory;
+
+/** Has informers decode lists and events straight to our model, since fabric8's own is many times as large and slow. */
+final class InformerSerialization extends KubernetesSerialization {
+    private final Decoder decoder;
+
+    InformerSerialization(Decoder decoder) {
+        this.decoder = decoder;
+    }
+
+    @Override
+    @SuppressWarnings("unchecked") // T is the type that was just compared.
+    public <T> T unmarshal(InputStream json, TypeReference<T> type) {
+        if (!type.getType().equals(InformerItem.Items.class)) {
+            return super.unmarshal(json, type);
+        }
+        try {
+            return (T) items(Page.read(json.readAllBytes(), this::item));
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    @Override
+    public <T> T unmarshal(String json, Class<T> type) {
+        return type == WatchEvent.class ? type.cast(event(json)) : super.unmarshal(json, type);
+    }
+
+    private static InformerItem.Items items(Page<InformerItem> page) {
+        ListMeta metadata = new ListMeta();
+        metadata.setResourceVersion(page.resourceVersion());
+        metadata.setContinue(page.next());
+        InformerItem.Items items = new InformerItem.Items();
+        items.setMetadata(metadata);
+        items.setItems(page.items());
+        return items;
+    }
+
+    private WatchEvent event(String json) {
+        String type = "";
+        JsonNode object = JsonNodeFactory.instance.missingNode();
+        // Where WebSockets are refused, fabric8's plain watch pads text that is not ASCII with NULs.
+        try (JsonParser parser = Json.parser(json.replace("\0", ""))) {
+            parser.nextToken();
+            for (String field = parser.nextName(); field != null; field = parser.nextName()) {
+                JsonToken value = parser.nextToken();
+                if (field.equals("type")) {
+                    type = parser.getString();
+                } else if (field.equals("object") && value == JsonToken.START_OBJECT) {
+                    object = Json.readObject(parser);
+                } else {
+                    parser.skipChildren();
+                }
+            }
+        }
+        String kind = object.path("kind").asString("");
+        return new WatchEvent(
+                switch (type) {
+                    case "ERROR" -> convertValue(object, Status.class);
+                    case "BOOKMARK", "DELETED" ->
+                        new InformerItem(new Observed(kindNamed(kind), Observed.identity(object), null, null));
+                    default -> item(kind, object);
+                },
+                type);
+    }
+
+    private InformerItem item(String kind, JsonNode json) {
+        return new InformerItem(Observed.decode(decoder, kindNamed(kind), json));
+    }
+
+    private static Kind kindNamed(String kind) {
+        return Kind.named(kind).orElseThrow(() -> KubeException.unavailable("unexpected kind \"" + kind + "\""));
+    }
+}

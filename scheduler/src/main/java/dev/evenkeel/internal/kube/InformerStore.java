@@ -1,0 +1,98 @@
+package dev.evenkeel.internal.kube;
+
+import io.fabric8.kubernetes.client.informers.cache.ItemStore;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * An informer's cache, which reports each change as it is made. Event handlers would hear of it later, through a queue,
+ * and then an informer's resource version would say nothing about what its listener has been told.
+ */
+final class InformerStore implements ItemStore<InformerItem> {
+    private final Map<String, InformerItem> items;
+    private final Watches.Listener listener;
+    private boolean retired;
+    private long received;
+
+    InformerStore(Watches.Listener listener) {
+        this(new ConcurrentHashMap<>(), listener);
+    }
+
+    private InformerStore(Map<String, InformerItem> items, Watches.Listener listener) {
+        this.items = items;
+        this.listener = listener;
+    }
+
+    /** Passes the contents on to the next informer's store. Whatever the old informer still delivers is ignored. */
+    synchronized InformerStore handOver() {
+        retired = true;
+        return new InformerStore(items, listener);
+    }
+
+    /** How many objects the informer has delivered, changed or not. */
+    synchronized long received() {
+        return received;
+    }
+
+    synchronized void clear() {
+        List.copyOf(items.keySet()).forEach(this::remove);
+    }
+
+    @Override
+    public String getKey(InformerItem item) {
+        return item.observed().meta().key();
+    }
+
+    @Override
+    public synchronized @Nullable InformerItem put(String key, InformerItem item) {
+        received++;
+        InformerItem old = items.get(key);
+        Observed before = old == null ? null : old.observed();
+        boolean known = before != null
+                && before.meta().resourceVersion().equals(item.observed().meta().resourceVersion());
+        if (!retired && !known) {
+            Observed after = item.observed().after(before);
+            items.put(key, new InformerItem(after));
+            listener.changed(before, after);
+        }
+        return old;
+    }
+
+    @Override
+    public synchronized @Nullable InformerItem remove(String key) {
+        InformerItem old = retired ? null : items.remove(key);
+        if (old != null) {
+            listener.changed(old.observed(), null);
+        }
+        return old;
+    }
+
+    @Override
+    public Stream<String> keySet() {
+        return items.keySet().stream();
+    }
+
+    @Override
+    public Stream<InformerItem> values() {
+        return items.values().stream();
+    }
+
+    @Override
+    public int size() {
+        return items.size();
+    }
+
+    @Override
+    public @Nullable InformerItem get(String key) {
+        return items.get(key);
+    }
+
+    /** Spares the informer a list of deferred notifications for handlers that do not exist. */
+    @Override
+    public boolean isFullState() {
+        return false;
+    }
+}

@@ -1,0 +1,171 @@
+package dev.evenkeel.internal.kube;
+
+import io.fabric8.kubernetes.client.KubernetesClientException;
+import io.fabric8.kubernetes.client.dsl.base.ResourceDefinitionContext;
+import io.fabric8.kubernetes.client.impl.BaseClient;
+import io.fabric8.kubernetes.client.informers.SharedIndexInformer;
+import io.fabric8.kubernetes.client.informers.cache.Cache;
+import java.time.Duration;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Keeps one kind under watch. An informer resumes and relists by itself, but would try for ever, in silence, to resume
+ * a watch that is now forbidden or whose CRD is gone. So one that stays disconnected is replaced, and the new one's
+ * listing tells why. Confined to the thread of {@link Watches}, but for the two methods that say otherwise.
+ */
+final class KindWatch {
+    private static final Logger log = LoggerFactory.getLogger(KindWatch.class);
+    private static final Duration RETRY = Duration.ofSeconds(1);
+    private static final Duration LOOK_FOR_ABSENT_KIND = Duration.ofSeconds(5);
+    private static final Duration TIME_TO_RESUME = Duration.ofSeconds(10);
+    private static final int ATTEMPTS_AT_START = 5;
+
+    private final Kind kind;
+    private final Connection connection;
+    private final BaseClient client;
+    private final Executor thread;
+    private final CompletableFuture<Void> synced = new CompletableFuture<>();
+    private InformerStore store;
+    private volatile @Nullable SharedIndexInformer<InformerItem> informer;
+    private boolean listing;
+    private boolean absent;
+    private int failures;
+    private long received;
+    private long replaceAt = System.nanoTime();
+    private volatile long currentAt = System.nanoTime();
+
+    KindWatch(Kind kind, Connection connection, BaseClient client, Executor thread, Watches.Listener listener) {
+        this.kind = kind;
+        this.connection = connection;
+        this.client = client;
+        this.thread = thread;
+        this.store = new InformerStore(listener);
+    }
+
+    CompletableFuture<Void> synced() {
+        return synced;
+    }
+
+    /** How long it is since the watch was last seen to work. For any thread. */
+    Duration outage() {
+        return Duration.ofNanos(System.nanoTime() - currentAt);
+    }
+
+    /** The listener has been told of every change up to this resource version. For any thread. */
+    long deliveredVersion() {
+        SharedIndexInformer<InformerItem> current = informer;
+        return current == null ? 0 : ResourceVersions.parse(current.lastSyncResourceVersion());
+    }
+
+    void supervise() {
+        long now = System.nanoTime();
+        SharedIndexInformer<InformerItem> current = informer;
+        boolean watching = current != null && current.isWatching();
+        if (watching || absent) {
+            currentAt = now;
+        }
+        // A long relist is not watching, but it is making progress.
+        boolean relisting = current != null && store.received() != received;
+        received = store.received();
+        if (watching || relisting) {
+            replaceAt = now + TIME_TO_RESUME.toNanos();
+        } else if (!listing && now - replaceAt >= 0) {
+            replace();
+        }
+    }
+
+    void stop() {
+        SharedIndexInformer<InformerItem> old = informer;
+        informer = null;
+        store = store.handOver();
+        if (old != null) {
+            old.stop();
+        }
+    }
+
+    @SuppressWarnings("FutureReturnValueIgnored") // The callbacks are the point.
+    private void replace() {
+        stop();
+        ResourceDefinitionContext resource = new ResourceDefinitionContext.Builder()
+                .withGroup(kind.group())
+                .withVersion(kind.version())
+                .withPlural(kind.plural())
+                .withKind(kind.apiName())
+                .withNamespaced(false) // Here that means: do not narrow to the context's namespace.
+                .build();
+        var objects = client.newHasMetadataOperation(resource, InformerItem.class, InformerItem.Items.class);
+        SharedIndexInformer<InformerItem> fresh = (kind == Kind.POD
+                        ? objects.withoutField("status.phase", "Succeeded").withoutField("status.phase", "Failed")
+                        : objects)
+                // Paging also makes the listing consistent, so that a relist never goes back in time.
+                .withLimit(Page.SIZE)
+                .runnableInformer(0)
+                .removeIndexer(Cache.NAMESPACE_INDEX)
+                .itemStore(store)
+                .exceptionHandler((started, fault) -> false);
+        informer = fresh;
+        listing = true;
+        fresh.stopped().whenCompleteAsync((unused, fault) -> ifCurrent(fresh, () -> failed(fault)), thread);
+        fresh.start().thenRunAsync(() -> ifCurrent(fresh, this::started), thread);
+    }
+
+    @SuppressWarnings("ReferenceEquality")
+    private void ifCurrent(SharedIndexInformer<InformerItem> source, Runnable action) {
+        if (source == informer) {
+            action.run();
+        }
+    }
+
+    private void started() {
+        if (synced.isDone() && (absent || failures > 0)) {
+            log.info("Watching {}", kind.resource());
+        }
+        listing = false;
+        absent = false;
+        failures = 0;
+        currentAt = System.nanoTime();
+        replaceAt = currentAt + TIME_TO_RESUME.toNanos();
+        synced.complete(null);
+    }
+
+    private void failed(@Nullable Throwable fault) {
+        stop();
+        listing = false;
+        Throwable cause = fault == null ? new IllegalStateException("the watch ended") : fault;
+        KubernetesClientException refusal = refusalIn(cause);
+        int status = refusal == null ? 0 : refusal.getCode();
+        absent = status == Reply.NOT_FOUND && !kind.essential();
+        replaceAt = System.nanoTime() + (absent ? LOOK_FOR_ABSENT_KIND : RETRY).toNanos();
+        if (absent) {
+            store.clear();
+            synced.complete(null);
+            return;
+        }
+        String message = refusal == null || refusal.getStatus() == null
+                ? KubeException.rootMessage(cause)
+                : String.valueOf(refusal.getStatus().getMessage());
+        KubeException failure = connection.failure("list and watch " + kind.resource(), status, message);
+        failures++;
+        boolean mayPass = status == Reply.TOO_MANY_REQUESTS || status == 410 || status >= 500 || status == 0;
+        if (synced.isDone()) {
+            if (Integer.bitCount(failures) == 1) {
+                log.warn("Lost the watch on {}, and will keep trying: {}", kind.resource(), failure.getMessage());
+            }
+        } else if (!mayPass || failures >= ATTEMPTS_AT_START) {
+            synced.completeExceptionally(failure);
+        }
+    }
+
+    private static @Nullable KubernetesClientException refusalIn(Throwable fault) {
+        for (Throwable cause = fault; cause != null; cause = cause.getCause()) {
+            if (cause instanceof KubernetesClientException refusal && refusal.getCode() > 0) {
+                return refusal;
+            }
+        }
+        return null;
+    }
+}

@@ -1,0 +1,58 @@
+package dev.evenkeel.internal.kube;
+
+import dev.evenkeel.api.Meta;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A request to the API server.
+ *
+ * @param path from the server's root, with any query
+ * @param body JSON; null for none
+ */
+public record Request(
+        String method,
+        String path,
+        String contentType,
+        @Nullable String body) {
+    private static final String JSON = "application/json";
+
+    /** Here and below, the body is anything that Jackson can write, such as nested maps. */
+    public static Request post(String path, Object body) {
+        return new Request("POST", path, JSON, Json.write(body));
+    }
+
+    public static Request put(String path, Object body) {
+        return new Request("PUT", path, JSON, Json.write(body));
+    }
+
+    public static Request mergePatch(String path, Object patch) {
+        return new Request("PATCH", path, "application/merge-patch+json", Json.write(patch));
+    }
+
+    /** Merges lists such as a pod's conditions by their key. Custom resources do not accept it. */
+    public static Request strategicPatch(String path, Object patch) {
+        return new Request("PATCH", path, "application/strategic-merge-patch+json", Json.write(patch));
+    }
+
+    /** Deletes this very pod, and no later one of its name. */
+    public static Request deletion(Meta pod) {
+        Object options = Map.of("preconditions", Map.of("uid", pod.uid()));
+        return new Request("DELETE", Kind.POD.path(pod), JSON, Json.write(options));
+    }
+
+    /** Binds this very pod, and no later one of its name. */
+    public static Request binding(Meta pod, String nodeName) {
+        return post(
+                Kind.POD.path(pod) + "/binding",
+                Map.of(
+                        "apiVersion", "v1",
+                        "kind", "Binding",
+                        "metadata", Map.of("name", pod.name(), "uid", pod.uid()),
+                        "target", Map.of("kind", "Node", "name", nodeName)));
+    }
+
+    static Request get(String path) {
+        return new Request("GET", path, JSON, null);
+    }
+}

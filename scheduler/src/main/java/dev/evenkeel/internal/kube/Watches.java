@@ -1,0 +1,103 @@
+package dev.evenkeel.internal.kube;
+
+import io.fabric8.kubernetes.client.KubernetesClientBuilder;
+import io.fabric8.kubernetes.client.impl.BaseClient;
+import io.fabric8.kubernetes.client.impl.KubernetesClientImpl;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+import static java.util.Objects.requireNonNull;
+
+/** An informer for every {@link Kind}. */
+public final class Watches implements AutoCloseable {
+    /** Told of each change on the informers' threads; in order within a kind, but not across kinds. */
+    @FunctionalInterface
+    public interface Listener {
+        /** Null stands for no object. After a relist, the two may be different objects of one name. */
+        void changed(@Nullable Observed before, @Nullable Observed after);
+    }
+
+    private static final String METADATA_ONLY =
+            "application/json;as=PartialObjectMetadataList;g=meta.k8s.io;v=v1,application/json";
+    private static final long SUPERVISION_MILLIS = 250;
+
+    private final Connection connection;
+    private final Map<Kind, KindWatch> watches = new EnumMap<>(Kind.class);
+    private final ScheduledExecutorService supervisor = Executors.newSingleThreadScheduledExecutor(
+            Thread.ofPlatform().daemon().name("evenkeel-watches").factory());
+    private final ExecutorService decoding = Executors.newFixedThreadPool(
+            2, Thread.ofPlatform().daemon().name("evenkeel-informer-", 0).factory());
+
+    public Watches(Connection connection, Listener listener) {
+        this.connection = connection;
+        KubernetesClientBuilder.ExecutorSupplier executor = () -> decoding;
+        BaseClient client = new KubernetesClientImpl(
+                connection.http(), connection.config(), executor, new InformerSerialization(connection.decoder()));
+        for (Kind kind : Kind.values()) {
+            watches.put(kind, new KindWatch(kind, connection, client, supervisor, listener));
+        }
+    }
+
+    /** Completes when the listener has been told of every object, or fails with a {@link KubeException}. */
+    @SuppressWarnings("FutureReturnValueIgnored") // Should supervision die, every watch is soon reported dead.
+    public CompletableFuture<Void> start() {
+        supervisor.scheduleWithFixedDelay(
+                () -> watches.values().forEach(KindWatch::supervise), 0, SUPERVISION_MILLIS, TimeUnit.MILLISECONDS);
+        CompletableFuture<Void> all = CompletableFuture.completedFuture(null);
+        for (KindWatch watch : watches.values()) {
+            all = all.thenCompose(unused -> watch.synced());
+        }
+        return all;
+    }
+
+    /** The kinds whose watch has not worked for longer than this. */
+    public List<Kind> downFor(Duration tolerance) {
+        return watches.entrySet().stream()
+                .filter(watch -> watch.getValue().outage().compareTo(tolerance) > 0)
+                .map(Map.Entry::getKey)
+                .toList();
+    }
+
+    /**
+     * Asks the server for the newest version of any unfinished pod, which the watch is bound to reach. It would not
+     * reach the listing's own version, which moves with writes to every kind, until its next bookmark.
+     *
+     * @param schedulerName limits the question to one scheduler's pods; null for all
+     */
+    public CompletableFuture<Long> newestPodVersion(@Nullable String schedulerName) {
+        String selector = Kind.POD.fieldSelector() + (schedulerName == null ? "" : ",spec.schedulerName=" + schedulerName);
+        List<Long> versions = new ArrayList<>();
+        return connection
+                .list(
+                        Kind.POD,
+                        selector,
+                        METADATA_ONLY,
+                        (kind, pod) -> ResourceVersions.parse(Observed.identity(pod).resourceVersion()),
+                        versions)
+                .thenApply(reply -> {
+                    if (!reply.ok()) {
+                        throw connection.failure("list pods", reply);
+                    }
+                    return versions.stream().max(Long::compare).orElse(0L);
+                });
+    }
+
+    /** The listener has been told of every change to a pod up to this version. */
+    public long deliveredPodVersion() {
+        return requireNonNull(watches.get(Kind.POD)).deliveredVersion();
+    }
+
+    @Override
+    public void close() {
+        supervisor.execute(() -> watches.values().forEach(KindWatch::stop));
+        supervisor.shutdown();
+    }
+}
