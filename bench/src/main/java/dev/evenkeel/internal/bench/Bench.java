@@ -1,0 +1,47 @@
+package dev.evenkeel.internal.bench;
+
+import dev.evenkeel.internal.bench.cluster.UnavailableException;
+import dev.evenkeel.internal.bench.placement.DemoCommand;
+import dev.evenkeel.internal.bench.placement.LifecycleCommand;
+import dev.evenkeel.internal.bench.speed.ExtenderCommand;
+import dev.evenkeel.internal.bench.speed.ThroughputCommand;
+import dev.evenkeel.internal.bench.traffic.TrafficCommand;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.ScopeType;
+
+/** The entry point of {@code bench/run}. */
+@Command(
+        name = "bench/run",
+        description = "Evenkeel's demo and benchmarks. Results go to standard output, progress to standard error.",
+        subcommands = {
+            DemoCommand.class,
+            LifecycleCommand.class,
+            TrafficCommand.class,
+            ThroughputCommand.class,
+            ExtenderCommand.class,
+        })
+public final class Bench {
+    @Option(
+            names = {"-h", "--help"},
+            usageHelp = true,
+            scope = ScopeType.INHERIT,
+            description = "Show this help.")
+    boolean help;
+
+    private Bench() {}
+
+    public static void main(String[] arguments) {
+        System.exit(new CommandLine(new Bench())
+                .setCaseInsensitiveEnumValuesAllowed(true)
+                .setExecutionExceptionHandler((failure, command, parsed) -> {
+                    if (failure instanceof UnavailableException) {
+                        command.getErr().println(failure.getMessage());
+                        return CommandLine.ExitCode.USAGE;
+                    }
+                    throw failure;
+                })
+                .execute(arguments));
+    }
+}
