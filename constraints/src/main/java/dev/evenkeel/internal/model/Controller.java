@@ -1,9 +1,11 @@
 package dev.evenkeel.internal.model;
 
+import dev.evenkeel.api.Claim;
 import dev.evenkeel.api.ClusterObject;
 import dev.evenkeel.api.Meta;
 import dev.evenkeel.api.Pod;
 import dev.evenkeel.api.Selector;
+import java.util.Map;
 
 /**
  * A Deployment, ReplicaSet, StatefulSet or DaemonSet.
@@ -20,8 +22,15 @@ public record Controller(
         Pod template,
         Strategy strategy,
         int minReadySeconds,
-        boolean rollingOut)
+        boolean rollingOut,
+        Instances instances)
         implements ClusterObject {
+
+    /** A controller whose pods differ only in name. */
+    public Controller(
+            Meta meta, Kind kind, int replicas, Selector selector, Pod template, Strategy strategy, int minReadySeconds, boolean rollingOut) {
+        this(meta, kind, replicas, selector, template, strategy, minReadySeconds, rollingOut, Instances.ALIKE);
+    }
 
     /** The kinds of controller whose pods can be predicted. */
     public enum Kind {
@@ -44,6 +53,33 @@ public record Controller(
     /** How pods are replaced. Percentages are resolved against {@code replicas} as the Deployment controller does. */
     public record Strategy(boolean recreate, int maxSurge, int maxUnavailable) {
         public static final Strategy NONE = new Strategy(false, 0, 0);
+    }
+
+    /**
+     * What each pod gets for itself.
+     *
+     * @param firstOrdinal the number of a StatefulSet's first pod
+     * @param claims by the claim name in the template's volumes, the claim to copy for each pod, named after its volume
+     */
+    public record Instances(int firstOrdinal, Map<String, Claim> claims) {
+        public static final Instances ALIKE = new Instances(0, Map.of());
+
+        public Instances {
+            claims = Map.copyOf(claims);
+        }
+    }
+
+    public Controller withMeta(Meta meta) {
+        return new Controller(meta, kind, replicas, selector, template, strategy, minReadySeconds, rollingOut, instances);
+    }
+
+    /** The strategy stays as it was resolved. */
+    public Controller withReplicas(int replicas) {
+        return new Controller(meta, kind, replicas, selector, template, strategy, minReadySeconds, rollingOut, instances);
+    }
+
+    public Controller withRollingOut(boolean rollingOut) {
+        return new Controller(meta, kind, replicas, selector, template, strategy, minReadySeconds, rollingOut, instances);
     }
 
     public Meta.Owner asOwner() {

@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -14,6 +15,8 @@ import tools.jackson.databind.JsonNode;
  * FieldException} for a value of the wrong type, and names only that type, because the value may be a secret.
  */
 public final class Field {
+    private static final Map<String, Boolean> YAML_BOOLEANS = Map.of("yes", true, "on", true, "no", false, "off", false);
+
     private final JsonNode node;
     private final @Nullable Field parent;
     private final Object step;
@@ -94,8 +97,12 @@ public final class Field {
         return map;
     }
 
-    /** False when absent. */
+    /** False when absent. kubectl reads YAML 1.1, which has more words for true and false. */
     public boolean flag() {
+        Boolean word = node.isString() ? YAML_BOOLEANS.get(node.stringValue().toLowerCase(Locale.ROOT)) : null;
+        if (word != null) {
+            return word;
+        }
         expect(node.isBoolean(), "true or false");
         return present() && node.booleanValue();
     }

@@ -1,6 +1,7 @@
 package dev.evenkeel.internal.policy;
 
 import dev.evenkeel.api.PlacementPolicy;
+import dev.evenkeel.internal.json.Field;
 import dev.evenkeel.internal.json.Names;
 import java.util.ArrayList;
 import java.util.List;
@@ -12,6 +13,23 @@ public record PolicyNames(Set<String> splits, Set<String> plugins) {
     public PolicyNames {
         splits = Set.copyOf(splits);
         plugins = Set.copyOf(plugins);
+    }
+
+    /**
+     * Checks the policy as it was written, so that the fault can be traced to its line.
+     *
+     * @throws FieldException for the first name that is not loaded
+     */
+    public void check(Field policy) {
+        Field split = policy.get("spec").get("traffic").get("split");
+        if (split.present() && !splits.contains(split.text())) {
+            throw split.invalid(Names.unknown("split", split.text(), splits));
+        }
+        for (Field plugin : policy.get("spec").get("plugins").members()) {
+            if (!plugins.contains(plugin.name())) {
+                throw plugin.invalid(Names.unknown("plugin", plugin.name(), plugins));
+            }
+        }
     }
 
     /** One line, with the field's path and the nearest name, for each name in the policy that is not loaded. */

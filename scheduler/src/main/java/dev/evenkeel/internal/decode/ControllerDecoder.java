@@ -63,7 +63,8 @@ final class ControllerDecoder {
                 template,
                 kind == Controller.Kind.DEPLOYMENT ? strategy(object, replicas) : Controller.Strategy.NONE,
                 count(spec.get("minReadySeconds"), 0),
-                rollingOut(object, kind));
+                rollingOut(object, kind),
+                TemplateDecoder.instances(spec, meta));
     }
 
     /** Before apps/v1 the selector could be left out, and was then the template's labels. */

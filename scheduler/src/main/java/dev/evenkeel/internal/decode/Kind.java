@@ -6,6 +6,7 @@ import dev.evenkeel.internal.json.Field;
 import dev.evenkeel.internal.policy.PolicyParser;
 import java.util.Collection;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Collectors;
@@ -53,6 +54,11 @@ public record Kind(String name, boolean namespaced, List<String> apiVersions, Re
 
     public static Collection<Kind> all() {
         return BY_NAME.values();
+    }
+
+    /** The plural in lower case, as URLs and kubectl have it. */
+    public String resource() {
+        return (name.toLowerCase(Locale.ROOT) + "s").replaceFirst("ys$", "ies").replaceFirst("sss$", "sses");
     }
 
     private static Kind namespaced(String name, String apiVersions, Reader reader) {

@@ -1,13 +1,17 @@
 package dev.evenkeel.internal.decode;
 
+import dev.evenkeel.api.Claim;
 import dev.evenkeel.api.Meta;
 import dev.evenkeel.api.Pod;
 import dev.evenkeel.api.PodSpec;
 import dev.evenkeel.api.PodStatus;
+import dev.evenkeel.api.PodVolume;
 import dev.evenkeel.api.Taint;
 import dev.evenkeel.api.Toleration;
 import dev.evenkeel.internal.json.Field;
 import dev.evenkeel.internal.model.Controller;
+import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -43,7 +47,36 @@ final class TemplateDecoder {
         if (kind == Controller.Kind.DAEMON_SET) {
             read = withDaemonTolerations(read, spec.get("hostNetwork").flag());
         }
+        List<PodVolume> volumes = new ArrayList<>(read.volumes());
+        for (Field claim : controller.get("spec").get("volumeClaimTemplates").items()) {
+            String name = claim.get("metadata").get("name").required().text();
+            // A claim template takes the place of a volume of the same name.
+            volumes.removeIf(volume -> volume instanceof PodVolume.Local local && local.name().equals(name));
+            volumes.add(new PodVolume.Claimed(name + "-" + owner.name(), null));
+        }
+        read = Shared.spec(read.toBuilder().volumes(volumes).build());
         return new Pod(meta, read, PodDecoder.nodeName(spec.get("nodeName")), PodStatus.PENDING);
+    }
+
+    static Controller.Instances instances(Field spec, Meta owner) {
+        Map<String, Claim> claims = new HashMap<>();
+        for (Field claim : spec.get("volumeClaimTemplates").items()) {
+            String name = claim.get("metadata").get("name").text();
+            claims.put(name + "-" + owner.name(), claim(claim, owner, name));
+        }
+        for (Field volume : spec.get("template").get("spec").get("volumes").items()) {
+            Field claim = volume.get("ephemeral").get("volumeClaimTemplate");
+            if (claim.present()) {
+                String name = volume.get("name").text();
+                claims.put(owner.name() + "-" + name, claim(claim, owner, name));
+            }
+        }
+        return new Controller.Instances(spec.get("ordinals").get("start").integer(0, 0, Integer.MAX_VALUE), claims);
+    }
+
+    private static Claim claim(Field template, Meta owner, String volumeName) {
+        Meta meta = Meta.of(owner.namespace(), volumeName).withAnnotations(MetaDecoder.annotations(template.get("metadata")));
+        return StorageDecoder.claim(template, meta);
     }
 
     /** The same for equal templates, whatever the order of their keys; not the hash that Kubernetes computes. */

@@ -1,0 +1,12 @@
+package dev.evenkeel.internal.input;
+
+import dev.evenkeel.internal.json.Names;
+
+/** Input that cannot be used. The message is one line that says where and why, and quotes nothing secret. */
+public final class InputException extends RuntimeException {
+    private static final long serialVersionUID = 1;
+
+    InputException(String message) {
+        super(Names.printable(message));
+    }
+}

@@ -1,0 +1,64 @@
+package dev.evenkeel.internal.input;
+
+import dev.evenkeel.api.ClusterObject;
+import dev.evenkeel.internal.json.Names;
+import dev.evenkeel.internal.policy.PolicyNames;
+import java.io.InputStream;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Reads files, folders and standard input, one object at a time. */
+public final class Inputs {
+    private static final int MOST_WARNINGS = 20;
+
+    private final List<String> warnings = new ArrayList<>();
+    private int warningsLeftOut;
+
+    private Inputs() {}
+
+    /** As {@link #read(List, InputStream, List, PolicyNames)}, taking the names in policies on trust. */
+    public static Input read(List<String> inputs, InputStream stdin, List<ClusterObject> base) {
+        return read(inputs, stdin, base, null);
+    }
+
+    /**
+     * Reads the inputs and lays them over {@code base}.
+     *
+     * @param inputs files, folders, or {@code -} for {@code stdin}
+     * @param policyNames the splits and plugins that a policy may name
+     * @throws InputException at the first fault
+     */
+    public static Input read(
+            List<String> inputs, InputStream stdin, List<ClusterObject> base, @Nullable PolicyNames policyNames) {
+        return new Inputs().readAll(inputs, stdin, base, policyNames);
+    }
+
+    private Input readAll(
+            List<String> inputs, InputStream stdin, List<ClusterObject> base, @Nullable PolicyNames policyNames) {
+        List<Source> sources = inputs.stream().distinct().flatMap(input -> Source.of(input).stream()).toList();
+        Overlay overlay = new Overlay(base, this::warn);
+        boolean sawKubernetes = false;
+        for (Source source : sources) {
+            sawKubernetes |= new SourceReader(source, overlay, policyNames, this::warn).read(stdin);
+        }
+        // When the command before the pipe fails, a gate in CI must not pass for want of anything to judge.
+        if (!sawKubernetes && !inputs.isEmpty()) {
+            String where = sources.size() == 1 ? sources.getFirst().name() : String.join(", ", inputs);
+            throw new InputException(where + ": no Kubernetes objects found");
+        }
+        if (warningsLeftOut > 0) {
+            warnings.add("and " + warningsLeftOut + " more warnings about the input");
+        }
+        List<ClusterObject> objects = overlay.objects();
+        return new Input(objects, base.isEmpty() ? MissingKinds.in(objects) : List.of(), warnings);
+    }
+
+    private void warn(String warning) {
+        if (warnings.size() < MOST_WARNINGS) {
+            warnings.add(Names.printable(warning));
+        } else {
+            warningsLeftOut++;
+        }
+    }
+}

@@ -1,0 +1,85 @@
+package dev.evenkeel.internal.input;
+
+import java.io.UncheckedIOException;
+import tools.jackson.core.JacksonException;
+import tools.jackson.core.JsonParser;
+import tools.jackson.core.JsonToken;
+import tools.jackson.core.ObjectReadContext;
+import tools.jackson.core.exc.JacksonIOException;
+import tools.jackson.core.exc.StreamConstraintsException;
+import tools.jackson.core.json.JsonFactory;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.JsonNodeFactory;
+
+/** Reads JSON values, one after another. */
+final class JsonTokens implements Tokens {
+    private static final JsonFactory JSON = new JsonFactory();
+    private static final JsonNodeFactory NODES = JsonNodeFactory.instance;
+
+    private final Text text;
+    private final JsonParser parser;
+
+    JsonTokens(Text text) {
+        this.text = text;
+        this.parser = JSON.createParser(ObjectReadContext.empty(), text);
+    }
+
+    @Override
+    public Text text() {
+        return text;
+    }
+
+    @Override
+    public Token next() {
+        try {
+            JsonToken token = parser.nextToken();
+            int line = parser.currentTokenLocation().getLineNr();
+            if (token == null) {
+                return Token.of(Token.Type.END_OF_TEXT, line);
+            }
+            return switch (token) {
+                case START_OBJECT -> Token.of(Token.Type.MAPPING, line);
+                case START_ARRAY -> Token.of(Token.Type.LIST, line);
+                case END_OBJECT, END_ARRAY -> Token.of(Token.Type.CLOSE, line);
+                default -> new Token(Token.Type.SCALAR, line, scalar(token), null);
+            };
+        } catch (JacksonIOException unreadable) {
+            throw new UncheckedIOException(unreadable.getCause());
+        } catch (JacksonException fault) {
+            throw new Malformed(parser.currentLocation().getLineNr(), "not valid JSON: " + explain(fault));
+        }
+    }
+
+    private JsonNode scalar(JsonToken token) {
+        return switch (token) {
+            case VALUE_NULL -> NODES.nullNode();
+            case VALUE_TRUE, VALUE_FALSE -> NODES.booleanNode(token == JsonToken.VALUE_TRUE);
+            case VALUE_NUMBER_FLOAT -> NODES.numberNode(parser.getDoubleValue());
+            case VALUE_NUMBER_INT ->
+                parser.getNumberType() == JsonParser.NumberType.BIG_INTEGER
+                        ? NODES.numberNode(parser.getBigIntegerValue())
+                        : NODES.numberNode(parser.getLongValue());
+            default -> NODES.stringNode(parser.getString());
+        };
+    }
+
+    private static String explain(JacksonException fault) {
+        String message = String.valueOf(fault.getOriginalMessage());
+        if (fault instanceof StreamConstraintsException) {
+            return "a key or a number is too long";
+        } else if (message.contains("end-of-input")) {
+            return "it ends in the middle of a value; was it cut short?";
+        } else if (message.contains("expecting comma")) {
+            return "a comma or a closing bracket is missing";
+        } else if (message.contains("expecting a colon")) {
+            return "a colon is missing after a key";
+        } else if (message.contains("expecting double-quote")) {
+            return "expected a key in double quotes";
+        } else if (message.contains("close marker")) {
+            return "the brackets do not match";
+        } else if (message.contains("escape")) {
+            return "a string has a bad escape, or is not closed";
+        }
+        return "expected a string in double quotes, a number, true, false, null or a bracket";
+    }
+}

@@ -1,0 +1,115 @@
+package dev.evenkeel.internal.input;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.evenkeel.api.Claim;
+import dev.evenkeel.api.ClusterObject;
+import dev.evenkeel.api.Meta;
+import dev.evenkeel.api.Node;
+import dev.evenkeel.api.Pod;
+import dev.evenkeel.internal.decode.Decoder;
+import dev.evenkeel.internal.decode.Kind;
+import dev.evenkeel.internal.model.Controller;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
+
+/**
+ * Keeps one object of each kind and name. A manifest replaces a dumped object whichever comes first; among manifests,
+ * or among dumps, the last one wins.
+ */
+final class Overlay {
+    private record Key(Class<?> type, Controller.@Nullable Kind kind, String namespace, String name) {
+        static Key of(ClusterObject object) {
+            Controller.Kind kind = object instanceof Controller controller ? controller.kind() : null;
+            return new Key(object.getClass(), kind, object.namespace(), object.name());
+        }
+    }
+
+    /** The JSON is dropped for pods and nodes, of which there may be very many. */
+    private record Manifest(String kind, ClusterObject object, @Nullable JsonNode json, Source source, int line) {}
+
+    private final Map<Key, ClusterObject> dumped = new LinkedHashMap<>();
+    private final Map<Key, Manifest> manifests = new LinkedHashMap<>();
+    private final Consumer<String> warnings;
+
+    Overlay(List<ClusterObject> base, Consumer<String> warnings) {
+        this.warnings = warnings;
+        base.forEach(object -> dumped.put(Key.of(object), object));
+    }
+
+    void add(String kind, ClusterObject object, JsonNode json, Source source, int line) {
+        if (size() >= Limits.OBJECTS) {
+            throw new Malformed(line, Limits.exceeded(Limits.OBJECTS, "objects"));
+        }
+        if (!object.meta().uid().isEmpty() || !object.meta().resourceVersion().isEmpty()) {
+            dumped.put(Key.of(object), object);
+            return;
+        }
+        boolean numerous = object instanceof Pod || object instanceof Node;
+        Manifest earlier = manifests.put(Key.of(object), new Manifest(kind, object, numerous ? null : json, source, line));
+        if (earlier != null && !earlier.object().equals(object)) {
+            warnings.accept("%s:%d: %s %s replaces the one at %s:%d"
+                    .formatted(source.name(), line, kind, object.meta().key(), earlier.source().name(), earlier.line()));
+        }
+    }
+
+    int size() {
+        return dumped.size() + manifests.size();
+    }
+
+    List<ClusterObject> objects() {
+        List<ClusterObject> objects = new ArrayList<>(size());
+        dumped.forEach((key, old) -> {
+            Manifest manifest = manifests.get(key);
+            objects.add(manifest == null ? old : apply(manifest, old));
+        });
+        manifests.forEach((key, manifest) -> {
+            if (!dumped.containsKey(key)) {
+                objects.add(manifest.object());
+            }
+        });
+        return objects;
+    }
+
+    /** What {@code kubectl apply} would leave: the same object, with its owner, its binding and an autoscaler's replicas. */
+    private static ClusterObject apply(Manifest manifest, ClusterObject old) {
+        ClusterObject fresh = manifest.object();
+        Meta meta = new Meta(
+                old.namespace(),
+                old.name(),
+                old.meta().uid(),
+                "",
+                fresh.labels(),
+                fresh.annotations(),
+                fresh.meta().controller() == null ? old.meta().controller() : fresh.meta().controller(),
+                old.meta().created(),
+                false);
+        if (fresh instanceof Node node) {
+            return node.withMeta(meta);
+        }
+        if (fresh instanceof Pod pod && old instanceof Pod running) {
+            boolean staysBound = pod.nodeName() == null && !running.status().finished();
+            return staysBound ? new Pod(meta, pod.spec(), running.nodeName(), running.status()) : pod.withMeta(meta);
+        }
+        if (old instanceof Claim claim && claim.bound()) {
+            return old;
+        }
+        JsonNode json = requireNonNull(manifest.json()).deepCopy();
+        json.withObjectProperty("metadata")
+                .put("uid", meta.uid())
+                .put("creationTimestamp", meta.created().toString());
+        if (old instanceof Controller before && !json.path("spec").hasNonNull("replicas")) {
+            json.withObjectProperty("spec").put("replicas", before.replicas());
+        }
+        ClusterObject applied = new Decoder().decode(json, manifest.kind()).orElseThrow();
+        if (applied instanceof Controller after && old instanceof Controller before) {
+            return after.withMeta(meta).withRollingOut(before.rollingOut());
+        }
+        return applied;
+    }
+}

@@ -1,0 +1,139 @@
+package dev.evenkeel.internal.input;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.evenkeel.api.ClusterObject;
+import dev.evenkeel.internal.decode.DecodeException;
+import dev.evenkeel.internal.decode.Decoder;
+import dev.evenkeel.internal.json.Field;
+import dev.evenkeel.internal.json.FieldException;
+import dev.evenkeel.internal.model.Controller;
+import dev.evenkeel.internal.policy.PolicyNames;
+import dev.evenkeel.internal.policy.PolicyParser;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
+
+/** Reads the objects of one source into an {@link Overlay}. */
+final class SourceReader {
+    private static final Decoder DECODER = new Decoder();
+
+    private final Source source;
+    private final Overlay overlay;
+    private final @Nullable PolicyNames policyNames;
+    private final Consumer<String> warnings;
+    private boolean sawKubernetes;
+    private int firstStrayLine;
+
+    SourceReader(Source source, Overlay overlay, @Nullable PolicyNames policyNames, Consumer<String> warnings) {
+        this.source = source;
+        this.overlay = overlay;
+        this.policyNames = policyNames;
+        this.warnings = warnings;
+    }
+
+    /** Returns whether the source held any Kubernetes object or List, of whatever kind. */
+    boolean read(InputStream stdin) {
+        Path file = source.file();
+        try (InputStream opened = file == null ? null : Files.newInputStream(file)) {
+            Documents documents = new Documents(Tokens.of(Text.decode(opened == null ? stdin : opened)), this::accept);
+            documents.readAll();
+            sawKubernetes |= documents.sawList();
+        } catch (Malformed fault) {
+            throw new InputException(at(fault.line()) + ": " + fault.getMessage());
+        } catch (IOException cause) {
+            throw Source.unreadable(source.name(), cause);
+        } catch (UncheckedIOException wrapped) {
+            throw Source.unreadable(source.name(), requireNonNull(wrapped.getCause()));
+        }
+        reportStrays();
+        return sawKubernetes;
+    }
+
+    private void reportStrays() {
+        if (firstStrayLine == 0) {
+            if (!sawKubernetes && source.named()) {
+                warnings.accept(source.name() + ": is empty");
+            }
+        } else if (sawKubernetes || !source.named()) {
+            warnings.accept(at(firstStrayLine) + ": passed over what is not a Kubernetes object");
+        } else {
+            throw new InputException(at(firstStrayLine)
+                    + ": not a Kubernetes object; expected manifests or the output of kubectl get -o yaml or -o json");
+        }
+    }
+
+    private void accept(Document document) {
+        if (document.kind().isEmpty()) {
+            acceptKindless(document);
+            return;
+        }
+        sawKubernetes = true;
+        if (!KindCheck.isRead(document)) {
+            return;
+        }
+        boolean policy = document.kind().equals(PolicyParser.KIND);
+        if (document.repeatedKeyLine() > 0) {
+            String problem = document.title() + ": this key was set before";
+            if (policy) {
+                throw new Malformed(document.repeatedKeyLine(), problem);
+            }
+            warnings.accept(at(document.repeatedKeyLine()) + ": " + problem + "; the last value counts");
+        }
+        try {
+            JsonNode json = named(document);
+            ClusterObject object = DECODER.decode(json, document.kind()).orElseThrow();
+            if (policy && policyNames != null) {
+                policyNames.check(Field.root(json));
+            }
+            if (object instanceof Controller controller && controller.replicas() > Limits.CREATED_PODS) {
+                throw document.fault(
+                        List.of("spec", "replicas"), "spec.replicas: " + Limits.exceeded(Limits.CREATED_PODS, "pods"));
+            }
+            overlay.add(document.kind(), object, json, source, document.tree().line());
+        } catch (DecodeException invalid) {
+            throw document.fault(invalid.steps(), String.valueOf(invalid.getMessage()));
+        } catch (FieldException invalid) {
+            throw document.fault(invalid.field().steps(), String.valueOf(invalid.getMessage()));
+        }
+    }
+
+    /** Helm's notes, a chart's values and the like are strays. What has metadata was meant to be an object. */
+    private void acceptKindless(Document document) {
+        JsonNode node = document.tree().node();
+        JsonNode metadata = node.path("metadata");
+        boolean manifest = !metadata.has("uid") && metadata.isObject() && (node.has("apiVersion") || node.has("spec"));
+        if (manifest || (node.has("apiVersion") && (node.has("spec") || metadata.isObject()))) {
+            throw document.fault(List.of("kind"), "kind is required, as a string");
+        }
+        if (metadata.has("uid")) {
+            sawKubernetes = true;
+        }
+        if (firstStrayLine == 0) {
+            firstStrayLine = document.tree().line();
+        }
+    }
+
+    /** Completes a {@code generateName}, as the API server would. */
+    private JsonNode named(Document document) {
+        JsonNode json = document.tree().node();
+        JsonNode metadata = json.path("metadata");
+        if (metadata.hasNonNull("name") || !metadata.hasNonNull("generateName")) {
+            return json;
+        }
+        JsonNode copy = json.deepCopy();
+        String prefix = Field.root(json).get("metadata").get("generateName").text();
+        copy.withObjectProperty("metadata").put("name", prefix + PodMaker.suffix(overlay.size()));
+        return copy;
+    }
+
+    private String at(int line) {
+        return source.name() + ":" + line;
+    }
+}

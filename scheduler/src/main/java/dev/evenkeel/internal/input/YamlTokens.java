@@ -1,0 +1,139 @@
+package dev.evenkeel.internal.input;
+
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.math.BigDecimal;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.snakeyaml.engine.v2.api.LoadSettings;
+import org.snakeyaml.engine.v2.common.Anchor;
+import org.snakeyaml.engine.v2.events.Event;
+import org.snakeyaml.engine.v2.events.NodeEvent;
+import org.snakeyaml.engine.v2.events.ScalarEvent;
+import org.snakeyaml.engine.v2.exceptions.Mark;
+import org.snakeyaml.engine.v2.exceptions.MarkedYamlEngineException;
+import org.snakeyaml.engine.v2.exceptions.ReaderException;
+import org.snakeyaml.engine.v2.exceptions.YamlEngineException;
+import org.snakeyaml.engine.v2.parser.Parser;
+import org.snakeyaml.engine.v2.parser.ParserImpl;
+import org.snakeyaml.engine.v2.scanner.StreamReader;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.JsonNodeFactory;
+import tools.jackson.databind.node.MissingNode;
+
+/** Reads a YAML stream from the parser's events, since its loader would hold a whole List in memory. */
+final class YamlTokens implements Tokens {
+    static final String TEMPLATE_ADVICE = "if this is a Helm template, render it first with helm template";
+
+    private static final int BUFFER_CHARACTERS = 1 << 14;
+    private static final LoadSettings SETTINGS = LoadSettings.builder()
+            .setCodePointLimit(Integer.MAX_VALUE)
+            .setBufferSize(BUFFER_CHARACTERS)
+            .build();
+    private static final JsonNodeFactory NODES = JsonNodeFactory.instance;
+    private static final Pattern NUMBER = Pattern.compile("-?(?:0|[1-9]\\d{0,17})(\\.\\d{1,18})?");
+
+    /** By a phrase of the parser's complaint; the first that occurs in it applies. */
+    private static final List<Map.Entry<String, String>> EXPLANATIONS = List.of(
+            Map.entry("TAB", "a tab is used for indentation"),
+            Map.entry("cannot start any token", "a value that starts with this character needs quotes"),
+            Map.entry("mapping values are not allowed", "the indentation is wrong, or a value with \": \" needs quotes"),
+            Map.entry("could not find expected ':'", "a key has no colon, or the indentation is wrong"),
+            Map.entry("escape", "a string in double quotes has a bad escape"),
+            Map.entry("quoted scalar", "a quote is not closed"),
+            Map.entry("expected <block end>", "the indentation is wrong, or text follows a closing quote or bracket"),
+            Map.entry("sequence entries are not allowed", "a list item cannot start here"),
+            Map.entry("flow node", "a value is missing between brackets; " + TEMPLATE_ADVICE),
+            Map.entry("flow", "a comma or a closing bracket is missing"),
+            Map.entry("<document start>", "more follows the end of a document, without a --- line"));
+
+    private final Text text;
+    private final StreamReader reader;
+    private final Parser parser;
+
+    YamlTokens(Text text) {
+        this.text = text;
+        this.reader = new StreamReader(SETTINGS, text);
+        this.parser = new ParserImpl(SETTINGS, reader);
+    }
+
+    @Override
+    public Text text() {
+        return text;
+    }
+
+    @Override
+    public Token next() {
+        Event event = nextEvent();
+        int line = lineOf(event.getStartMark());
+        String anchor = event instanceof NodeEvent node ? node.getAnchor().map(Anchor::getValue).orElse(null) : null;
+        return switch (event.getEventId()) {
+            case Scalar -> new Token(Token.Type.SCALAR, line, scalar((ScalarEvent) event), anchor);
+            case MappingStart -> new Token(Token.Type.MAPPING, line, MissingNode.getInstance(), anchor);
+            case SequenceStart -> new Token(Token.Type.LIST, line, MissingNode.getInstance(), anchor);
+            case Alias -> new Token(Token.Type.ALIAS, line, MissingNode.getInstance(), anchor);
+            case MappingEnd, SequenceEnd -> Token.of(Token.Type.CLOSE, line);
+            case DocumentEnd -> Token.of(Token.Type.END_OF_DOCUMENT, line);
+            case StreamEnd -> Token.of(Token.Type.END_OF_TEXT, line);
+            case StreamStart, DocumentStart, Comment -> next();
+        };
+    }
+
+    private Event nextEvent() {
+        try {
+            return parser.next();
+        } catch (MarkedYamlEngineException fault) {
+            throw explain(fault);
+        } catch (ReaderException fault) {
+            throw new Malformed(text.lineOfControlCharacter(), "not YAML or JSON text: it holds a control character");
+        } catch (YamlEngineException | IllegalArgumentException fault) {
+            if (fault.getCause() instanceof IOException unreadable) {
+                throw new UncheckedIOException(unreadable);
+            }
+            throw new Malformed(reader.getLine() + 1, "not valid YAML");
+        }
+    }
+
+    private Malformed explain(MarkedYamlEngineException fault) {
+        String complaint = fault.getContext() + " " + fault.getProblem();
+        // The parser notices these only further on, where nothing is wrong.
+        boolean beganEarlier = complaint.contains("simple key") || complaint.contains("scanning a quoted scalar");
+        Optional<Mark> mark = beganEarlier ? fault.getContextMark() : fault.getProblemMark();
+        String explanation = EXPLANATIONS.stream()
+                .filter(known -> complaint.contains(known.getKey()))
+                .map(known -> ": " + known.getValue())
+                .findFirst()
+                .orElse("");
+        String column = mark.map(at -> " at column " + (at.getColumn() + 1)).orElse("");
+        return new Malformed(lineOf(mark), "not valid YAML" + column + explanation);
+    }
+
+    private int lineOf(Optional<Mark> mark) {
+        return 1 + (mark.isPresent() ? mark.get().getLine() : reader.getLine());
+    }
+
+    /** A number in any but the plainest form stays text, so that a hash such as {@code 0123e45} keeps its spelling. */
+    private static JsonNode scalar(ScalarEvent event) {
+        String value = event.getValue();
+        if (!event.isPlain() || event.getTag().filter(tag -> tag.endsWith(":str")).isPresent()) {
+            return NODES.stringNode(value);
+        }
+        return switch (value) {
+            case "", "~", "null", "Null", "NULL" -> NODES.nullNode();
+            case "true", "True", "TRUE" -> NODES.booleanNode(true);
+            case "false", "False", "FALSE" -> NODES.booleanNode(false);
+            default -> value.charAt(0) <= '9' ? numberOrText(value) : NODES.stringNode(value);
+        };
+    }
+
+    private static JsonNode numberOrText(String value) {
+        Matcher number = NUMBER.matcher(value);
+        if (!number.matches()) {
+            return NODES.stringNode(value);
+        }
+        return number.group(1) == null ? NODES.numberNode(Long.parseLong(value)) : NODES.numberNode(new BigDecimal(value));
+    }
+}
