@@ -38,6 +38,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
             "3:The cluster could not be reached or refused us."
         },
         subcommands = {
+            ServeCommand.class,
             CompletionCommand.class,
         })
 public final class Main implements Callable<Integer> {

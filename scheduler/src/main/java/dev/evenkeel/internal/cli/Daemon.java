@@ -1,0 +1,123 @@
+package dev.evenkeel.internal.cli;
+
+import java.util.ServiceConfigurationError;
+import dev.evenkeel.internal.engine.Plugins;
+import dev.evenkeel.internal.http.StatusRoutes;
+import dev.evenkeel.internal.http.WebServer;
+import dev.evenkeel.internal.kube.Connection;
+import dev.evenkeel.internal.kube.Credentials;
+import dev.evenkeel.internal.kube.Leadership;
+import dev.evenkeel.internal.kube.LeaseElection;
+import dev.evenkeel.internal.kube.Permission;
+import dev.evenkeel.internal.live.LiveCluster;
+import io.micrometer.prometheusmetrics.PrometheusConfig;
+import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
+import java.io.UncheckedIOException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.UUID;
+import java.util.concurrent.CountDownLatch;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** What {@code serve} and {@code extender} share. A command makes one, adds its components and routes, and runs it. */
+final class Daemon {
+    private static final Logger log = LoggerFactory.getLogger(Daemon.class);
+    private static final Duration SHUTDOWN_PATIENCE = Duration.ofSeconds(10);
+
+    private final Connection connection;
+    private final LiveCluster cluster;
+    private final WebServer web;
+    private final List<Permission> permissions = new ArrayList<>(List.of(Permission.RECORD_EVENTS));
+
+    /**
+     * Contacts no server yet.
+     *
+     * @param name the default name of the Lease, and the source of Events
+     * @param schedulerName the only pods that this process binds or moves; null if they may be any scheduler's
+     */
+    Daemon(DaemonOptions options, Map<String, String> environment, String name, @Nullable String schedulerName) {
+        options.validate();
+        Plugins plugins = load(options.plugins);
+        Credentials credentials = options.cluster.credentials(environment);
+        connection = new Connection(credentials);
+        String host = environment.getOrDefault("HOSTNAME", name);
+        String identity = host.substring(0, Math.min(host.length(), 63)) + "_" + UUID.randomUUID();
+        Leadership leadership = !options.leaderElect
+                ? Leadership.UNCONTESTED
+                : new LeaseElection(
+                        connection,
+                        new LeaseElection.Settings(
+                                Objects.requireNonNullElse(
+                                        options.leaseNamespace,
+                                        credentials.ownNamespace().orElse("kube-system")),
+                                Objects.requireNonNullElse(options.leaseName, name),
+                                identity,
+                                options.leaseDuration,
+                                options.renewDeadline,
+                                options.retryPeriod));
+        PrometheusMeterRegistry meters = new PrometheusMeterRegistry(PrometheusConfig.DEFAULT);
+        LiveCluster.Settings settings = new LiveCluster.Settings(name, identity, schedulerName, options.watchTolerance);
+        cluster = new LiveCluster(settings, connection, leadership, plugins, meters);
+        web = new WebServer(connection.vertx(), options.listen.getHostString(), options.listen.getPort());
+        new StatusRoutes(cluster, meters).addTo(web.router());
+    }
+
+    LiveCluster cluster() {
+        return cluster;
+    }
+
+    WebServer web() {
+        return web;
+    }
+
+    /** Without these, {@link #run} ends at once and names them. */
+    void require(List<Permission> needed) {
+        permissions.addAll(needed);
+    }
+
+    /** Returns only by throwing. A signal ends the process cleanly, with status 0. */
+    int run() throws InterruptedException {
+        Thread onSignal = new Thread(this::exitCleanly, "evenkeel-shutdown");
+        Runtime.getRuntime().addShutdownHook(onSignal);
+        try {
+            int port = listen();
+            Permission.require(connection, permissions);
+            cluster.start();
+            log.info("Listening on {}:{}", web.options().getHost(), port);
+            new CountDownLatch(1).await();
+            return 0;
+        } finally {
+            Runtime.getRuntime().removeShutdownHook(onSignal);
+            cluster.stop(SHUTDOWN_PATIENCE);
+            connection.close();
+        }
+    }
+
+    private static Plugins load(PluginOptions options) {
+        try {
+            return Plugins.load(options.classLoader());
+        } catch (ServiceConfigurationError | LinkageError e) {
+            throw new Failure(Failure.BAD_INPUT, "--plugins: " + e.getMessage(), e);
+        }
+    }
+
+    private int listen() {
+        try {
+            return web.listen();
+        } catch (UncheckedIOException e) {
+            throw new Failure(Failure.BAD_INPUT, e.getMessage(), e);
+        }
+    }
+
+    private void exitCleanly() {
+        cluster.stop(SHUTDOWN_PATIENCE);
+        log.info("Stopped");
+        // The JVM would report the signal as a failure.
+        Runtime.getRuntime().halt(0);
+    }
+}

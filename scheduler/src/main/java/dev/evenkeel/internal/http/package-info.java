@@ -1,0 +1,5 @@
+/** The HTTP server, and the routes that kubelets, Prometheus and operators ask. */
+@NullMarked
+package dev.evenkeel.internal.http;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,273 @@
+package dev.evenkeel.internal.live;
+
+import dev.evenkeel.api.Change;
+import dev.evenkeel.api.ClusterObject;
+import dev.evenkeel.api.Meta;
+import dev.evenkeel.internal.engine.Engine;
+import dev.evenkeel.internal.engine.Plugins;
+import dev.evenkeel.internal.kube.Connection;
+import dev.evenkeel.internal.kube.Kind;
+import dev.evenkeel.internal.kube.KubeException;
+import dev.evenkeel.internal.kube.Leadership;
+import dev.evenkeel.internal.kube.Observed;
+import dev.evenkeel.internal.kube.Watches;
+import dev.evenkeel.internal.kube.Writer;
+import dev.evenkeel.internal.state.ClusterState;
+import dev.evenkeel.internal.state.NodeSlot;
+import dev.evenkeel.internal.state.Resident;
+import io.micrometer.core.instrument.Gauge;
+import io.micrometer.core.instrument.MeterRegistry;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * The cluster as this process knows it, and the means to act on it. Only the methods under "Any thread" may be called
+ * off the {@linkplain #thread() state thread}, once it has {@linkplain #start started}.
+ */
+public final class LiveCluster {
+    /**
+     * Who this process is.
+     *
+     * @param name what its Events are reported as
+     * @param instance which replica it is
+     * @param schedulerName the only pods that it binds or moves; null if they may be any scheduler's
+     * @param watchTolerance how long a watch may be down before the process counts as unhealthy
+     */
+    public record Settings(
+            String name, String instance, @Nullable String schedulerName, Duration watchTolerance) {}
+
+    private static final Logger log = LoggerFactory.getLogger(LiveCluster.class);
+    private static final Duration HOUSEKEEPING = Duration.ofSeconds(5);
+    private static final Duration STUCK = Duration.ofMinutes(2);
+
+    /** Counters outlive their workloads until an epoch ends, and each may hold an int per node. */
+    private static final int COUNTERS_PER_EPOCH = 512;
+
+    private final Settings settings;
+    private final Connection connection;
+    private final Leadership leadership;
+    private final MeterRegistry meters;
+    private final ClusterState state = new ClusterState();
+    private final Engine engine;
+    private final StateThread thread;
+    private final Mirror mirror = new Mirror(state, this::changed, this::unreadable);
+    private final Watches watches;
+    private final Writer writer;
+    private final Events events;
+    private final List<Component> components = new ArrayList<>();
+    private volatile boolean synced;
+    private volatile boolean stopping;
+    private boolean leading;
+
+    public LiveCluster(
+            Settings settings, Connection connection, Leadership leadership, Plugins plugins, MeterRegistry meters) {
+        this.settings = settings;
+        this.connection = connection;
+        this.leadership = leadership;
+        this.meters = meters;
+        this.engine = new Engine(state, plugins);
+        this.thread = new StateThread(meters);
+        this.watches = new Watches(connection, (before, after) -> thread.execute(() -> mirror.apply(before, after)));
+        this.writer = new Writer(connection, leadership, thread);
+        this.events = new Events(writer, thread, meters, settings.name(), settings.instance());
+        gauge("evenkeel.leader", "1 while this replica leads", () -> leading() ? 1 : 0);
+        gauge("evenkeel.unreadable.objects", "Objects that cannot be read, such as invalid policies", () -> unreadable()
+                .size());
+        gauge("evenkeel.watches.down", "Kinds whose watch is not working", () -> synced
+                ? watches.downFor(HOUSEKEEPING).size()
+                : 0);
+    }
+
+    /** Before {@link #start}. Components are called in the order in which they were added. */
+    public void add(Component component) {
+        components.add(component);
+    }
+
+    public Settings settings() {
+        return settings;
+    }
+
+    /** An unbound pod that is {@linkplain ClusterState#place placed} stays there until it is bound, gone or lifted. */
+    public ClusterState state() {
+        return state;
+    }
+
+    public Engine engine() {
+        return engine;
+    }
+
+    public Writer writer() {
+        return writer;
+    }
+
+    public Events events() {
+        return events;
+    }
+
+    /** Gauges are read on the state thread. */
+    public MeterRegistry meters() {
+        return meters;
+    }
+
+    /** Whether to start new work. The {@link #writer} checks the Lease again for each write. */
+    public boolean leading() {
+        return leading && writer.isOpen();
+    }
+
+    /** The objects whose latest version is invalid, each with the reason. */
+    public Collection<Observed> unreadable() {
+        return mirror.unreadable();
+    }
+
+    /** The pod in the state, unless it is gone or its name has passed to another. */
+    public Optional<Resident> find(Meta pod) {
+        return state.pod(pod.namespace(), pod.name())
+                .filter(found -> found.pod().meta().uid().equals(pod.uid()));
+    }
+
+    /** Call after assuming or releasing something, so that pods which wait for such a change are tried again. */
+    public void announce(Change change) {
+        tell(component -> component.assumptionChanged(change));
+    }
+
+    /** The node that a component holds for this pod, if the hard rules admit the pod there. */
+    public @Nullable NodeSlot steer(Resident pod) {
+        for (Component component : components) {
+            NodeSlot node = component.steer(pod);
+            if (node != null && engine.checks(pod).admits(node)) {
+                return node;
+            }
+        }
+        return null;
+    }
+
+    void tell(Consumer<Component> news) {
+        for (Component component : components) {
+            thread.guard(() -> news.accept(component));
+        }
+    }
+
+    void gauge(String name, String description, Supplier<Number> value) {
+        Gauge.builder(name, value).description(description).register(meters);
+    }
+
+    // Any thread.
+
+    public StateThread thread() {
+        return thread;
+    }
+
+    /** For reads that must not come from the watch, and for the shared decoder. */
+    public Connection connection() {
+        return connection;
+    }
+
+    /** Whether the state holds the first listing of every kind. */
+    public boolean synced() {
+        return synced;
+    }
+
+    /** What a restart might cure; empty if all is well. */
+    public Optional<String> ailment() {
+        if (!synced || stopping) {
+            return Optional.empty();
+        }
+        if (thread.sinceLastTask().compareTo(STUCK) > 0) {
+            return Optional.of("the state thread is stuck");
+        }
+        return watches.downFor(settings.watchTolerance()).stream()
+                .map(Kind::resource)
+                .reduce((some, more) -> some + ", " + more)
+                .map(kinds -> "not watching " + kinds);
+    }
+
+    /** Returns once the caches are filled, or throws {@link KubeException}. */
+    public void start() {
+        leadership.claimIfFree();
+        long termBeforeListing = leadership.term();
+        KubeException.await(watches.start());
+        thread.execute(() -> {
+            synced = true;
+            log.info(
+                    "Watching {} nodes and {} pods at {}",
+                    state.nodes().size(),
+                    state.pods().size(),
+                    connection.server());
+            thread.every(HOUSEKEEPING, this::dropStaleCounters);
+            new Succession(leadership, watches, thread, settings.schedulerName(), this::enterTerm)
+                    .start(termBeforeListing);
+        });
+    }
+
+    /** Starts no new work, gives pending writes and Events this long to end, and hands the Lease on. */
+    public void stop(Duration patience) {
+        stopping = true;
+        long deadline = System.nanoTime() + patience.toNanos();
+        CompletableFuture<Boolean> quiet = new CompletableFuture<>();
+        thread.execute(() -> setLeading(false));
+        thread.every(Duration.ofMillis(10), () -> {
+            boolean eventsLeft = writer.pendingInBackground() > 0 && writer.isOpen();
+            if ((writer.pending() == 0 && !eventsLeft) || System.nanoTime() - deadline > 0) {
+                writer.openFor(Leadership.NOT_LEADING);
+                quiet.complete(writer.pending() == 0);
+            }
+        });
+        // With a write still in flight the Lease is left to expire, which outlasts the write.
+        if (quiet.completeOnTimeout(false, patience.plusSeconds(1).toMillis(), TimeUnit.MILLISECONDS)
+                .join()) {
+            leadership.close();
+        }
+        watches.close();
+        thread.stop();
+    }
+
+    private void enterTerm(long term) {
+        boolean begins = term != Leadership.NOT_LEADING && !stopping;
+        writer.openFor(begins ? term : Leadership.NOT_LEADING);
+        setLeading(begins);
+        if (begins) {
+            unreadable().forEach(this::warnOwner);
+        }
+    }
+
+    private void setLeading(boolean now) {
+        if (leading != now) {
+            leading = now;
+            tell(component -> component.leadershipChanged(now));
+        }
+    }
+
+    private void changed(@Nullable ClusterObject before, @Nullable ClusterObject after) {
+        tell(component -> component.changed(before, after));
+    }
+
+    private void unreadable(Observed observed) {
+        log.warn("Cannot read {}", observed.complaint());
+        if (leading()) {
+            warnOwner(observed);
+        }
+    }
+
+    private void warnOwner(Observed observed) {
+        if (observed.kind() == Kind.POLICY) {
+            String effect = observed.object() == null ? "It is not in force." : "Its last valid version stays in force.";
+            events.warning(Kind.POLICY, observed.meta(), "InvalidPolicy", "Reading", observed.problem() + ". " + effect);
+        }
+    }
+
+    private void dropStaleCounters() {
+        if (state.counterCount() > COUNTERS_PER_EPOCH) {
+            state.startEpoch();
+        }
+    }
+}
