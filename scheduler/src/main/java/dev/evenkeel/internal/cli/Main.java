@@ -66,7 +66,7 @@ public final class Main implements Callable<Integer> {
                     .setExecutionExceptionHandler((fault, command, parsed) -> main.fail(fault))
                     .execute(args);
         } catch (OutOfMemoryError e) {
-            streams.say("out of memory; give Java more, for example with JAVA_OPTS=-Xmx4g");
+            streams.say("out of memory; give Java more, for example with EVENKEEL_JAVA_OPTS=-Xmx4g");
             return Failure.INTERNAL_ERROR;
         } catch (LinkageError | StackOverflowError | AssertionError e) {
             return main.fail(e);

@@ -10,11 +10,19 @@ import java.io.OutputStreamWriter;
 import java.io.PrintWriter;
 import java.util.Map;
 
-/** What a command sees of its process, so that tests can run one in their own. */
-record Streams(InputStream in, PrintWriter out, PrintWriter err, Map<String, String> environment) {
+/**
+ * What a command sees of its process, so that tests can run one in their own.
+ *
+ * @param ownsProcess whether these are the process's own streams, so that its terminal and signals are the command's
+ */
+record Streams(InputStream in, PrintWriter out, PrintWriter err, Map<String, String> environment, boolean ownsProcess) {
+
+    Streams(InputStream in, PrintWriter out, PrintWriter err, Map<String, String> environment) {
+        this(in, out, err, environment, false);
+    }
 
     static Streams ofProcess() {
-        return new Streams(System.in, writer(FileDescriptor.out), writer(FileDescriptor.err), System.getenv());
+        return new Streams(System.in, writer(FileDescriptor.out), writer(FileDescriptor.err), System.getenv(), true);
     }
 
     private static PrintWriter writer(FileDescriptor descriptor) {

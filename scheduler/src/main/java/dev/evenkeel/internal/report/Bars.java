@@ -1,0 +1,127 @@
+package dev.evenkeel.internal.report;
+
+import dev.evenkeel.internal.report.Screen.Span;
+import dev.evenkeel.internal.report.Screen.Tone;
+import dev.evenkeel.internal.result.Layout;
+import dev.evenkeel.internal.result.ServiceResult;
+import dev.evenkeel.internal.result.Words;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeSet;
+
+/** Draws one Service's per-pod shares. Pods of one node take equal shares, so a row is a node, or nodes that are alike. */
+final class Bars {
+    private static final int ROWS = 12;
+    private static final String EIGHTHS = " ▏▎▍▌▋▊▉";
+
+    /** What a node holds in one layout. {@code load} is one pod's share over an even share. */
+    private record Holding(int pods, double share, double load, boolean cutOff) {
+        static final Holding NOTHING = new Holding(0, 0, 0, false);
+        static final Holding CUT_OFF = new Holding(0, 0, 0, true);
+    }
+
+    private record Change(Holding now, Holding planned) {
+        double urgency() {
+            return now.cutOff || planned.cutOff ? Double.MAX_VALUE : Math.max(now.load, planned.load);
+        }
+    }
+
+    private record Row(String label, String zone, Change change) {}
+
+    private final Screen screen;
+    private final ServiceResult service;
+    private final boolean showsNow;
+    private final double longest;
+    private final int cells;
+
+    Bars(Screen screen, ServiceResult service) {
+        this.screen = screen;
+        this.service = service;
+        this.showsNow = service.current().peak() != null || !service.current().cutOff().isEmpty();
+        this.longest = Math.max(1, Math.max(service.current().peakOrZero(), service.outcome().peakOrZero()));
+        this.cells = showsNow && service.changes() ? Math.clamp((screen.width() - 72) / 2, 6, 24) : 24;
+    }
+
+    void draw(Map<String, String> zones) {
+        List<Row> rows = rows(zones);
+        List<Row> shown = screen.first(rows, ROWS);
+        boolean zoned = shown.stream().anyMatch(row -> !row.zone.isEmpty());
+        List<Span> header = new ArrayList<>(Screen.header("NODE", zoned ? "ZONE" : ""));
+        if (showsNow) {
+            header.addAll(Screen.header("PODS", service.changes() ? "NOW" : "EACH POD'S SHARE", ""));
+        }
+        if (service.changes()) {
+            header.addAll(Screen.header("PODS", "PLANNED", ""));
+        }
+        List<List<Span>> table = new ArrayList<>(List.of(header));
+        for (Row row : shown) {
+            List<Span> line = new ArrayList<>(List.of(Tone.PLAIN.of(row.label), Tone.DIM.of(row.zone)));
+            if (showsNow) {
+                line.addAll(cells(row.change.now));
+            }
+            if (service.changes()) {
+                line.addAll(cells(row.change.planned));
+            }
+            table.add(line);
+        }
+        screen.columns("  ", table);
+        screen.omitted("  ", rows.size() - shown.size(), "rows");
+    }
+
+    private List<Row> rows(Map<String, String> zones) {
+        Map<String, Holding> now = holdings(service.current());
+        Map<String, Holding> planned = holdings(service.outcome());
+        TreeSet<String> names = new TreeSet<>(now.keySet());
+        names.addAll(planned.keySet());
+        Map<Change, List<String>> alike = new LinkedHashMap<>();
+        for (String name : names) {
+            Change change = new Change(
+                    now.getOrDefault(name, Holding.NOTHING), planned.getOrDefault(name, Holding.NOTHING));
+            alike.computeIfAbsent(change, unused -> new ArrayList<>()).add(name);
+        }
+        boolean grouped = names.size() > ROWS && !screen.everything();
+        List<Row> rows = new ArrayList<>();
+        alike.forEach((change, nodes) -> {
+            if (grouped && nodes.size() > 1) {
+                rows.add(new Row(Words.count(nodes.size(), "node"), "", change));
+            } else {
+                nodes.forEach(node -> rows.add(new Row(node, grouped ? "" : zones.getOrDefault(node, ""), change)));
+            }
+        });
+        rows.sort(Comparator.comparingDouble(row -> -row.change.urgency()));
+        return rows;
+    }
+
+    private static Map<String, Holding> holdings(Layout layout) {
+        Map<String, Holding> holdings = new HashMap<>();
+        int pods = layout.pods();
+        layout.cutOff().forEach(node -> holdings.put(node, Holding.CUT_OFF));
+        for (Layout.NodeLoad node : layout.nodes()) {
+            holdings.put(
+                    node.name(),
+                    new Holding(
+                            node.pods().size(), Words.rounded(node.share()), Words.rounded(node.share() * pods), false));
+        }
+        return holdings;
+    }
+
+    private List<Span> cells(Holding holding) {
+        if (holding.pods == 0) {
+            return List.of(Tone.DIM.of("   0"), Tone.HOT.of(holding.cutOff ? "cut off" : ""), Tone.PLAIN.of(""));
+        }
+        Tone tone = Heat.of(holding.load).tone();
+        return List.of(
+                Tone.PLAIN.of("%4s".formatted(holding.pods)),
+                tone.of(bar(holding.load)),
+                tone.of("%6s %s×".formatted(Words.share(holding.share), Words.peak(holding.load))));
+    }
+
+    private String bar(double load) {
+        int eighths = (int) Math.round(Math.min(1, load / longest) * cells * 8);
+        return ("█".repeat(eighths / 8) + EIGHTHS.charAt(eighths % 8)).stripTrailing();
+    }
+}

@@ -1,0 +1,202 @@
+package dev.evenkeel.internal.report;
+
+import dev.evenkeel.internal.result.Explanation;
+import dev.evenkeel.internal.result.Finding;
+import dev.evenkeel.internal.result.Layout;
+import dev.evenkeel.internal.result.Report;
+import dev.evenkeel.internal.result.ServiceResult;
+import dev.evenkeel.internal.result.Steps;
+import dev.evenkeel.internal.result.Words;
+import java.io.PrintWriter;
+import java.math.BigDecimal;
+import java.math.MathContext;
+import java.util.List;
+import java.util.Locale;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.core.JsonGenerator;
+import tools.jackson.core.ObjectWriteContext;
+import tools.jackson.core.PrettyPrinter;
+import tools.jackson.core.StreamWriteFeature;
+import tools.jackson.core.json.JsonFactory;
+import tools.jackson.core.util.DefaultIndenter;
+import tools.jackson.core.util.DefaultPrettyPrinter;
+import tools.jackson.core.util.Separators;
+import tools.jackson.dataformat.yaml.YAMLFactory;
+import tools.jackson.dataformat.yaml.YAMLWriteFeature;
+
+/** Writes results as JSON or YAML. The field names are public, so they are spelled out and not taken from the records. */
+public final class DataWriter implements AutoCloseable {
+    private static final String API_VERSION = "evenkeel.dev/v1alpha1";
+
+    /** Significant digits, not decimals: the shares of 10,000 pods must still add up to one. */
+    private static final MathContext SHARE_PRECISION = new MathContext(7);
+
+    private final JsonGenerator out;
+    private final Runnable finish;
+
+    private DataWriter(JsonGenerator out, Runnable finish) {
+        this.out = out;
+        this.finish = finish;
+    }
+
+    public static DataWriter json(PrintWriter writer) {
+        JsonFactory factory = JsonFactory.builder()
+                .disable(StreamWriteFeature.AUTO_CLOSE_TARGET)
+                .build();
+        return new DataWriter(factory.createGenerator(new Indented(), writer), writer::println);
+    }
+
+    public static DataWriter yaml(PrintWriter writer) {
+        // Every string stays quoted: YAML 1.1 readers take names such as "no" or "1e3" for something else.
+        YAMLFactory factory = YAMLFactory.builder()
+                .disable(StreamWriteFeature.AUTO_CLOSE_TARGET)
+                .disable(YAMLWriteFeature.WRITE_DOC_START_MARKER)
+                .disable(YAMLWriteFeature.SPLIT_LINES)
+                .disable(YAMLWriteFeature.MINIMIZE_QUOTES)
+                .build();
+        return new DataWriter(factory.createGenerator(ObjectWriteContext.empty(), writer), writer::flush);
+    }
+
+    public void write(Report report) {
+        start(report.kind());
+        objects("services", report.services(), this::service);
+        if (report.steps() != null) {
+            steps(report.steps());
+        }
+        objects("findings", report.findings(), this::finding);
+        out.writeEndObject();
+    }
+
+    public void write(Explanation explanation) {
+        start("Explanation");
+        pod(explanation.namespace(), explanation.pod(), explanation.workload());
+        out.writeStringProperty("currentNode", explanation.currentNode());
+        out.writeStringProperty("chosenNode", explanation.chosenNode());
+        out.writeStringProperty("message", explanation.message());
+        objects("nodes", explanation.nodes(), node -> {
+            out.writeStringProperty("name", node.name());
+            out.writeStringProperty("zone", node.zone());
+            out.writeBooleanProperty("feasible", node.feasible());
+            number("peak", node.peak());
+            objects("rules", node.rules(), rule -> {
+                out.writeStringProperty("name", rule.name());
+                out.writeBooleanProperty("allowed", rule.allowed());
+                strings("reasons", rule.reasons());
+                out.writeNumberProperty("cost", rule.cost());
+            });
+        });
+        out.writeEndObject();
+    }
+
+    @Override
+    public void close() {
+        out.close();
+        finish.run();
+    }
+
+    private void start(String kind) {
+        out.writeStartObject();
+        out.writeStringProperty("apiVersion", API_VERSION);
+        out.writeStringProperty("kind", kind);
+    }
+
+    private void service(ServiceResult service) {
+        out.writeStringProperty("namespace", service.namespace());
+        out.writeStringProperty("name", service.name());
+        out.writeStringProperty("split", service.split());
+        out.writeStringProperty("splitReason", service.splitReason());
+        layout("current", service.current());
+        if (service.planned() != null) {
+            layout("planned", service.planned());
+        }
+    }
+
+    private void layout(String name, Layout layout) {
+        out.writeObjectPropertyStart(name);
+        number("peak", layout.peak());
+        out.writeObjectPropertyStart("nodes");
+        layout.nodes().forEach(node -> out.writeNumberProperty(node.name(), node.pods().size()));
+        out.writeEndObject();
+        out.writeObjectPropertyStart("shares");
+        for (Layout.NodeLoad node : layout.nodes()) {
+            double share = BigDecimal.valueOf(node.share()).round(SHARE_PRECISION).doubleValue();
+            node.pods().forEach(pod -> out.writeNumberProperty(pod, share));
+        }
+        out.writeEndObject();
+        strings("cutOffNodes", layout.cutOff());
+        number("worstNodeLoss", layout.peak() == null ? null : layout.worstNodeLoss());
+        number("worstZoneLoss", layout.peak() == null ? null : layout.worstZoneLoss());
+        out.writeEndObject();
+    }
+
+    private void steps(Steps steps) {
+        objects("placements", steps.placements(), placement -> {
+            pod(placement.namespace(), placement.pod(), placement.workload());
+            out.writeStringProperty("node", placement.node());
+        });
+        objects("unschedulable", steps.unschedulable(), waiting -> {
+            pod(waiting.namespace(), waiting.pod(), waiting.workload());
+            out.writeStringProperty("message", waiting.message());
+        });
+        objects("moves", steps.moves(), move -> {
+            pod(move.namespace(), move.pod(), move.workload());
+            out.writeStringProperty("from", move.from());
+            out.writeStringProperty("to", move.to());
+            out.writeNumberProperty("batch", move.batch());
+            out.writeBooleanProperty("safe", move.safe());
+        });
+        out.writeStringProperty("search", steps.search().name().toLowerCase(Locale.ROOT).replace('_', '-'));
+    }
+
+    private void pod(String namespace, String pod, String workload) {
+        out.writeStringProperty("namespace", namespace);
+        out.writeStringProperty("pod", pod);
+        out.writeStringProperty("workload", workload);
+    }
+
+    private void finding(Finding finding) {
+        out.writeStringProperty("code", finding.code().id());
+        out.writeStringProperty("severity", finding.severity().id());
+        out.writeStringProperty("object", finding.object());
+        out.writeStringProperty("message", finding.message());
+        out.writeStringProperty("fix", finding.fix());
+    }
+
+    private void number(String name, @Nullable Double value) {
+        if (value == null) {
+            out.writeNullProperty(name);
+        } else {
+            out.writeNumberProperty(name, Words.rounded(value));
+        }
+    }
+
+    private void strings(String name, List<String> values) {
+        out.writeArrayPropertyStart(name);
+        values.forEach(out::writeString);
+        out.writeEndArray();
+    }
+
+    private <T> void objects(String name, List<T> items, Consumer<T> fields) {
+        out.writeArrayPropertyStart(name);
+        for (T item : items) {
+            out.writeStartObject();
+            fields.accept(item);
+            out.writeEndObject();
+        }
+        out.writeEndArray();
+    }
+
+    /** Lays JSON out as kubectl does. */
+    private static final class Indented extends ObjectWriteContext.Base {
+        @Override
+        public PrettyPrinter getPrettyPrinter() {
+            DefaultIndenter indenter = new DefaultIndenter("  ", "\n");
+            Separators separators = Separators.createDefaultInstance()
+                    .withObjectNameValueSpacing(Separators.Spacing.AFTER)
+                    .withObjectEmptySeparator("")
+                    .withArrayEmptySeparator("");
+            return new DefaultPrettyPrinter(separators).withArrayIndenter(indenter).withObjectIndenter(indenter);
+        }
+    }
+}

@@ -1,0 +1,100 @@
+package dev.evenkeel.internal.report;
+
+import dev.evenkeel.internal.report.Screen.Span;
+import dev.evenkeel.internal.report.Screen.Tone;
+import dev.evenkeel.internal.result.Explanation;
+import dev.evenkeel.internal.result.Explanation.NodeVerdict;
+import dev.evenkeel.internal.result.Explanation.RuleVerdict;
+import dev.evenkeel.internal.result.Words;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Collectors;
+
+/** An explanation for the terminal: the nodes that accept the pod, then the others by what refuses it. */
+public final class ExplanationTable {
+    private static final int NODES = 20;
+    private static final int REFUSALS = 10;
+
+    private final Screen screen;
+    private final Explanation explanation;
+
+    public ExplanationTable(Screen screen, Explanation explanation) {
+        this.screen = screen;
+        this.explanation = explanation;
+    }
+
+    public void print() {
+        String pod = explanation.namespace() + "/" + explanation.pod();
+        String chosen = explanation.chosenNode();
+        String fate = chosen == null ? "would stay Pending." : "would go to " + chosen + ".";
+        String current = explanation.currentNode();
+        screen.paragraph(
+                Tone.PLAIN.of(""),
+                Tone.BOLD.of(pod + (current == null ? " " : " runs on " + current + ". Placed afresh, it ") + fate));
+        if (chosen == null) {
+            screen.paragraph(Tone.PLAIN.of(""), Tone.PLAIN.of(explanation.message()));
+        }
+        feasible(explanation.nodes().stream().filter(NodeVerdict::feasible).toList());
+        refused(explanation.nodes().stream().filter(node -> !node.feasible()).toList());
+        if (!explanation.nodes().isEmpty()) {
+            screen.blank();
+            String rules = explanation.nodes().getFirst().rules().stream()
+                    .map(RuleVerdict::name)
+                    .collect(Collectors.joining(", "));
+            screen.paragraph(Tone.DIM.of("Rules checked: "), Tone.DIM.of(rules));
+        }
+    }
+
+    private void feasible(List<NodeVerdict> nodes) {
+        if (nodes.isEmpty()) {
+            return;
+        }
+        screen.heading("Allowed on " + Words.count(nodes.size(), "node"));
+        List<NodeVerdict> shown = screen.first(nodes, NODES);
+        List<List<Span>> rows = new ArrayList<>(List.of(Screen.header("", "NODE", "ZONE", "PEAK", "COST", "FROM")));
+        for (NodeVerdict node : shown) {
+            Double peak = node.peak();
+            rows.add(List.of(
+                    Tone.GOOD.of(node.name().equals(explanation.chosenNode()) ? "→" : ""),
+                    Tone.PLAIN.of(node.name()),
+                    Tone.DIM.of(node.zone()),
+                    Heat.of(peak == null ? 0 : peak).tone().of(Words.peak(peak)),
+                    Tone.PLAIN.of(String.valueOf(node.cost())),
+                    Tone.DIM.of(node.rules().stream()
+                            .filter(rule -> rule.cost() != 0)
+                            .map(rule -> rule.name() + " " + rule.cost())
+                            .collect(Collectors.joining(", ")))));
+        }
+        screen.columns("  ", rows);
+        screen.omitted("  ", nodes.size() - shown.size(), "nodes");
+        screen.paragraph(
+                Tone.PLAIN.of("  "),
+                Tone.DIM.of("Peak is that of the pod's Services once it is there. The availability floor and the"
+                        + " workload's final shape decide first; the lower cost breaks ties."));
+    }
+
+    private void refused(List<NodeVerdict> nodes) {
+        if (nodes.isEmpty()) {
+            return;
+        }
+        screen.heading("Refused on " + Words.count(nodes.size(), "node"));
+        List<List<NodeVerdict>> groups = ReportTable.groups(nodes, ExplanationTable::refusals);
+        List<List<NodeVerdict>> shown = screen.first(groups, REFUSALS);
+        for (List<NodeVerdict> alike : shown) {
+            List<String> names = alike.stream().map(NodeVerdict::name).toList();
+            screen.paragraph(
+                    Tone.PLAIN.of("  "), Tone.PLAIN.of(screen.everything() ? String.join(", ", names) : Words.some(names)));
+            for (RuleVerdict rule : refusals(alike.getFirst())) {
+                screen.paragraph(Tone.HOT.of("    " + rule.name() + ": "), Tone.PLAIN.of(String.join("; ", rule.reasons())));
+            }
+        }
+        screen.omitted("  ", groups.size() - shown.size(), "groups of nodes");
+    }
+
+    private static List<RuleVerdict> refusals(NodeVerdict node) {
+        return node.rules().stream()
+                .filter(rule -> !rule.allowed())
+                .map(rule -> new RuleVerdict(rule.name(), rule.reasons(), 0))
+                .toList();
+    }
+}

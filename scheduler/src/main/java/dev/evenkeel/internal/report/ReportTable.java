@@ -1,0 +1,180 @@
+package dev.evenkeel.internal.report;
+
+import dev.evenkeel.internal.report.Screen.Span;
+import dev.evenkeel.internal.report.Screen.Tone;
+import dev.evenkeel.internal.result.Finding;
+import dev.evenkeel.internal.result.Report;
+import dev.evenkeel.internal.result.ServiceResult;
+import dev.evenkeel.internal.result.Steps;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+
+/** An audit or a plan for the terminal. It leads with the worst Service and stays short however large the cluster is. */
+public final class ReportTable {
+    private static final int SERVICES = 15;
+    private static final int CHARTS = 3;
+    private static final int MOVES = 20;
+    private static final int WORKLOADS = 15;
+    private static final int FINDINGS_PER_CODE = 3;
+    private static final Span INDENT = Tone.PLAIN.of("  ");
+
+    private final Screen screen;
+    private final Report report;
+
+    public ReportTable(Screen screen, Report report) {
+        this.screen = screen;
+        this.report = report;
+    }
+
+    public void print() {
+        screen.paragraph(Tone.PLAIN.of(""), Tone.BOLD.of(Summary.headline(report)));
+        screen.line(Tone.DIM.of(Summary.totals(report)));
+        Summary.caveats(report).forEach(caveat -> screen.paragraph(Tone.PLAIN.of(""), Tone.WARM.of(caveat)));
+        if (!report.services().isEmpty()) {
+            services();
+            charts();
+        }
+        Steps steps = report.steps();
+        if (steps != null) {
+            moves(steps.moves());
+            placements(steps.placements());
+            unschedulable(steps.unschedulable());
+        }
+        findings();
+    }
+
+    private void services() {
+        List<ServiceResult> shown = screen.first(report.services(), SERVICES);
+        List<List<Span>> rows = new ArrayList<>();
+        rows.add(Summary.COLUMNS.stream()
+                .map(title -> Tone.DIM.of(title.toUpperCase(Locale.ROOT)))
+                .toList());
+        for (ServiceResult service : shown) {
+            List<Span> row = new ArrayList<>(
+                    Summary.row(service).stream().map(Tone.PLAIN::of).toList());
+            row.set(Summary.COLUMNS.indexOf("Peak"), peak(service));
+            if (!service.outcome().cutOff().isEmpty()) {
+                row.add(Tone.HOT.of("drops traffic"));
+            }
+            rows.add(row);
+        }
+        screen.blank();
+        screen.columns("", rows);
+        List<ServiceResult> rest = report.services().subList(shown.size(), report.services().size());
+        screen.omitted("", rest.size(), rest.stream().anyMatch(ServiceResult::notable) ? "Services" : "Services, none uneven");
+        screen.paragraph(Tone.PLAIN.of(""), Tone.DIM.of(Summary.KEY));
+    }
+
+    private void charts() {
+        List<ServiceResult> notable =
+                report.services().stream().filter(ServiceResult::notable).toList();
+        if (notable.isEmpty() || screen.everything()) {
+            // With nothing wrong, the first Service still shows what was assumed about its balancer.
+            notable = screen.everything() ? report.services() : report.services().subList(0, 1);
+        }
+        List<ServiceResult> shown = screen.first(notable, CHARTS);
+        for (ServiceResult service : shown) {
+            boolean drawable = service.current().peak() != null || service.outcome().peak() != null;
+            screen.blank();
+            screen.line(Tone.BOLD.of(service.key()), Tone.PLAIN.of(drawable ? "  peak " : "  no pod serves"), drawable ? peak(service) : INDENT);
+            screen.paragraph(INDENT, Tone.DIM.of(service.split() + ": " + service.splitReason()));
+            if (drawable) {
+                new Bars(screen, service).draw(report.zones());
+            }
+        }
+        screen.omitted("", notable.size() - shown.size(), "charts");
+    }
+
+    private static Span peak(ServiceResult service) {
+        return Heat.of(service.outcome().peakOrZero()).tone().of(Summary.peak(service));
+    }
+
+    private void moves(List<Steps.Move> moves) {
+        if (moves.isEmpty()) {
+            return;
+        }
+        screen.heading("Moves");
+        List<Steps.Move> shown = screen.first(moves, MOVES);
+        List<List<Span>> rows = new ArrayList<>(List.of(Screen.header("BATCH", "POD", "FROM", "TO")));
+        for (Steps.Move move : shown) {
+            rows.add(List.of(
+                    Tone.PLAIN.of(String.valueOf(move.batch())),
+                    Tone.PLAIN.of(move.namespace() + "/" + move.pod()),
+                    Tone.PLAIN.of(move.from()),
+                    Tone.PLAIN.of(move.to()),
+                    Tone.WARM.of(move.safe() ? "" : "unsafe: drain-too-short")));
+        }
+        screen.columns("  ", rows);
+        screen.omitted("  ", moves.size() - shown.size(), "moves");
+    }
+
+    private void placements(List<Steps.Placement> placements) {
+        if (placements.isEmpty()) {
+            return;
+        }
+        screen.heading("New and Pending pods");
+        List<Arrivals> workloads = Arrivals.of(placements, screen.everything());
+        List<Arrivals> shown = screen.first(workloads, WORKLOADS);
+        List<List<Span>> rows = new ArrayList<>(List.of(Screen.header("NAMESPACE", "WORKLOAD", "PODS", "NODES")));
+        for (Arrivals arrivals : shown) {
+            rows.add(arrivals.cells().stream().map(Tone.PLAIN::of).toList());
+        }
+        screen.columns("  ", rows);
+        screen.omitted("  ", workloads.size() - shown.size(), "workloads");
+    }
+
+    private void unschedulable(List<Steps.Unschedulable> waiting) {
+        if (waiting.isEmpty()) {
+            return;
+        }
+        screen.heading("Unschedulable");
+        List<Stranded> groups = Stranded.of(waiting);
+        List<Stranded> shown = screen.first(groups, WORKLOADS);
+        for (Stranded group : shown) {
+            screen.paragraph(INDENT, Tone.HOT.of(group.who()));
+            screen.paragraph(Tone.PLAIN.of("    "), Tone.PLAIN.of(group.message()));
+        }
+        screen.omitted("  ", groups.size() - shown.size(), "reasons");
+    }
+
+    private void findings() {
+        if (report.findings().isEmpty()) {
+            return;
+        }
+        screen.heading("Findings");
+        for (List<Finding> alike : groups(report.findings(), finding -> List.of(finding.severity(), finding.code()))) {
+            List<Finding> shown = screen.first(alike, FINDINGS_PER_CODE);
+            shown.forEach(this::finding);
+            screen.omitted("    ", alike.size() - shown.size(), alike.getFirst().code().id());
+        }
+    }
+
+    private void finding(Finding finding) {
+        Tone tone =
+                switch (finding.severity()) {
+                    case ERROR -> Tone.HOT;
+                    case WARNING -> Tone.WARM;
+                    case INFO -> Tone.COOL;
+                };
+        screen.line(
+                INDENT,
+                tone.of(finding.severity().id() + " "),
+                Tone.BOLD.of(finding.code().id()),
+                INDENT,
+                Tone.PLAIN.of(finding.object()));
+        screen.paragraph(Tone.PLAIN.of("    "), Tone.PLAIN.of(finding.message()));
+        screen.paragraph(Tone.GOOD.of("    Fix: "), Tone.PLAIN.of(finding.fix()));
+    }
+
+    /** The items by key, in order of first appearance. */
+    static <T> List<List<T>> groups(List<T> items, Function<T, ?> key) {
+        Map<Object, List<T>> groups =
+                items.stream().collect(Collectors.groupingBy(key, LinkedHashMap::new, Collectors.toList()));
+        return List.copyOf(groups.values());
+    }
+}

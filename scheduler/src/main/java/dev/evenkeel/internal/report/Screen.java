@@ -1,0 +1,130 @@
+package dev.evenkeel.internal.report;
+
+import java.io.PrintWriter;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/**
+ * Lines, paragraphs and columns for a terminal. All text passes through {@link Span}, so the only control codes that
+ * reach the terminal are this class's colours.
+ *
+ * @param everything whether long lists are printed in full
+ */
+public record Screen(PrintWriter out, boolean colour, int width, boolean everything) {
+    private static final Pattern UNPRINTABLE = Pattern.compile("[\\p{Cc}\\p{Cf}\\p{Zl}\\p{Zp}]");
+    private static final String GAP = "  ";
+
+    enum Tone {
+        PLAIN(""),
+        BOLD("1"),
+        DIM("2"),
+        GOOD("32"),
+        COOL("36"),
+        WARM("33"),
+        HOT("31");
+
+        private final String code;
+
+        Tone(String code) {
+            this.code = code;
+        }
+
+        Span of(String text) {
+            return new Span(text, this);
+        }
+    }
+
+    record Span(String text, Tone tone) {
+        Span {
+            text = printable(text);
+        }
+
+        int width() {
+            return text.codePointCount(0, text.length());
+        }
+    }
+
+    /** Spells out control and direction codes, which could otherwise rewrite or reorder what is on the screen. */
+    static String printable(String text) {
+        return UNPRINTABLE
+                .matcher(text)
+                .replaceAll(code ->
+                        Matcher.quoteReplacement("\\u%04x".formatted(code.group().codePointAt(0))));
+    }
+
+    void blank() {
+        out.print('\n');
+    }
+
+    void line(Span... spans) {
+        StringBuilder line = new StringBuilder();
+        for (Span span : spans) {
+            line.append(paint(span));
+        }
+        out.print(line.toString().stripTrailing() + "\n");
+    }
+
+    void heading(String title) {
+        blank();
+        line(Tone.BOLD.of(title));
+    }
+
+    /** Wraps the text at spaces, with later lines indented as far as the lead. */
+    void paragraph(Span lead, Span text) {
+        Span margin = lead;
+        StringBuilder line = new StringBuilder();
+        // A command is never broken, so that it can be copied.
+        for (String word : text.text().split(" (?=[^`]*+(?:`[^`]*+`[^`]*+)*+$)", -1)) {
+            if (!line.isEmpty() && lead.width() + line.length() + 1 + word.length() > width) {
+                line(margin, text.tone().of(line.toString()));
+                margin = Tone.PLAIN.of(" ".repeat(lead.width()));
+                line.setLength(0);
+            }
+            line.append(line.isEmpty() ? "" : " ").append(word);
+        }
+        line(margin, text.tone().of(line.toString()));
+    }
+
+    /** Aligns the cells in columns. A row may be shorter than the others. */
+    void columns(String indent, List<List<Span>> rows) {
+        int[] widths = new int[rows.stream().mapToInt(List::size).max().orElse(0)];
+        for (List<Span> row : rows) {
+            for (int column = 0; column < row.size(); column++) {
+                widths[column] = Math.max(widths[column], row.get(column).width());
+            }
+        }
+        for (List<Span> row : rows) {
+            List<Span> spans = new ArrayList<>(List.of(Tone.PLAIN.of(indent)));
+            for (int column = 0; column < row.size(); column++) {
+                if (widths[column] > 0) {
+                    spans.add(row.get(column));
+                    spans.add(Tone.PLAIN.of(" ".repeat(widths[column] - row.get(column).width()) + GAP));
+                }
+            }
+            line(spans.toArray(Span[]::new));
+        }
+    }
+
+    static List<Span> header(String... titles) {
+        return List.of(titles).stream().map(Tone.DIM::of).toList();
+    }
+
+    /** As many of the items as fit a glance. Follow them with {@link #omitted}. */
+    <T> List<T> first(List<T> items, int limit) {
+        return everything || items.size() <= limit + 1 ? items : items.subList(0, limit);
+    }
+
+    void omitted(String indent, int count, String what) {
+        if (count > 0) {
+            line(Tone.DIM.of(indent + "… and " + count + " more " + what + " (--all lists them)"));
+        }
+    }
+
+    private String paint(Span span) {
+        return colour && span.tone() != Tone.PLAIN && !span.text().isEmpty()
+                ? "\033[" + span.tone().code + "m" + span.text() + "\033[0m"
+                : span.text();
+    }
+}

@@ -1,0 +1,57 @@
+package dev.evenkeel.internal.result;
+
+import dev.evenkeel.api.ClusterObject;
+import java.util.Comparator;
+import java.util.Locale;
+
+/**
+ * Something that an operator should know, and what to do about it.
+ *
+ * @param object {@code Kind/namespace/name}, or {@code Input} for a finding about the input as a whole
+ */
+public record Finding(Code code, Severity severity, String object, String message, String fix) {
+    public static final String INPUT = "Input";
+
+    public static final Comparator<Finding> GRAVEST_FIRST =
+            Comparator.comparing(Finding::severity).reversed().thenComparing(Finding::code);
+
+    /** From the mildest up. */
+    public enum Severity {
+        INFO,
+        WARNING,
+        ERROR;
+
+        public String id() {
+            return name().toLowerCase(Locale.ROOT);
+        }
+    }
+
+    /** In the order in which findings of one severity are listed. Their ids are public: never rename one. */
+    public enum Code {
+        CALLERS_CUT_OFF,
+        NODEPORT_BLACK_HOLE,
+        UNSCHEDULABLE,
+        UNEVEN_TRAFFIC,
+        BALANCER_SETTING,
+        BETTER_REPLICA_COUNT,
+        MOVE_BLOCKED,
+        AVAILABILITY_COST,
+        ROLLOUT_DEADLOCK,
+        SINGLE_ZONE,
+        EXCLUDED_NODE,
+        DRAIN_TOO_SHORT,
+        MISSING_READINESS_GATE,
+        UNSUPPORTED_FIELD,
+        POLICY_CONFLICT,
+        MISSING_INPUT,
+        INPUT_WARNING;
+
+        public String id() {
+            return name().toLowerCase(Locale.ROOT).replace('_', '-');
+        }
+    }
+
+    public static String object(String kind, ClusterObject object) {
+        return kind + "/" + object.meta().key();
+    }
+}

@@ -1,0 +1,48 @@
+package dev.evenkeel.internal.result;
+
+import dev.evenkeel.api.Meta;
+import java.util.Comparator;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One Service's traffic.
+ *
+ * @param current the cluster as it was read, before any what-if
+ * @param planned null in an audit
+ */
+public record ServiceResult(
+        String namespace, String name, String split, String splitReason, Layout current, @Nullable Layout planned) {
+
+    /** Dropped connections come before hot pods, and Services that placement cannot affect come last. */
+    public static final Comparator<ServiceResult> WORST_FIRST = Comparator.comparing(ServiceResult::dropsTraffic)
+            .thenComparingDouble(service -> Math.round(service.highestPeak() * 1000))
+            .thenComparing(service -> !service.split().equals("per-pod"))
+            .reversed()
+            .thenComparing(ServiceResult::key);
+
+    public String key() {
+        return Meta.key(namespace, name);
+    }
+
+    /** How things end: the planned layout if there is one. */
+    public Layout outcome() {
+        return planned == null ? current : planned;
+    }
+
+    public boolean changes() {
+        return !current.equals(outcome());
+    }
+
+    public boolean dropsTraffic() {
+        return !current.cutOff().isEmpty() || !outcome().cutOff().isEmpty();
+    }
+
+    /** Whether there is anything to see in its layouts. */
+    public boolean notable() {
+        return dropsTraffic() || current.uneven() || outcome().uneven() || (changes() && !split.equals("per-pod"));
+    }
+
+    private double highestPeak() {
+        return Math.max(current.peakOrZero(), outcome().peakOrZero());
+    }
+}

@@ -1,0 +1,33 @@
+package dev.evenkeel.internal.result;
+
+import java.util.List;
+
+/**
+ * What a plan does. A workload is written {@code Kind/name}.
+ *
+ * @param moves in an order that can be carried out
+ * @param whatIf the imagined changes, in words
+ */
+public record Steps(
+        List<Placement> placements,
+        List<Unschedulable> unschedulable,
+        List<Move> moves,
+        List<String> whatIf,
+        Search search) {
+
+    /** A waiting pod and its node. */
+    public record Placement(String namespace, String pod, String workload, String node) {}
+
+    /** A waiting pod that no node accepts. */
+    public record Unschedulable(String namespace, String pod, String workload, String message) {}
+
+    /** A pod to be replaced on another node. It is not {@code safe} if its drain is too short for the balancer. */
+    public record Move(String namespace, String pod, String workload, String from, String to, int batch, boolean safe) {}
+
+    /** Why the search ended. */
+    public enum Search {
+        FINISHED,
+        TIMED_OUT,
+        INTERRUPTED
+    }
+}

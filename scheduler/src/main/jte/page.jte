@@ -1,0 +1,98 @@
+@import dev.evenkeel.internal.report.Page
+@param Page page
+<!DOCTYPE html>
+<html lang="en">
+<head>
+  <meta charset="utf-8">
+  <meta name="viewport" content="width=device-width, initial-scale=1">
+  <meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'; img-src data:">
+  <link rel="icon" href="data:,">
+  <title>Evenkeel ${page.kind()}</title>
+  @template.style()
+</head>
+<body>
+<header>
+  <p class="brand">Evenkeel <span>${page.kind()}</span></p>
+  <h1>${page.headline()}</h1>
+  <p class="muted">${page.totals()}</p>
+  @for(var caveat : page.caveats())
+    <p class="caveat">${caveat}</p>
+  @endfor
+</header>
+<main>
+  @if(!page.services().isEmpty())
+    <section aria-label="Services">
+      <div class="card scroll" tabindex="0">
+        <table>
+          <thead><tr>@for(var column : page.columns())<th scope="col">${column}</th>@endfor</tr></thead>
+          <tbody>
+          @for(var entry : page.services())
+            <tr>
+              <th scope="row">@if(entry.maps().isEmpty())${entry.cells().get(0)}@else<a href="#${entry.anchor()}">${entry.cells().get(0)}</a>@endif</th>
+              <td title="${entry.service().splitReason()}">${entry.cells().get(1)}</td>
+              <td>${entry.cells().get(2)}</td>
+              <td><b class="pill ${entry.heat()}">${entry.cells().get(3)}@if(!entry.service().outcome().cutOff().isEmpty()), drops traffic@endif</b></td>
+              <td>${entry.cells().get(4)}</td>
+              <td>${entry.cells().get(5)}</td>
+            </tr>
+          @endfor
+          </tbody>
+        </table>
+      </div>
+      <p class="muted small">${page.key()}</p>
+    </section>
+  @endif
+
+  @if(!page.drawn().isEmpty())
+    <section>
+      <div class="heading">
+        <h2>Load on each pod</h2>
+        <p class="legend small">
+          <span class="idle"><i></i>no traffic</span>
+          <span class="cool"><i></i>under 0.9×</span>
+          <span class="even"><i></i>even</span>
+          <span class="warm"><i></i>over 1.1×</span>
+          <span class="hot"><i></i>1.5× or more</span>
+          @if(page.kind().equals("Plan"))<span class="idle"><i class="marked"></i>leaves or arrives</span>@endif
+        </p>
+      </div>
+      @for(var entry : page.drawn())
+        <details class="card service" open="${entry.open()}">
+          <summary><b>${entry.service().key()}</b> <b class="pill ${entry.heat()}">${entry.cells().get(3)}</b></summary>
+          <p class="muted small" id="${entry.anchor()}">${entry.service().split()}: ${entry.service().splitReason()}</p>
+          <div class="maps">
+            @for(var map : entry.maps())
+              @template.map(map)
+            @endfor
+          </div>
+        </details>
+      @endfor
+    </section>
+  @endif
+
+  @template.steps(page)
+
+  @if(!page.findings().isEmpty())
+    <section>
+      <h2>Findings</h2>
+      @for(var alike : page.findings())
+        <details class="card findings" open="${alike.size() <= 3}">
+          <summary>
+            <b class="pill ${alike.getFirst().severity().id()}">${alike.getFirst().severity().id()}</b>
+            <b>${alike.getFirst().code().id()}</b>
+            @if(alike.size() > 1)<span class="muted">${alike.size()}</span>@endif
+          </summary>
+          @for(var finding : alike)
+            <article>
+              <h3>${finding.object()}</h3>
+              <p>@template.prose(finding.message())</p>
+              <p><b>Fix:</b> @template.prose(finding.fix())</p>
+            </article>
+          @endfor
+        </details>
+      @endfor
+    </section>
+  @endif
+</main>
+</body>
+</html>
