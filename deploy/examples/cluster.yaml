@@ -4,7 +4,7 @@
 #   evenkeel plan deploy/examples/cluster.yaml
 #
 # edge/gateway    ten pods, spread as well as kube-scheduler can: 2,2,2,2,1,1. The lone pods take twice the others' traffic.
-# shop/search     prefers its callers' zone, and has one pod in one zone and three in another.
+# shop/search     prefers its callers' zone, and has two pods in one zone and four in another.
 # shop/checkout   is about to be deployed: it has no pods yet.
 apiVersion: v1
 kind: NodeList
@@ -112,7 +112,7 @@ apiVersion: apps/v1
 kind: Deployment
 metadata: {name: search, namespace: shop}
 spec:
-  replicas: 6
+  replicas: 9
   selector: {matchLabels: {app: search}}
   template:
     metadata: {labels: {app: search}}
@@ -145,7 +145,10 @@ items:
   - {metadata: {name: search-5c4b97d8f-9vhck, <<: *search-meta}, spec: {nodeName: node-a2, <<: *search-spec}, status: *ready}
   - {metadata: {name: search-5c4b97d8f-d4xpn, <<: *search-meta}, spec: {nodeName: node-b1, <<: *search-spec}, status: *ready}
   - {metadata: {name: search-5c4b97d8f-k7sgl, <<: *search-meta}, spec: {nodeName: node-b2, <<: *search-spec}, status: *ready}
+  - {metadata: {name: search-5c4b97d8f-m2dzq, <<: *search-meta}, spec: {nodeName: node-a2, <<: *search-spec}, status: *ready}
+  - {metadata: {name: search-5c4b97d8f-n8cpv, <<: *search-meta}, spec: {nodeName: node-b2, <<: *search-spec}, status: *ready}
   - {metadata: {name: search-5c4b97d8f-r5bfw, <<: *search-meta}, spec: {nodeName: node-c1, <<: *search-spec}, status: *ready}
+  - {metadata: {name: search-5c4b97d8f-x6hjt, <<: *search-meta}, spec: {nodeName: node-c2, <<: *search-spec}, status: *ready}
 ---
 apiVersion: v1
 kind: Service

@@ -1,6 +1,5 @@
 package dev.evenkeel.internal.cli;
 
-import java.util.ServiceConfigurationError;
 import dev.evenkeel.internal.engine.Plugins;
 import dev.evenkeel.internal.http.StatusRoutes;
 import dev.evenkeel.internal.http.WebServer;
@@ -42,7 +41,7 @@ final class Daemon {
      */
     Daemon(DaemonOptions options, Map<String, String> environment, String name, @Nullable String schedulerName) {
         options.validate();
-        Plugins plugins = load(options.plugins);
+        Plugins plugins = options.plugins.load();
         Credentials credentials = options.cluster.credentials(environment);
         connection = new Connection(credentials);
         String host = environment.getOrDefault("HOSTNAME", name);
@@ -95,14 +94,6 @@ final class Daemon {
             Runtime.getRuntime().removeShutdownHook(onSignal);
             cluster.stop(SHUTDOWN_PATIENCE);
             connection.close();
-        }
-    }
-
-    private static Plugins load(PluginOptions options) {
-        try {
-            return Plugins.load(options.classLoader());
-        } catch (ServiceConfigurationError | LinkageError e) {
-            throw new Failure(Failure.BAD_INPUT, "--plugins: " + e.getMessage(), e);
         }
     }
 

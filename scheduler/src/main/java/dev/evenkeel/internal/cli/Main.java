@@ -1,6 +1,8 @@
 package dev.evenkeel.internal.cli;
 
+import dev.evenkeel.internal.input.InputException;
 import dev.evenkeel.internal.kube.KubeException;
+import dev.evenkeel.internal.whatif.WhatIfException;
 import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.Callable;
@@ -38,6 +40,8 @@ import picocli.CommandLine.UnmatchedArgumentException;
             "3:The cluster could not be reached or refused us."
         },
         subcommands = {
+            AuditCommand.class,
+            ExplainCommand.class,
             ServeCommand.class,
             CompletionCommand.class,
         })
@@ -103,6 +107,10 @@ public final class Main implements Callable<Integer> {
         if (fault instanceof Failure failure) {
             streams.say(String.valueOf(failure.getMessage()));
             return failure.status();
+        }
+        if (fault instanceof InputException || fault instanceof WhatIfException) {
+            streams.say(String.valueOf(fault.getMessage()));
+            return Failure.BAD_INPUT;
         }
         if (fault instanceof KubeException refusal) {
             streams.say(String.valueOf(refusal.getMessage()));

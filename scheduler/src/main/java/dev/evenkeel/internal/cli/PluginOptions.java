@@ -1,5 +1,6 @@
 package dev.evenkeel.internal.cli;
 
+import dev.evenkeel.internal.engine.Plugins;
 import java.io.IOException;
 import java.net.URL;
 import java.net.URLClassLoader;
@@ -7,6 +8,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.ServiceConfigurationError;
 import java.util.stream.Stream;
 import java.util.zip.ZipFile;
 import picocli.CommandLine.Option;
@@ -15,6 +17,15 @@ import picocli.CommandLine.Option;
 final class PluginOptions {
     @Option(names = "--plugins", paramLabel = "DIR", description = "A folder of extra plugin jars. May be repeated.")
     private List<Path> folders = new ArrayList<>();
+
+    /** The built-in plugins and those in the folders. */
+    Plugins load() {
+        try {
+            return Plugins.load(classLoader());
+        } catch (ServiceConfigurationError | LinkageError e) {
+            throw new Failure(Failure.BAD_INPUT, "--plugins: " + e.getMessage(), e);
+        }
+    }
 
     /** A loader that sees the built-in plugins and every jar in the folders. It lives as long as the process. */
     ClassLoader classLoader() {

@@ -30,6 +30,18 @@ record Streams(InputStream in, PrintWriter out, PrintWriter err, Map<String, Str
                 new BufferedWriter(new OutputStreamWriter(new FileOutputStream(descriptor), UTF_8)), true);
     }
 
+    /** Flushes the result. A {@link PrintWriter} hides a full disk, which would pass half a report off as whole. */
+    void finishOutput() {
+        // A reader that closes its pipe early, as head does, has all that it wants.
+        if (out.checkError() && ownsProcess && !writesToPipe()) {
+            throw new Failure(Failure.BAD_INPUT, "the result could not be written to standard output in full");
+        }
+    }
+
+    private static boolean writesToPipe() {
+        return Terminal.test("-p", "/dev/stdout");
+    }
+
     /** Writes one line to standard error. It may quote the input, so line breaks and control codes are blanked. */
     void say(String message) {
         err.println("evenkeel: "

@@ -22,13 +22,19 @@ final class Terminal {
     }
 
     Screen screen(boolean everything) {
-        boolean terminal = capable() && run(new ProcessBuilder("test", "-t", "1").inheritIO()).isPresent();
-        boolean colour = terminal && streams.environment().getOrDefault("NO_COLOR", "").isEmpty();
+        boolean terminal = capable() && test("-t", "1");
+        boolean colour =
+                terminal && streams.environment().getOrDefault("NO_COLOR", "").isEmpty();
         return new Screen(streams.out(), colour, terminal ? width() : USUAL_WIDTH, everything);
     }
 
     boolean showsProgress() {
-        return capable() && run(new ProcessBuilder("test", "-t", "2").inheritIO()).isPresent();
+        return capable() && test("-t", "2");
+    }
+
+    /** Asks test(1) about this process's own streams. */
+    static boolean test(String question, String stream) {
+        return run(new ProcessBuilder("test", question, stream).inheritIO()).isPresent();
     }
 
     private boolean capable() {
@@ -36,7 +42,9 @@ final class Terminal {
     }
 
     private static int width() {
-        return run(new ProcessBuilder("stty", "size").redirectInput(new File("/dev/tty")).redirectError(Redirect.DISCARD))
+        return run(new ProcessBuilder("stty", "size")
+                        .redirectInput(new File("/dev/tty"))
+                        .redirectError(Redirect.DISCARD))
                 .filter(size -> size.matches("\\d+ [1-9]\\d{1,3}"))
                 .map(size -> Math.clamp(Integer.parseInt(size.substring(size.indexOf(' ') + 1)), 40, 120))
                 .orElse(USUAL_WIDTH);

@@ -10,9 +10,13 @@ import java.util.TreeMap;
 public record Arrivals(String namespace, String workload, int pods, String nodes) {
 
     static List<Arrivals> of(List<Steps.Placement> placements, boolean everyNode) {
-        return ReportTable.groups(placements, placement -> List.of(placement.namespace(), placement.workload())).stream()
+        return ReportTable.groups(placements, placement -> List.of(placement.namespace(), placement.workload()))
+                .stream()
                 .map(group -> new Arrivals(
-                        group.getFirst().namespace(), group.getFirst().workload(), group.size(), nodes(group, everyNode)))
+                        group.getFirst().namespace(),
+                        group.getFirst().workload(),
+                        group.size(),
+                        nodes(group, everyNode)))
                 .toList();
     }
 

@@ -41,8 +41,9 @@ final class Bars {
     Bars(Screen screen, ServiceResult service) {
         this.screen = screen;
         this.service = service;
-        this.showsNow = service.current().peak() != null || !service.current().cutOff().isEmpty();
-        this.longest = Math.max(1, Math.max(service.current().peakOrZero(), service.outcome().peakOrZero()));
+        this.showsNow = !service.current().nodes().isEmpty();
+        this.longest = Math.max(
+                1, Math.max(service.current().peakOrZero(), service.outcome().peakOrZero()));
         this.cells = showsNow && service.changes() ? Math.clamp((screen.width() - 72) / 2, 6, 24) : 24;
     }
 
@@ -79,8 +80,8 @@ final class Bars {
         names.addAll(planned.keySet());
         Map<Change, List<String>> alike = new LinkedHashMap<>();
         for (String name : names) {
-            Change change = new Change(
-                    now.getOrDefault(name, Holding.NOTHING), planned.getOrDefault(name, Holding.NOTHING));
+            Change change =
+                    new Change(now.getOrDefault(name, Holding.NOTHING), planned.getOrDefault(name, Holding.NOTHING));
             alike.computeIfAbsent(change, unused -> new ArrayList<>()).add(name);
         }
         boolean grouped = names.size() > ROWS && !screen.everything();
@@ -104,7 +105,10 @@ final class Bars {
             holdings.put(
                     node.name(),
                     new Holding(
-                            node.pods().size(), Words.rounded(node.share()), Words.rounded(node.share() * pods), false));
+                            node.pods().size(),
+                            Words.rounded(node.share()),
+                            Words.rounded(node.share() * pods),
+                            false));
         }
         return holdings;
     }

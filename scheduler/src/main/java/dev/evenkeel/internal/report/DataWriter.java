@@ -19,6 +19,7 @@ import tools.jackson.core.ObjectWriteContext;
 import tools.jackson.core.PrettyPrinter;
 import tools.jackson.core.StreamWriteFeature;
 import tools.jackson.core.json.JsonFactory;
+import tools.jackson.core.json.JsonWriteFeature;
 import tools.jackson.core.util.DefaultIndenter;
 import tools.jackson.core.util.DefaultPrettyPrinter;
 import tools.jackson.core.util.Separators;
@@ -41,7 +42,9 @@ public final class DataWriter implements AutoCloseable {
     }
 
     public static DataWriter json(PrintWriter writer) {
+        // Plain ASCII survives any console's code page, and holds no control code for a terminal to act on.
         JsonFactory factory = JsonFactory.builder()
+                .enable(JsonWriteFeature.ESCAPE_NON_ASCII)
                 .disable(StreamWriteFeature.AUTO_CLOSE_TARGET)
                 .build();
         return new DataWriter(factory.createGenerator(new Indented(), writer), writer::println);
@@ -116,11 +119,14 @@ public final class DataWriter implements AutoCloseable {
         out.writeObjectPropertyStart(name);
         number("peak", layout.peak());
         out.writeObjectPropertyStart("nodes");
-        layout.nodes().forEach(node -> out.writeNumberProperty(node.name(), node.pods().size()));
+        layout.nodes()
+                .forEach(
+                        node -> out.writeNumberProperty(node.name(), node.pods().size()));
         out.writeEndObject();
         out.writeObjectPropertyStart("shares");
         for (Layout.NodeLoad node : layout.nodes()) {
-            double share = BigDecimal.valueOf(node.share()).round(SHARE_PRECISION).doubleValue();
+            double share =
+                    BigDecimal.valueOf(node.share()).round(SHARE_PRECISION).doubleValue();
             node.pods().forEach(pod -> out.writeNumberProperty(pod, share));
         }
         out.writeEndObject();
@@ -146,7 +152,8 @@ public final class DataWriter implements AutoCloseable {
             out.writeNumberProperty("batch", move.batch());
             out.writeBooleanProperty("safe", move.safe());
         });
-        out.writeStringProperty("search", steps.search().name().toLowerCase(Locale.ROOT).replace('_', '-'));
+        out.writeStringProperty(
+                "search", steps.search().name().toLowerCase(Locale.ROOT).replace('_', '-'));
     }
 
     private void pod(String namespace, String pod, String workload) {
@@ -196,7 +203,9 @@ public final class DataWriter implements AutoCloseable {
                     .withObjectNameValueSpacing(Separators.Spacing.AFTER)
                     .withObjectEmptySeparator("")
                     .withArrayEmptySeparator("");
-            return new DefaultPrettyPrinter(separators).withArrayIndenter(indenter).withObjectIndenter(indenter);
+            return new DefaultPrettyPrinter(separators)
+                    .withArrayIndenter(indenter)
+                    .withObjectIndenter(indenter);
         }
     }
 }

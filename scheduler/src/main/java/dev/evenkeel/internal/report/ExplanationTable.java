@@ -83,9 +83,11 @@ public final class ExplanationTable {
         for (List<NodeVerdict> alike : shown) {
             List<String> names = alike.stream().map(NodeVerdict::name).toList();
             screen.paragraph(
-                    Tone.PLAIN.of("  "), Tone.PLAIN.of(screen.everything() ? String.join(", ", names) : Words.some(names)));
+                    Tone.PLAIN.of("  "),
+                    Tone.PLAIN.of(screen.everything() ? String.join(", ", names) : Words.some(names)));
             for (RuleVerdict rule : refusals(alike.getFirst())) {
-                screen.paragraph(Tone.HOT.of("    " + rule.name() + ": "), Tone.PLAIN.of(String.join("; ", rule.reasons())));
+                screen.paragraph(
+                        Tone.HOT.of("    " + rule.name() + ": "), Tone.PLAIN.of(String.join("; ", rule.reasons())));
             }
         }
         screen.omitted("  ", groups.size() - shown.size(), "groups of nodes");

@@ -51,7 +51,8 @@ public record NodeMap(String title, String peak, String heat, String losses, boo
                 : List.of(now);
     }
 
-    private static NodeMap of(String title, Layout layout, Layout other, List<String> names, Map<String, String> zones) {
+    private static NodeMap of(
+            String title, Layout layout, Layout other, List<String> names, Map<String, String> zones) {
         Map<String, Layout.NodeLoad> here = byName(layout);
         Map<String, Layout.NodeLoad> there = byName(other);
         Set<String> cutOff = Set.copyOf(layout.cutOff());

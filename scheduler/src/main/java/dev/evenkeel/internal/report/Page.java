@@ -28,8 +28,7 @@ public final class Page {
     public Page(Report report) {
         this.report = report;
         for (ServiceResult service : report.services()) {
-            boolean drawn = service.notable()
-                    || (!service.split().equals("per-pod") && service.outcome().peak() != null);
+            boolean drawn = service.notable() || (service.dependsOnPlacement() && service.hasPods());
             services.add(new Entry(
                     "service-" + services.size(),
                     service,

@@ -35,9 +35,11 @@ public final class ReportTable {
         screen.paragraph(Tone.PLAIN.of(""), Tone.BOLD.of(Summary.headline(report)));
         screen.line(Tone.DIM.of(Summary.totals(report)));
         Summary.caveats(report).forEach(caveat -> screen.paragraph(Tone.PLAIN.of(""), Tone.WARM.of(caveat)));
-        if (!report.services().isEmpty()) {
+        if (report.services().stream().anyMatch(ServiceResult::hasPods)) {
             services();
             charts();
+        } else if (!report.services().isEmpty()) {
+            splits();
         }
         Steps steps = report.steps();
         if (steps != null) {
@@ -65,9 +67,26 @@ public final class ReportTable {
         }
         screen.blank();
         screen.columns("", rows);
-        List<ServiceResult> rest = report.services().subList(shown.size(), report.services().size());
-        screen.omitted("", rest.size(), rest.stream().anyMatch(ServiceResult::notable) ? "Services" : "Services, none uneven");
+        List<ServiceResult> rest =
+                report.services().subList(shown.size(), report.services().size());
+        screen.omitted(
+                "", rest.size(), rest.stream().anyMatch(ServiceResult::notable) ? "Services" : "Services, none uneven");
         screen.paragraph(Tone.PLAIN.of(""), Tone.DIM.of(Summary.KEY));
+    }
+
+    /** For manifests alone, where all that is known of a Service is how it is reached. */
+    private void splits() {
+        List<ServiceResult> shown = screen.first(report.services(), SERVICES);
+        List<List<Span>> rows = new ArrayList<>(List.of(Screen.header("SERVICE", "SPLIT", "BECAUSE")));
+        for (ServiceResult service : shown) {
+            rows.add(List.of(
+                    Tone.PLAIN.of(service.key()),
+                    (service.dependsOnPlacement() ? Tone.WARM : Tone.PLAIN).of(service.split()),
+                    Tone.DIM.of(service.splitReason())));
+        }
+        screen.blank();
+        screen.columns("", rows);
+        screen.omitted("", report.services().size() - shown.size(), "Services");
     }
 
     private void charts() {
@@ -75,13 +94,17 @@ public final class ReportTable {
                 report.services().stream().filter(ServiceResult::notable).toList();
         if (notable.isEmpty() || screen.everything()) {
             // With nothing wrong, the first Service still shows what was assumed about its balancer.
-            notable = screen.everything() ? report.services() : report.services().subList(0, 1);
+            notable =
+                    screen.everything() ? report.services() : report.services().subList(0, 1);
         }
         List<ServiceResult> shown = screen.first(notable, CHARTS);
         for (ServiceResult service : shown) {
-            boolean drawable = service.current().peak() != null || service.outcome().peak() != null;
+            boolean drawable = service.hasPods();
             screen.blank();
-            screen.line(Tone.BOLD.of(service.key()), Tone.PLAIN.of(drawable ? "  peak " : "  no pod serves"), drawable ? peak(service) : INDENT);
+            screen.line(
+                    Tone.BOLD.of(service.key()),
+                    Tone.PLAIN.of(drawable ? "  peak " : "  no pod serves"),
+                    drawable ? peak(service) : INDENT);
             screen.paragraph(INDENT, Tone.DIM.of(service.split() + ": " + service.splitReason()));
             if (drawable) {
                 new Bars(screen, service).draw(report.zones());
@@ -150,7 +173,8 @@ public final class ReportTable {
         for (List<Finding> alike : groups(report.findings(), finding -> List.of(finding.severity(), finding.code()))) {
             List<Finding> shown = screen.first(alike, FINDINGS_PER_CODE);
             shown.forEach(this::finding);
-            screen.omitted("    ", alike.size() - shown.size(), alike.getFirst().code().id());
+            screen.omitted(
+                    "    ", alike.size() - shown.size(), alike.getFirst().code().id());
         }
     }
 

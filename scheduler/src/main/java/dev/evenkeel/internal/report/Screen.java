@@ -50,8 +50,8 @@ public record Screen(PrintWriter out, boolean colour, int width, boolean everyth
     static String printable(String text) {
         return UNPRINTABLE
                 .matcher(text)
-                .replaceAll(code ->
-                        Matcher.quoteReplacement("\\u%04x".formatted(code.group().codePointAt(0))));
+                .replaceAll(code -> Matcher.quoteReplacement(
+                        "\\u%04x".formatted(code.group().codePointAt(0))));
     }
 
     void blank() {
@@ -100,7 +100,8 @@ public record Screen(PrintWriter out, boolean colour, int width, boolean everyth
             for (int column = 0; column < row.size(); column++) {
                 if (widths[column] > 0) {
                     spans.add(row.get(column));
-                    spans.add(Tone.PLAIN.of(" ".repeat(widths[column] - row.get(column).width()) + GAP));
+                    spans.add(Tone.PLAIN.of(
+                            " ".repeat(widths[column] - row.get(column).width()) + GAP));
                 }
             }
             line(spans.toArray(Span[]::new));

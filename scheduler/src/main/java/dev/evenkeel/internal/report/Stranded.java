@@ -14,11 +14,8 @@ public record Stranded(String who, String message) {
     }
 
     private static String who(List<Steps.Unschedulable> pods) {
-        List<String> workloads = pods.stream()
-                .map(pod -> pod.workload().replaceFirst("/.*", "") + "/" + pod.namespace()
-                        + pod.workload().substring(pod.workload().indexOf('/')))
-                .distinct()
-                .toList();
+        List<String> workloads =
+                pods.stream().map(Steps.Unschedulable::object).distinct().toList();
         return Words.count(pods.size(), "pod") + " of " + Words.some(workloads);
     }
 }

@@ -43,9 +43,16 @@ final class Summary {
         if (then.uneven()) {
             return "The hottest pod of " + worst.key() + " would take " + Words.peak(then.peak()) + "× its share.";
         }
-        return report.services().stream().anyMatch(service -> service.outcome().peak() != null)
-                ? "Traffic is even on every Service that has a serving pod."
-                : "No Service has a serving pod, so there is no traffic to judge.";
+        if (report.services().stream().anyMatch(service -> service.outcome().peak() != null)) {
+            return "Traffic is even on every Service that has a serving pod.";
+        }
+        List<String> sensitive = report.services().stream()
+                .filter(ServiceResult::dependsOnPlacement)
+                .map(ServiceResult::key)
+                .toList();
+        return sensitive.isEmpty()
+                ? "No pod gets traffic. Every Service here is even wherever its pods land."
+                : "No pod gets traffic. Where pods land decides their load behind " + Words.some(sensitive) + ".";
     }
 
     static String totals(Report report) {

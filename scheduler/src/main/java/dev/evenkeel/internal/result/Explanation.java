@@ -24,7 +24,8 @@ public record Explanation(
      *
      * @param peak the worst peak among the pod's Services with the pod here; null if there is none
      */
-    public record NodeVerdict(String name, String zone, @Nullable Double peak, List<RuleVerdict> rules) {
+    public record NodeVerdict(
+            String name, String zone, @Nullable Double peak, List<RuleVerdict> rules) {
         public boolean feasible() {
             return rules.stream().allMatch(RuleVerdict::allowed);
         }

@@ -42,6 +42,8 @@ public record Finding(Code code, Severity severity, String object, String messag
         DRAIN_TOO_SHORT,
         MISSING_READINESS_GATE,
         UNSUPPORTED_FIELD,
+        POD_LOST,
+        PLUGIN_FAILED,
         POLICY_CONFLICT,
         MISSING_INPUT,
         INPUT_WARNING;

@@ -14,7 +14,8 @@ public record Gates(@Nullable Double maxPeak, Finding.@Nullable Severity failOn)
             double limit = maxPeak;
             List<String> over = report.services().stream()
                     .filter(service -> Words.rounded(service.outcome().peakOrZero()) > limit)
-                    .map(service -> service.key() + " at " + Words.rounded(service.outcome().peakOrZero()))
+                    .map(service -> service.key() + " at "
+                            + Words.rounded(service.outcome().peakOrZero()))
                     .toList();
             if (!over.isEmpty()) {
                 failures.add("--max-peak " + limit + " is exceeded by " + Words.some(over));

@@ -36,7 +36,8 @@ public record Layout(@Nullable Double peak, List<NodeLoad> nodes, List<String> c
 
     /** The fraction of the pods that go down with the fullest node. */
     public double worstNodeLoss() {
-        return fraction(nodes.stream().mapToInt(node -> node.pods().size()).max().orElse(0));
+        return fraction(
+                nodes.stream().mapToInt(node -> node.pods().size()).max().orElse(0));
     }
 
     /** The fraction of the pods that go down with the fullest zone. */

@@ -13,7 +13,10 @@ import org.jspecify.annotations.Nullable;
  * @param findings gravest first
  */
 public record Report(
-        Map<String, String> zones, List<ServiceResult> services, @Nullable Steps steps, List<Finding> findings) {
+        Map<String, String> zones,
+        List<ServiceResult> services,
+        @Nullable Steps steps,
+        List<Finding> findings) {
 
     public String kind() {
         return steps == null ? "Audit" : "Plan";

@@ -11,12 +11,17 @@ import org.jspecify.annotations.Nullable;
  * @param planned null in an audit
  */
 public record ServiceResult(
-        String namespace, String name, String split, String splitReason, Layout current, @Nullable Layout planned) {
+        String namespace,
+        String name,
+        String split,
+        String splitReason,
+        Layout current,
+        @Nullable Layout planned) {
 
     /** Dropped connections come before hot pods, and Services that placement cannot affect come last. */
     public static final Comparator<ServiceResult> WORST_FIRST = Comparator.comparing(ServiceResult::dropsTraffic)
             .thenComparingDouble(service -> Math.round(service.highestPeak() * 1000))
-            .thenComparing(service -> !service.split().equals("per-pod"))
+            .thenComparing(ServiceResult::dependsOnPlacement)
             .reversed()
             .thenComparing(ServiceResult::key);
 
@@ -29,6 +34,15 @@ public record ServiceResult(
         return planned == null ? current : planned;
     }
 
+    public boolean dependsOnPlacement() {
+        return !split.equals("per-pod");
+    }
+
+    /** Whether any pod serves, now or as planned. */
+    public boolean hasPods() {
+        return !current.nodes().isEmpty() || !outcome().nodes().isEmpty();
+    }
+
     public boolean changes() {
         return !current.equals(outcome());
     }
@@ -39,7 +53,7 @@ public record ServiceResult(
 
     /** Whether there is anything to see in its layouts. */
     public boolean notable() {
-        return dropsTraffic() || current.uneven() || outcome().uneven() || (changes() && !split.equals("per-pod"));
+        return dropsTraffic() || current.uneven() || outcome().uneven() || (changes() && dependsOnPlacement());
     }
 
     private double highestPeak() {

@@ -19,10 +19,17 @@ public record Steps(
     public record Placement(String namespace, String pod, String workload, String node) {}
 
     /** A waiting pod that no node accepts. */
-    public record Unschedulable(String namespace, String pod, String workload, String message) {}
+    public record Unschedulable(String namespace, String pod, String workload, String message) {
+        /** The workload as {@code Kind/namespace/name}. */
+        public String object() {
+            int slash = workload.indexOf('/');
+            return workload.substring(0, slash) + "/" + namespace + workload.substring(slash);
+        }
+    }
 
     /** A pod to be replaced on another node. It is not {@code safe} if its drain is too short for the balancer. */
-    public record Move(String namespace, String pod, String workload, String from, String to, int batch, boolean safe) {}
+    public record Move(
+            String namespace, String pod, String workload, String from, String to, int batch, boolean safe) {}
 
     /** Why the search ended. */
     public enum Search {

@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
 public record Floor(int nodeLimit, int zoneLimit, BitSet zones, int zonesUsed) {
 
     /** The floor for {@code replicas} pods, given the number of eligible nodes in each zone. */
-    static Floor of(int replicas, int[] nodesInZone, @Nullable Integer maxPodsPerNode, boolean limitsZones) {
+    public static Floor of(int replicas, int[] nodesInZone, @Nullable Integer maxPodsPerNode, boolean limitsZones) {
         BitSet zones = new BitSet();
         IntStream.range(0, nodesInZone.length)
                 .filter(zone -> nodesInZone[zone] > 0)

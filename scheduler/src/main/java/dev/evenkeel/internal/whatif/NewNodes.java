@@ -17,10 +17,14 @@ final class NewNodes {
     private static final long TEBIBYTE = 1L << 40;
 
     private static final Resources ROOMY = Resources.of(Map.of(
-            Resources.CPU, 1_024_000L,
-            Resources.MEMORY, 4 * TEBIBYTE,
-            Resources.PODS, 1_000L,
-            "ephemeral-storage", 64 * TEBIBYTE));
+            Resources.CPU,
+            1_024_000L,
+            Resources.MEMORY,
+            4 * TEBIBYTE,
+            Resources.PODS,
+            1_000L,
+            "ephemeral-storage",
+            64 * TEBIBYTE));
 
     /** Taints that tell of one node's condition, which a fresh copy would not share. */
     private static final List<String> PASSING_TAINTS = List.of(
@@ -64,7 +68,8 @@ final class NewNodes {
             labels.put(Node.BETA_ZONE_LABEL, zone);
         }
         // The provider decides which balancer an unmarked Service is taken for.
-        String provider = state.nodes().isEmpty() ? "" : state.nodes().getFirst().node().providerId();
+        String provider =
+                state.nodes().isEmpty() ? "" : state.nodes().getFirst().node().providerId();
         return new Node(Meta.of("", zone).withLabels(labels), ROOMY, List.of(), false, provider);
     }
 

@@ -21,7 +21,8 @@ import java.util.stream.Stream;
  * @param scale replicas by {@code NAMESPACE/NAME} or {@code NAMESPACE/KIND/NAME}
  * @param addNodes new nodes by zone
  */
-public record WhatIf(Map<String, Integer> scale, Set<String> drain, Set<String> loseZones, Map<String, Integer> addNodes) {
+public record WhatIf(
+        Map<String, Integer> scale, Set<String> drain, Set<String> loseZones, Map<String, Integer> addNodes) {
     private static final int MAX_REPLICAS = 150_000;
     private static final int MAX_NODES = 10_000;
 
@@ -37,7 +38,8 @@ public record WhatIf(Map<String, Integer> scale, Set<String> drain, Set<String> 
         Outcome outcome = new Outcome(new ArrayList<>(), new ArrayList<>());
         // Every name is looked up first: the flags speak of the cluster as it is, whatever their order.
         List<NodeSlot> drained = drain.stream().map(name -> node(state, name)).toList();
-        List<NodeSlot> gone = loseZones.stream().flatMap(zone -> nodesOf(state, zone)).toList();
+        List<NodeSlot> gone =
+                loseZones.stream().flatMap(zone -> nodesOf(state, zone)).toList();
         List<Node> added = new ArrayList<>();
         addNodes.forEach((zone, count) -> {
             requireWithin("--add-nodes " + zone, count, MAX_NODES);
@@ -63,8 +65,12 @@ public record WhatIf(Map<String, Integer> scale, Set<String> drain, Set<String> 
     private static void vacate(ClusterState state, NodeSlot node, boolean nodeIsGone, Outcome outcome) {
         for (Resident resident : List.copyOf(node.residents())) {
             Pod pod = resident.pod();
-            String owner = pod.meta().controller() == null ? "" : pod.meta().controller().kind();
-            if (owner.equals("DaemonSet") || owner.equals("Node") || pod.annotations().containsKey("kubernetes.io/config.mirror")) {
+            String owner = pod.meta().controller() == null
+                    ? ""
+                    : pod.meta().controller().kind();
+            if (owner.equals("DaemonSet")
+                    || owner.equals("Node")
+                    || pod.annotations().containsKey("kubernetes.io/config.mirror")) {
                 if (nodeIsGone) {
                     state.remove(pod);
                 }
@@ -82,32 +88,27 @@ public record WhatIf(Map<String, Integer> scale, Set<String> drain, Set<String> 
     private static String scale(ClusterState state, String name, int replicas) {
         requireWithin("--scale " + name, replicas, MAX_REPLICAS);
         Controller old = controller(state, name);
-        state.put(new Controller(
-                old.meta(),
-                old.kind(),
-                replicas,
-                old.selector(),
-                old.template(),
-                old.strategy(),
-                old.minReadySeconds(),
-                old.rollingOut()));
+        state.put(old.withReplicas(replicas));
         return old.meta().key() + " goes from " + old.replicas() + " to " + Words.count(replicas, "replica");
     }
 
     private static Controller controller(ClusterState state, String name) {
         List<Controller> scalable = state.all(Controller.class).stream()
                 .filter(controller -> controller.kind() != Controller.Kind.DAEMON_SET)
-                .filter(controller -> controller.kind() != Controller.Kind.REPLICA_SET || controller.meta().controller() == null)
+                .filter(controller -> controller.kind() != Controller.Kind.REPLICA_SET
+                        || controller.meta().controller() == null)
                 .toList();
         List<Controller> named = scalable.stream()
-                .filter(controller -> controller.meta().key().equals(name) || withKind(controller).equalsIgnoreCase(name))
+                .filter(controller -> controller.meta().key().equals(name)
+                        || withKind(controller).equalsIgnoreCase(name))
                 .toList();
         if (named.size() > 1) {
             throw new WhatIfException("--scale: " + name + " is ambiguous; write one of "
                     + Words.some(named.stream().map(WhatIf::withKind).toList()));
         }
         if (named.isEmpty()) {
-            List<String> known = scalable.stream().map(controller -> controller.meta().key()).toList();
+            List<String> known =
+                    scalable.stream().map(controller -> controller.meta().key()).toList();
             throw new WhatIfException("--scale: no Deployment, StatefulSet or ReplicaSet is named " + name
                     + (known.isEmpty()
                             ? "; add them to the input with: kubectl get deployments,replicasets,statefulsets -A -o yaml"
@@ -129,7 +130,9 @@ public record WhatIf(Map<String, Integer> scale, Set<String> drain, Set<String> 
     private static Stream<NodeSlot> nodesOf(ClusterState state, String zone) {
         if (!state.zones().contains(zone)) {
             throw new WhatIfException("--lose-zone: no node is in zone " + zone
-                    + known(state.zones().stream().filter(name -> !name.isEmpty()).toList()));
+                    + known(state.zones().stream()
+                            .filter(name -> !name.isEmpty())
+                            .toList()));
         }
         return state.nodes().stream().filter(node -> node.node().zone().equals(zone));
     }

@@ -1,0 +1,46 @@
+package dev.evenkeel.internal.cli;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.evenkeel.internal.findings.Review;
+import dev.evenkeel.internal.input.Expansion;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Parameters;
+import picocli.CommandLine.ParentCommand;
+
+@Command(
+        name = "audit",
+        header = "Show each Service's split, per-pod shares and peak today, with findings.",
+        description = {
+            "Changes nothing. Examples:",
+            "  evenkeel audit",
+            "  kubectl get nodes,pods,services,deployments,replicasets -A -o json | evenkeel audit -",
+            "  helm template my-chart | evenkeel audit - --fail-on warning"
+        })
+final class AuditCommand implements Callable<Integer> {
+    @ParentCommand
+    private @Nullable Main main;
+
+    @Parameters(paramLabel = "INPUT", description = InputOptions.DESCRIPTION)
+    private List<String> inputs = new ArrayList<>();
+
+    @Mixin
+    private ReportOptions reporting = new ReportOptions();
+
+    @Mixin
+    private InputOptions input = new InputOptions();
+
+    @Override
+    public Integer call() {
+        Streams streams = requireNonNull(main).streams();
+        InputOptions.Loaded loaded = input.load(inputs, streams);
+        Review review = new Review(loaded.engine(), reporting.scope());
+        Expansion.apply(loaded.engine().state());
+        return reporting.deliver(review.audit(loaded.engine(), loaded.findings()), streams);
+    }
+}

@@ -1,0 +1,107 @@
+package dev.evenkeel.internal.cli;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.evenkeel.internal.engine.Engine;
+import dev.evenkeel.internal.explain.Explainer;
+import dev.evenkeel.internal.input.Expansion;
+import dev.evenkeel.internal.report.DataWriter;
+import dev.evenkeel.internal.report.ExplanationTable;
+import dev.evenkeel.internal.result.Explanation;
+import dev.evenkeel.internal.result.Words;
+import dev.evenkeel.internal.state.Resident;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+import picocli.CommandLine.ParentCommand;
+
+@Command(
+        name = "explain",
+        header = "Show every rule's verdict and cost for one pod on each node.",
+        description = "Changes nothing. A running pod is judged as if it were arriving.")
+final class ExplainCommand implements Callable<Integer> {
+    @ParentCommand
+    private @Nullable Main main;
+
+    @Parameters(
+            index = "0",
+            paramLabel = "NAMESPACE/POD",
+            description = "The pod. A workload's name stands for its next pod.")
+    private String target = "";
+
+    @Parameters(index = "1..*", paramLabel = "INPUT", description = InputOptions.DESCRIPTION)
+    private List<String> inputs = new ArrayList<>();
+
+    @Option(
+            names = {"-o", "--output"},
+            paramLabel = "FORMAT",
+            converter = Values.ExplanationFormat.class,
+            completionCandidates = Values.ExplanationFormat.class,
+            description = "table (the default), json or yaml.")
+    private Format format = Format.TABLE;
+
+    @Option(names = "--all", description = "Shorten none of the table's lists.")
+    private boolean everything;
+
+    @Mixin
+    private InputOptions input = new InputOptions();
+
+    @Override
+    public Integer call() {
+        Streams streams = requireNonNull(main).streams();
+        String[] parts = target.split("/", -1);
+        if (parts.length != 2 || parts[0].isEmpty() || parts[1].isEmpty()) {
+            throw new Failure(Failure.BAD_INPUT, "expected NAMESPACE/POD, such as default/web-0, not '" + target + "'");
+        }
+        InputOptions.Loaded loaded = input.load(inputs, streams);
+        Explanation explanation = Explainer.explain(loaded.engine(), find(loaded.engine(), parts[0], parts[1]));
+        if (format == Format.TABLE) {
+            new ExplanationTable(new Terminal(streams).screen(everything), explanation).print();
+        } else {
+            try (DataWriter writer =
+                    format == Format.JSON ? DataWriter.json(streams.out()) : DataWriter.yaml(streams.out())) {
+                writer.write(explanation);
+            }
+        }
+        streams.finishOutput();
+        loaded.findings().forEach(note -> streams.say(note.message() + " " + note.fix()));
+        return 0;
+    }
+
+    private Resident find(Engine engine, String namespace, String name) {
+        Optional<Resident> existing = engine.state().pod(namespace, name);
+        if (existing.isPresent()) {
+            return existing.get();
+        }
+        Expansion.apply(engine.state());
+        List<Resident> neighbours = engine.state().pods().stream()
+                .filter(pod -> pod.pod().namespace().equals(namespace))
+                .toList();
+        return engine.state()
+                .pod(namespace, name)
+                .or(() -> neighbours.stream()
+                        .filter(pod ->
+                                engine.workloads().refOf(pod.pod()).name().equals(name))
+                        .min(Comparator.comparing(pod -> pod.node() != null)))
+                .orElseThrow(() -> notFound(name, neighbours));
+    }
+
+    private Failure notFound(String name, List<Resident> neighbours) {
+        List<String> nearest = neighbours.stream()
+                .map(pod -> pod.pod().name())
+                .sorted(Comparator.comparingInt(other -> -Arrays.mismatch(name.toCharArray(), other.toCharArray())))
+                .toList();
+        return new Failure(
+                Failure.BAD_INPUT,
+                "no unfinished pod or workload is named " + target + "; its namespace has "
+                        + (nearest.isEmpty() ? "no pods" : Words.some(nearest)));
+    }
+}

@@ -1,0 +1,9 @@
+package dev.evenkeel.internal.cli;
+
+/** The values of {@code -o}. */
+enum Format {
+    TABLE,
+    JSON,
+    YAML,
+    HTML
+}

@@ -1,0 +1,107 @@
+package dev.evenkeel.internal.cli;
+
+import dev.evenkeel.api.ClusterObject;
+import dev.evenkeel.api.PlacementPolicy;
+import dev.evenkeel.internal.engine.Engine;
+import dev.evenkeel.internal.engine.Plugins;
+import dev.evenkeel.internal.input.Input;
+import dev.evenkeel.internal.input.Inputs;
+import dev.evenkeel.internal.kube.ClusterReader;
+import dev.evenkeel.internal.policy.PolicyNames;
+import dev.evenkeel.internal.result.Finding;
+import dev.evenkeel.internal.result.Finding.Code;
+import dev.evenkeel.internal.result.Finding.Severity;
+import dev.evenkeel.internal.state.ClusterState;
+import java.util.ArrayList;
+import java.util.List;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+/** Where an offline command's cluster comes from: files, a live cluster or both, with policies and plugins. */
+final class InputOptions {
+    static final String DESCRIPTION = "Files, folders, or - for standard input. With none, the live cluster is read.";
+
+    /**
+     * What was read, before any expansion.
+     *
+     * @param missing the kinds that a full answer needs and the input lacks
+     */
+    record Loaded(Engine engine, List<String> missing, List<String> warnings) {
+        /** What the reader should know about the input. Ask once any what-if has added its nodes. */
+        List<Finding> findings() {
+            List<Finding> findings = new ArrayList<>();
+            boolean noNodes = engine.state().nodes().isEmpty();
+            List<String> kinds = missing.stream()
+                    .filter(kind -> noNodes || !kind.equals("nodes"))
+                    .toList();
+            if (!kinds.isEmpty()) {
+                findings.add(new Finding(
+                        Code.MISSING_INPUT,
+                        Severity.INFO,
+                        Finding.INPUT,
+                        "The input has no " + String.join(", ", kinds)
+                                + (noNodes
+                                        ? ". Without nodes no pod can be placed."
+                                        : ", so the result may be incomplete."),
+                        "Add the output of `kubectl get " + String.join(",", kinds) + " -A -o yaml`, or lay the input"
+                                + " over your cluster with --live."
+                                + (noNodes ? " To imagine nodes, try `evenkeel plan --add-nodes a=2,b=2,c=2`." : "")));
+            }
+            for (String warning : warnings) {
+                findings.add(new Finding(
+                        Code.INPUT_WARNING,
+                        Severity.INFO,
+                        Finding.INPUT,
+                        warning,
+                        "Correct the input, unless that is meant."));
+            }
+            return findings;
+        }
+    }
+
+    @Option(names = "--policy", paramLabel = "FILE", description = "PlacementPolicy objects to add. May be repeated.")
+    private List<String> policyFiles = new ArrayList<>();
+
+    @Option(names = "--live", description = "Lay the inputs over the live cluster, as if they were applied.")
+    private boolean live;
+
+    @Mixin
+    private ClusterOptions cluster = new ClusterOptions();
+
+    @Mixin
+    private PluginOptions pluginOptions = new PluginOptions();
+
+    Loaded load(List<String> inputs, Streams streams) {
+        Plugins plugins = pluginOptions.load();
+        PolicyNames names = new PolicyNames(plugins.splits().keySet(), plugins.names());
+        List<String> warnings = new ArrayList<>();
+        List<ClusterObject> policies = policies(streams, names);
+        List<ClusterObject> base = List.of();
+        if (live || inputs.isEmpty()) {
+            ClusterReader.Listing listing = cluster.read(streams.environment());
+            base = listing.objects();
+            warnings.addAll(listing.warnings());
+        } else if (cluster.given()) {
+            streams.say("only the inputs are read; add --live to lay them over the cluster");
+        }
+        Input input = Inputs.read(inputs, streams.in(), base, names);
+        warnings.addAll(input.warnings());
+        ClusterState state = ClusterState.of(input.objects());
+        policies.forEach(state::put);
+        return new Loaded(new Engine(state, plugins), input.missing(), warnings);
+    }
+
+    private List<ClusterObject> policies(Streams streams, PolicyNames names) {
+        List<ClusterObject> policies = new ArrayList<>();
+        for (String file : policyFiles) {
+            List<ClusterObject> found = Inputs.read(List.of(file), streams.in(), List.of(), names).objects().stream()
+                    .filter(PlacementPolicy.class::isInstance)
+                    .toList();
+            if (found.isEmpty()) {
+                throw new Failure(Failure.BAD_INPUT, "--policy: " + file + " holds no PlacementPolicy");
+            }
+            policies.addAll(found);
+        }
+        return policies;
+    }
+}

@@ -1,0 +1,72 @@
+package dev.evenkeel.internal.cli;
+
+import dev.evenkeel.internal.findings.Scope;
+import dev.evenkeel.internal.report.DataWriter;
+import dev.evenkeel.internal.report.Page;
+import dev.evenkeel.internal.report.ReportTable;
+import dev.evenkeel.internal.result.Finding;
+import dev.evenkeel.internal.result.Gates;
+import dev.evenkeel.internal.result.Report;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+
+/** What {@code audit} and {@code plan} report, in which format, and what makes them fail. */
+final class ReportOptions {
+    @Option(
+            names = {"-o", "--output"},
+            paramLabel = "FORMAT",
+            converter = Values.ReportFormat.class,
+            completionCandidates = Values.ReportFormat.class,
+            description = "table (the default), json, yaml or html.")
+    private Format format = Format.TABLE;
+
+    @Option(
+            names = {"-n", "--namespace"},
+            paramLabel = "NAMESPACE",
+            description = "Report on one namespace only. Pods of the others still count.")
+    private @Nullable String namespace;
+
+    @Option(names = "--all", description = "Shorten none of the table's lists.")
+    private boolean everything;
+
+    @Option(
+            names = "--max-peak",
+            paramLabel = "X",
+            converter = Values.Peak.class,
+            description = "Exit with 1 if a Service's peak is above X.")
+    private @Nullable Double maxPeak;
+
+    @Option(
+            names = "--fail-on",
+            paramLabel = "SEVERITY",
+            converter = Values.GateSeverity.class,
+            completionCandidates = Values.GateSeverity.class,
+            description = "Exit with 1 on a finding this grave or worse: warning or error.")
+    private Finding.@Nullable Severity failOn;
+
+    Scope scope() {
+        return new Scope(namespace);
+    }
+
+    /** Prints the report and returns the exit status. */
+    int deliver(Report report, Streams streams) {
+        switch (format) {
+            case TABLE -> new ReportTable(new Terminal(streams).screen(everything), report).print();
+            case HTML -> new Page(report).print(streams.out());
+            case JSON, YAML -> {
+                try (DataWriter writer =
+                        format == Format.JSON ? DataWriter.json(streams.out()) : DataWriter.yaml(streams.out())) {
+                    writer.write(report);
+                }
+            }
+        }
+        streams.finishOutput();
+        if (namespace != null && report.services().isEmpty()) {
+            streams.say("namespace " + namespace + " has no Service with a selector");
+        }
+        List<String> failures = new Gates(maxPeak, failOn).failures(report);
+        failures.forEach(streams::say);
+        return failures.isEmpty() ? 0 : Failure.GATE_FAILED;
+    }
+}

@@ -1,0 +1,96 @@
+package dev.evenkeel.internal.cli;
+
+import dev.evenkeel.internal.result.Finding.Severity;
+import java.math.BigDecimal;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Locale;
+import picocli.CommandLine.ITypeConverter;
+import picocli.CommandLine.TypeConversionException;
+
+/** Reads the values of flags, and says what was expected of a bad one. */
+final class Values {
+    private Values() {}
+
+    /** Some of an enum's constants, in lower case. It also gives completion its candidates. */
+    abstract static class Choice<E extends Enum<E>> implements ITypeConverter<E>, Iterable<String> {
+        private final List<E> constants;
+
+        Choice(List<E> constants) {
+            this.constants = constants;
+        }
+
+        @Override
+        public E convert(String value) {
+            return constants.stream()
+                    .filter(constant -> constant.name().equalsIgnoreCase(value))
+                    .findFirst()
+                    .orElseThrow(() -> expected("one of " + String.join(", ", this), value));
+        }
+
+        @Override
+        public Iterator<String> iterator() {
+            return constants.stream()
+                    .map(constant -> constant.name().toLowerCase(Locale.ROOT))
+                    .iterator();
+        }
+    }
+
+    static final class ReportFormat extends Choice<Format> {
+        ReportFormat() {
+            super(List.of(Format.values()));
+        }
+    }
+
+    static final class ExplanationFormat extends Choice<Format> {
+        ExplanationFormat() {
+            super(List.of(Format.TABLE, Format.JSON, Format.YAML));
+        }
+    }
+
+    static final class GateSeverity extends Choice<Severity> {
+        GateSeverity() {
+            super(List.of(Severity.WARNING, Severity.ERROR));
+        }
+    }
+
+    static final class Peak implements ITypeConverter<Double> {
+        @Override
+        public Double convert(String value) {
+            return number(value, 1, Double.MAX_VALUE, "a number of at least 1, which is even");
+        }
+    }
+
+    static final class MoveCost implements ITypeConverter<Double> {
+        @Override
+        public Double convert(String value) {
+            return number(value, 0, 1_000_000, "a number from 0 to 1000000");
+        }
+    }
+
+    static final class Count implements ITypeConverter<Integer> {
+        @Override
+        public Integer convert(String value) {
+            if (!value.matches("\\d{1,9}")) {
+                throw expected("a whole number, 0 or more", value);
+            }
+            return Integer.valueOf(value);
+        }
+    }
+
+    private static double number(String value, double least, double most, String what) {
+        try {
+            double number = new BigDecimal(value).doubleValue();
+            if (number < least || number > most) {
+                throw expected(what, value);
+            }
+            return number;
+        } catch (NumberFormatException e) {
+            throw expected(what, value);
+        }
+    }
+
+    private static TypeConversionException expected(String what, String value) {
+        return new TypeConversionException("expected " + what + ", not '" + value + "'");
+    }
+}

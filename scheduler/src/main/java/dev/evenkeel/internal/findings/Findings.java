@@ -1,0 +1,86 @@
+package dev.evenkeel.internal.findings;
+
+import dev.evenkeel.internal.engine.Engine;
+import dev.evenkeel.internal.model.Controller;
+import dev.evenkeel.internal.model.Service;
+import dev.evenkeel.internal.result.Finding;
+import dev.evenkeel.internal.state.ClusterState;
+import dev.evenkeel.internal.traffic.ServiceTraffic;
+import dev.evenkeel.internal.workload.Workload;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.stream.Stream;
+
+/** Runs every check that an audit and a plan share, once for each workload and each Service. */
+final class Findings {
+    private final Engine engine;
+    private final ClusterState state;
+    private final Reach.Cache reaches;
+    private final List<Workload> workloads;
+    private final Map<String, List<Workload>> byService = new HashMap<>();
+
+    /** The engine's state must have been expanded, so that workloads which are yet to be deployed have pods. */
+    Findings(Engine engine, Scope scope) {
+        this.engine = engine;
+        this.state = engine.state();
+        this.reaches = new Reach.Cache(state);
+        this.workloads = Stream.concat(engine.workloads().all().stream(), daemonSetsWithoutNodes())
+                .filter(workload -> scope.covers(workload.ref().namespace()))
+                .toList();
+        for (Workload workload : workloads) {
+            for (Service service : workload.services()) {
+                byService
+                        .computeIfAbsent(service.meta().key(), unused -> new ArrayList<>())
+                        .add(workload);
+            }
+        }
+    }
+
+    List<Finding> about(Map<String, Reading> readings, boolean planned) {
+        List<Finding> findings = new ArrayList<>();
+        for (Reading reading : readings.values()) {
+            findings.addAll(aboutTraffic(reading, planned));
+            BalancerAdvice.of(reading).ifPresent(findings::add);
+            ReplicaAdvice.of(state, reading, behind(reading), reaches).ifPresent(findings::add);
+        }
+        WorkloadFindings rules = new WorkloadFindings(engine, reaches);
+        for (Workload workload : workloads) {
+            List<ServiceTraffic> services = workload.services().stream()
+                    .map(service -> readings.get(service.meta().key()))
+                    .filter(Objects::nonNull)
+                    .map(Reading::traffic)
+                    .toList();
+            rules.of(workload).forEach(findings::add);
+            new DrainFindings(state, workload, services).all().forEach(findings::add);
+        }
+        return findings;
+    }
+
+    List<Finding> aboutTraffic(Reading reading, boolean planned) {
+        return new TrafficFindings(
+                        reading,
+                        behind(reading),
+                        planned,
+                        engine.plugins().splits().keySet())
+                .all();
+    }
+
+    private List<Workload> behind(Reading reading) {
+        return byService.getOrDefault(reading.service().meta().key(), List.of());
+    }
+
+    private Stream<Workload> daemonSetsWithoutNodes() {
+        return state.all(Controller.class).stream()
+                .filter(controller -> controller.kind() == Controller.Kind.DAEMON_SET
+                        && state.nodes().isEmpty()
+                        && state.podsOf(
+                                        controller.namespace(),
+                                        controller.kind().apiName(),
+                                        controller.name())
+                                .isEmpty())
+                .map(controller -> engine.workloads().of(controller.template()));
+    }
+}

@@ -1,0 +1,90 @@
+package dev.evenkeel.internal.findings;
+
+import dev.evenkeel.api.Pod;
+import dev.evenkeel.internal.result.Finding;
+import dev.evenkeel.internal.result.Finding.Code;
+import dev.evenkeel.internal.result.Finding.Severity;
+import dev.evenkeel.internal.result.Layout;
+import dev.evenkeel.internal.result.Steps;
+import dev.evenkeel.internal.result.Words;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/** What a plan leaves undone, and what it costs. */
+public final class PlanFindings {
+    private PlanFindings() {}
+
+    public static Finding lost(Pod pod) {
+        return new Finding(
+                Code.POD_LOST,
+                Severity.WARNING,
+                Finding.object("Pod", pod),
+                "The pod has no controller, so nothing brings it back once it leaves " + pod.nodeName() + ".",
+                "Run it from a Deployment or a StatefulSet.");
+    }
+
+    /** Dropped traffic that the plan mends is still worth knowing of, but must not fail a gate. */
+    static List<Finding> mended(List<Finding> today, Reading after) {
+        return today.stream()
+                .filter(finding -> finding.code() == Code.CALLERS_CUT_OFF || finding.code() == Code.NODEPORT_BLACK_HOLE)
+                .filter(finding -> after.cutOff().isEmpty() && after.layout().peak() != null)
+                .map(finding -> new Finding(
+                        finding.code(),
+                        Severity.INFO,
+                        finding.object(),
+                        "Today, " + finding.message(),
+                        "Carry out this plan."))
+                .toList();
+    }
+
+    static Optional<Finding> availabilityCost(Reading before, Reading after) {
+        Layout now = before.layout();
+        Layout then = after.layout();
+        if (now.peak() == null || then.peak() == null || !after.load().path().dependsOnPlacement()) {
+            return Optional.empty();
+        }
+        List<String> costs = new ArrayList<>();
+        cost("node", now.worstNodeLoss(), then.worstNodeLoss()).ifPresent(costs::add);
+        cost("zone", now.worstZoneLoss(), then.worstZoneLoss()).ifPresent(costs::add);
+        if (costs.isEmpty()) {
+            return Optional.empty();
+        }
+        return Optional.of(new Finding(
+                Code.AVAILABILITY_COST,
+                Severity.INFO,
+                after.object(),
+                "After the plan, " + String.join(", and ", costs) + ".",
+                "Keep enough headroom for that loss. To trade evenness for a wider spread, set maxPodsPerNode or"
+                        + " zoneSpread in a PlacementPolicy."));
+    }
+
+    private static Optional<String> cost(String unit, double now, double then) {
+        return then > now && !Words.percent(then).equals(Words.percent(now))
+                ? Optional.of("losing a " + unit + " costs up to " + Words.percent(then) + " of the pods (now "
+                        + Words.percent(now) + ")")
+                : Optional.empty();
+    }
+
+    /** One for each workload. With no nodes at all the fault is the input's, and is reported as such. */
+    static List<Finding> unschedulable(List<Steps.Unschedulable> pods, boolean noNodes) {
+        Map<String, List<Steps.Unschedulable>> byWorkload = new LinkedHashMap<>();
+        for (Steps.Unschedulable pod : noNodes ? List.<Steps.Unschedulable>of() : pods) {
+            byWorkload
+                    .computeIfAbsent(pod.object(), unused -> new ArrayList<>())
+                    .add(pod);
+        }
+        List<Finding> findings = new ArrayList<>();
+        byWorkload.forEach((object, waiting) -> findings.add(new Finding(
+                Code.UNSCHEDULABLE,
+                Severity.ERROR,
+                object,
+                Words.count(waiting.size(), "pod") + " would stay Pending: "
+                        + waiting.getFirst().message(),
+                "Relax the rule that is named, or try more nodes with --add-nodes ZONE=N. `evenkeel explain` gives"
+                        + " each node's reasons.")));
+        return findings;
+    }
+}

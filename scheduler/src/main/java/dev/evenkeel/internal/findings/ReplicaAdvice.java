@@ -1,0 +1,146 @@
+package dev.evenkeel.internal.findings;
+
+import dev.evenkeel.api.PlacementPolicy;
+import dev.evenkeel.api.SpreadConstraint;
+import dev.evenkeel.internal.result.Finding;
+import dev.evenkeel.internal.result.Finding.Code;
+import dev.evenkeel.internal.result.Finding.Severity;
+import dev.evenkeel.internal.result.Words;
+import dev.evenkeel.internal.shape.Floor;
+import dev.evenkeel.internal.state.ClusterState;
+import dev.evenkeel.internal.workload.Workload;
+import dev.evenkeel.internal.workload.WorkloadRef;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Optional;
+import java.util.OptionalInt;
+import java.util.Set;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Finds the nearest replica count that can be exactly even, when the present one cannot. Evenness is a matter of
+ * divisibility, so this needs only the nodes per zone and no search. It assumes that the nodes have room.
+ */
+final class ReplicaAdvice {
+    private static final Set<String> SPLITS = Set.of("per-node", "per-zone", "per-zone-pod");
+
+    private final String split;
+    private final int[] nodesInZone;
+    private final int nodes;
+    private final @Nullable Integer maxPodsPerNode;
+
+    /** Hard spreading rules leave no choice of nodes: only the plain spread is certain to be allowed. */
+    private final boolean spreadsPlainly;
+
+    /** The most replicas that the hard rules allow. */
+    private final int most;
+
+    private ReplicaAdvice(ClusterState state, String split, Workload workload, Reach reach) {
+        this.split = split;
+        this.nodesInZone = reach.nodesByZone().values().stream()
+                .mapToInt(Integer::intValue)
+                .toArray();
+        this.nodes = reach.nodeCount();
+        this.maxPodsPerNode =
+                workload.policy().map(PlacementPolicy::maxPodsPerNode).orElse(null);
+        List<Exclusion> exclusions = Exclusion.of(state, workload.sample(), workload.policy());
+        this.spreadsPlainly = !exclusions.isEmpty()
+                || workload.sample().spec().spreadConstraints().stream().anyMatch(SpreadConstraint::required)
+                || workload.policy().map(PlacementPolicy::zoneMaxSkew).isPresent();
+        this.most = exclusions.stream()
+                .flatMapToInt(rule -> reach.domains(rule.topologyKey()).stream())
+                .min()
+                .orElse(Integer.MAX_VALUE);
+    }
+
+    static Optional<Finding> of(ClusterState state, Reading reading, List<Workload> workloads, Reach.Cache reaches) {
+        if (!reading.layout().uneven()
+                || !SPLITS.contains(reading.split())
+                || !reading.load().excludedNodes().isEmpty()
+                || workloads.isEmpty()
+                || workloads.stream().anyMatch(workload -> workload.ref().is(WorkloadRef.DAEMON_SET))) {
+            return Optional.empty();
+        }
+        Workload workload = workloads.getFirst();
+        Reach reach = reaches.of(workload.sample().spec());
+        if (reach.nodeCount() == 0
+                || workloads.stream()
+                        .anyMatch(other -> reaches.of(other.sample().spec()) != reach)) {
+            return Optional.empty();
+        }
+        int replicas = workloads.stream().mapToInt(Workload::replicas).sum();
+        return new ReplicaAdvice(state, reading.split(), workload, reach)
+                .advise(reading, replicas, workloads.size() > 1);
+    }
+
+    private Optional<Finding> advise(Reading reading, int replicas, boolean shared) {
+        if (canBeEven(replicas)) {
+            return Optional.empty();
+        }
+        OptionalInt more = IntStream.rangeClosed(replicas + 1, 2 * replicas)
+                .filter(this::canBeEven)
+                .findFirst();
+        OptionalInt fewer = IntStream.iterate(
+                        replicas - 1, count -> count >= Math.max(2, replicas / 2), count -> count - 1)
+                .filter(this::canBeEven)
+                .findFirst();
+        if (more.isEmpty() && fewer.isEmpty()) {
+            return Optional.empty();
+        }
+        int advised = more.isPresent() ? more.getAsInt() : fewer.getAsInt();
+        return Optional.of(new Finding(
+                Code.BETTER_REPLICA_COUNT,
+                Severity.INFO,
+                reading.object(),
+                replicas + " replicas do not divide evenly over " + Words.count(nodes, "eligible node")
+                        + (nodesInZone.length > 1 ? " in " + nodesInZone.length + " zones" : "")
+                        + (spreadsPlainly ? " as the hard rules spread them" : " while keeping the availability floor")
+                        + "; " + advised + " replicas do, for a peak of 1.00.",
+                "Run " + advised + " replicas" + (shared ? " in all" : "")
+                        + (advised > replicas ? ", if the nodes have room" : ", if they can carry the load")
+                        + (more.isPresent() && fewer.isPresent()
+                                ? "; " + fewer.getAsInt() + " would be even too."
+                                : ".")));
+    }
+
+    private boolean canBeEven(int replicas) {
+        if (replicas > most || replicas < 1) {
+            return false;
+        }
+        Floor floor = Floor.of(replicas, nodesInZone, maxPodsPerNode, true);
+        if (split.equals("per-node")) {
+            return IntStream.rangeClosed(1, Math.min(replicas, floor.nodeLimit()))
+                    .anyMatch(each -> fillsNodes(replicas, each, floor));
+        }
+        if (replicas <= nodesInZone.length) {
+            return true;
+        }
+        int inZone = replicas / nodesInZone.length;
+        return replicas % nodesInZone.length == 0
+                && Arrays.stream(nodesInZone).allMatch(zoneNodes -> fillsZone(inZone, zoneNodes, floor));
+    }
+
+    /** Whether the replicas can sit {@code each} to a node. */
+    private boolean fillsNodes(int replicas, int each, Floor floor) {
+        int used = replicas / each;
+        int usable = Arrays.stream(nodesInZone)
+                .map(zoneNodes -> Math.min(zoneNodes, floor.zoneLimit() / each))
+                .sum();
+        return replicas % each == 0
+                && used >= floor.zonesUsed()
+                && used <= usable
+                && (!spreadsPlainly || each == 1 || used == nodes);
+    }
+
+    private boolean fillsZone(int pods, int zoneNodes, Floor floor) {
+        int limit = most == Integer.MAX_VALUE ? floor.nodeLimit() : 1;
+        if (split.equals("per-zone-pod")) {
+            return pods <= (long) zoneNodes * limit;
+        }
+        return IntStream.rangeClosed(1, Math.min(pods, limit))
+                .anyMatch(each -> pods % each == 0
+                        && pods / each <= zoneNodes
+                        && (!spreadsPlainly || each == 1 || pods / each == zoneNodes));
+    }
+}

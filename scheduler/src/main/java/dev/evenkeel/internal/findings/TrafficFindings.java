@@ -1,0 +1,144 @@
+package dev.evenkeel.internal.findings;
+
+import dev.evenkeel.api.PlacementPolicy;
+import dev.evenkeel.internal.result.Finding;
+import dev.evenkeel.internal.result.Finding.Code;
+import dev.evenkeel.internal.result.Finding.Severity;
+import dev.evenkeel.internal.result.Layout;
+import dev.evenkeel.internal.result.Words;
+import dev.evenkeel.internal.traffic.Load;
+import dev.evenkeel.internal.workload.Workload;
+import dev.evenkeel.internal.workload.WorkloadRef;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Set;
+
+/**
+ * What is wrong with how one Service's connections fall.
+ *
+ * @param planned whether the reading is of a plan's end, so that moving pods has been tried
+ */
+record TrafficFindings(Reading reading, List<Workload> workloads, boolean planned, Set<String> knownSplits) {
+    /** Less is within the noise of real traffic, and seldom worth a move. */
+    private static final double WORTH_A_WARNING = 1.1;
+
+    List<Finding> all() {
+        List<Finding> findings = new ArrayList<>();
+        reading.cutOff()
+                .forEach(cutOff -> findings.add(cutOff.path().external() ? blackHole(cutOff) : callers(cutOff)));
+        if (reading.layout().uneven()) {
+            findings.add(uneven());
+        }
+        if (!reading.load().excludedNodes().isEmpty()) {
+            findings.add(excluded());
+        }
+        reading.load()
+                .failure()
+                .ifPresent(failure -> findings.add(finding(
+                        Code.PLUGIN_FAILED,
+                        Severity.ERROR,
+                        "The shares shown are not to be trusted: " + failure + ".",
+                        "Mend the plugin, or name another split.")));
+        reading.traffic()
+                .ignoredOverride()
+                .ifPresent(name -> findings.add(finding(
+                        Code.UNSUPPORTED_FIELD,
+                        Severity.WARNING,
+                        "No split is named \"" + name + "\", so " + reading.split() + " is inferred instead.",
+                        "Name one of " + String.join(", ", knownSplits) + ", or load its plugin with --plugins.")));
+        return findings;
+    }
+
+    private Finding uneven() {
+        Layout layout = reading.layout();
+        Layout.NodeLoad hottest = layout.nodes().stream()
+                .max(Comparator.comparingDouble(Layout.NodeLoad::share))
+                .orElseThrow();
+        return finding(
+                Code.UNEVEN_TRAFFIC,
+                layout.peakOrZero() >= WORTH_A_WARNING ? Severity.WARNING : Severity.INFO,
+                (planned ? "After the plan, a pod" : "A pod") + " on " + hottest.name() + " takes "
+                        + Words.share(hottest.share()) + " of new connections, " + Words.peak(layout.peak())
+                        + " times an even share. Every replica must be sized for that one.",
+                unevenFix());
+    }
+
+    private String unevenFix() {
+        if (!reading.load().path().split().placementMatters()) {
+            return "No placement helps under the " + reading.split() + " split: change the balancer.";
+        }
+        if (onlyDaemons()) {
+            return "A DaemonSet's pods cannot be moved: change the balancer, or the nodes that the DaemonSet selects.";
+        }
+        return planned
+                ? "No further move is both allowed and worth its disruption. `--move-cost 0` takes any gain; more room"
+                        + " on the nodes or another replica count may allow more."
+                : "Run `evenkeel plan` on the same input for the fewest moves that even it out.";
+    }
+
+    private Finding callers(Load.CutOff cutOff) {
+        boolean known = reading.traffic()
+                .policy()
+                .map(PlacementPolicy::traffic)
+                .map(PlacementPolicy.Traffic::callers)
+                .isPresent();
+        return finding(
+                Code.CALLERS_CUT_OFF,
+                Severity.ERROR,
+                "internalTrafficPolicy is Local, and no pod serves on " + Words.some(cutOff.nodes()) + ": "
+                        + (known
+                                ? "the connections of " + Words.count(cutOff.callers(), "caller")
+                                        + " there are dropped."
+                                : "the connections of any caller there are dropped."),
+                coverage(cutOff) + "; or use `trafficDistribution: PreferSameNode`, which falls back to other nodes."
+                        + (known
+                                ? ""
+                                : " If only some pods call it, name them in a PlacementPolicy's traffic.callers."));
+    }
+
+    private Finding blackHole(Load.CutOff cutOff) {
+        return finding(
+                Code.NODEPORT_BLACK_HOLE,
+                Severity.ERROR,
+                "externalTrafficPolicy is Local, and no pod serves on " + Words.some(cutOff.nodes())
+                        + ". A NodePort has no health check port, so what is sent there is dropped.",
+                coverage(cutOff) + "; or set `externalTrafficPolicy: Cluster`. If your balancer checks the port, say so"
+                        + " with `traffic: {healthChecked: true}` in a PlacementPolicy.");
+    }
+
+    private String coverage(Load.CutOff cutOff) {
+        if (onlyDaemons()) {
+            return "Get the DaemonSet's pod running there: check its selector, tolerations and readiness";
+        }
+        int needed = reading.layout().nodes().size() + cutOff.nodes().size();
+        if (reading.layout().pods() < needed) {
+            return "Run " + needed + " replicas or a DaemonSet, so that each such node can have a pod";
+        }
+        return planned ? "Make room for a pod there" : "Move a pod there, as `evenkeel plan` shows";
+    }
+
+    private Finding excluded() {
+        List<String> nodes = reading.load().excludedNodes();
+        int pods = nodes.stream()
+                .mapToInt(node -> reading.load().nodes().getOrDefault(node, 0))
+                .sum();
+        return finding(
+                Code.EXCLUDED_NODE,
+                pods == reading.layout().pods() ? Severity.ERROR : Severity.WARNING,
+                "The balancer leaves out " + Words.some(nodes) + ", so " + Words.count(pods, "pod") + " there "
+                        + (pods == 1 ? "gets" : "get") + " no external traffic.",
+                "Keep the pods off such nodes with node affinity, or bring the nodes back: look for the label"
+                        + " node.kubernetes.io/exclude-from-external-load-balancers, a target-node-labels annotation on"
+                        + " the Service, or an autoscaler that is removing them.");
+    }
+
+    private boolean onlyDaemons() {
+        return !workloads.isEmpty()
+                && workloads.stream().allMatch(workload -> workload.ref().is(WorkloadRef.DAEMON_SET));
+    }
+
+    private Finding finding(Code code, Severity severity, String message, String fix) {
+        return new Finding(code, severity, reading.object(), message, fix);
+    }
+}
