@@ -27,6 +27,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Predicate;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -125,6 +126,22 @@ public final class ClusterState implements Cluster {
         cohort.standIns++;
         place(copy, node);
         return copy;
+    }
+
+    /** Asks a question of the cluster as it would be without some pods. */
+    public <T> T without(List<Resident> absent, Supplier<T> question) {
+        List<@Nullable NodeSlot> places = new ArrayList<>();
+        for (Resident resident : absent) {
+            places.add(resident.node);
+            place(resident, null);
+        }
+        try {
+            return question.get();
+        } finally {
+            for (int i = 0; i < absent.size(); i++) {
+                place(absent.get(i), places.get(i));
+            }
+        }
     }
 
     public void release(Resident standIn) {

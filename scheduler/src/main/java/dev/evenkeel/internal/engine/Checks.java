@@ -3,6 +3,7 @@ package dev.evenkeel.internal.engine;
 import dev.evenkeel.api.Action;
 import dev.evenkeel.api.Change;
 import dev.evenkeel.api.Check;
+import dev.evenkeel.api.PodQuery;
 import dev.evenkeel.api.Preference;
 import dev.evenkeel.api.Verdict;
 import dev.evenkeel.internal.state.NodeSlot;
@@ -23,10 +24,12 @@ public final class Checks {
     private final GuardedCheck[] changing;
     private final List<GuardedCost> costs;
     private final GuardedCost[][] costsByTier = new GuardedCost[TIERS.length][];
+    private final Set<PodQuery> counted;
     private final BitSet asked = new BitSet();
     private final BitSet allowed = new BitSet();
 
-    Checks(List<GuardedCheck> checks, List<GuardedCost> costs) {
+    Checks(List<GuardedCheck> checks, List<GuardedCost> costs, Set<PodQuery> counted) {
+        this.counted = counted;
         this.inOrder = checks;
         this.fixed =
                 checks.stream().filter(check -> check.dependsOn().isEmpty()).toArray(GuardedCheck[]::new);
@@ -121,6 +124,11 @@ public final class Checks {
             }
         }
         return best;
+    }
+
+    /** The pods that the rules count, whose moves can therefore break them. */
+    public Set<PodQuery> counted() {
+        return counted;
     }
 
     /** By how much pods of this template on {@code hosts} break each rule that other nodes' pods can affect. */

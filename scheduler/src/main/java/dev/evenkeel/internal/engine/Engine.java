@@ -17,6 +17,7 @@ import dev.evenkeel.internal.state.Resident;
 import dev.evenkeel.internal.traffic.TrafficModel;
 import dev.evenkeel.internal.workload.Workloads;
 import java.util.ArrayList;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -93,22 +94,24 @@ public final class Engine {
     }
 
     private Checks prepare(Pod pod, Template template) {
+        RecordingCluster recording = new RecordingCluster(state, new LinkedHashSet<>());
         List<GuardedCheck> checks = new ArrayList<>();
         for (Rule rule : plugins.rules()) {
             PlacementPolicy.PluginSettings settings = settings(template, rule);
             if (settings.enabled() || !rule.optional()) {
-                GuardedCheck.prepare(rule, pod, context(template, settings)).ifPresent(checks::add);
+                GuardedCheck.prepare(rule, pod, context(recording, template, settings))
+                        .ifPresent(checks::add);
             }
         }
         List<GuardedCost> costs = new ArrayList<>();
         for (Preference preference : plugins.preferences()) {
             PlacementPolicy.PluginSettings settings = settings(template, preference);
             if (settings.enabled()) {
-                GuardedCost.prepare(preference, settings.weight(), pod, context(template, settings))
+                GuardedCost.prepare(preference, settings.weight(), pod, context(state, template, settings))
                         .ifPresent(costs::add);
             }
         }
-        return new Checks(checks, costs);
+        return new Checks(checks, costs, recording.counted());
     }
 
     private static PlacementPolicy.PluginSettings settings(Template template, Plugin plugin) {
@@ -117,7 +120,7 @@ public final class Engine {
                 .orElse(PlacementPolicy.PluginSettings.DEFAULT);
     }
 
-    private Context context(Template template, PlacementPolicy.PluginSettings settings) {
-        return new PluginContext(state, template.policy, settings.arguments(), template.siblings);
+    private static Context context(Cluster cluster, Template template, PlacementPolicy.PluginSettings settings) {
+        return new PluginContext(cluster, template.policy, settings.arguments(), template.siblings);
     }
 }

@@ -14,7 +14,6 @@ import dev.evenkeel.internal.state.NodeSlot;
 import dev.evenkeel.internal.state.Resident;
 import dev.evenkeel.internal.workload.Workload;
 import dev.evenkeel.internal.workload.WorkloadRef;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
@@ -92,18 +91,7 @@ public final class Scorer {
     /** The best shape for when the outgoing pods have gone. */
     private Tally afterRollout(Additions additions, List<Resident> outgoing) {
         Tally predecessors = Tally.of(outgoing);
-        List<@Nullable NodeSlot> nodes = new ArrayList<>();
-        for (Resident old : outgoing) {
-            nodes.add(old.node());
-            state.place(old, null);
-        }
-        try {
-            return additions.best(predecessors, node -> true, this::expected);
-        } finally {
-            for (int i = 0; i < outgoing.size(); i++) {
-                state.place(outgoing.get(i), nodes.get(i));
-            }
-        }
+        return state.without(outgoing, () -> additions.best(predecessors, node -> true, this::expected));
     }
 
     /** Where other workloads behind a Service are about to put their pods. */

@@ -74,7 +74,9 @@ final class Paths {
                         && !split.name().equals(Splits.PER_POD)
                 : service.internalLocal() && !service.headless();
         // Where every pod gets the same, a fall time can only be that of a balancer which addresses pods.
-        boolean hiddenPodTargets = balancer == Balancer.KUBE_PROXY && split.name().equals(Splits.PER_POD) && settings.fallSeconds() != null;
+        boolean hiddenPodTargets = balancer == Balancer.KUBE_PROXY
+                && split.name().equals(Splits.PER_POD)
+                && settings.fallSeconds() != null;
         return new TrafficPath(
                 external,
                 split,

@@ -1,0 +1,71 @@
+package dev.evenkeel.internal.plan;
+
+import dev.evenkeel.internal.engine.Checks;
+import dev.evenkeel.internal.engine.Engine;
+import dev.evenkeel.internal.engine.Ruling;
+import dev.evenkeel.internal.shape.Tally;
+import dev.evenkeel.internal.state.QueryIndex;
+import dev.evenkeel.internal.workload.Workload;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/** Measures how badly running pods break their rules, for every workload whose rules count the pods that move. */
+final class Breaches {
+    private static final class Watcher {
+        private final Workload workload;
+        private final Checks checks;
+
+        Watcher(Workload workload, Checks checks) {
+            this.workload = workload;
+            this.checks = checks;
+        }
+
+        List<Ruling> measure() {
+            return checks.breaches(Tally.of(workload.members().get()).nodes());
+        }
+    }
+
+    /** The breaches at one moment. */
+    static final class Reading {
+        private final Map<Watcher, List<Ruling>> breaches = new LinkedHashMap<>();
+
+        /** The first rule that is now broken by more than it was. */
+        Optional<String> worsened() {
+            for (Map.Entry<Watcher, List<Ruling>> before : breaches.entrySet()) {
+                List<Ruling> now = before.getKey().measure();
+                for (int i = 0; i < now.size(); i++) {
+                    if (now.get(i).cost() > before.getValue().get(i).cost()) {
+                        return Optional.of("it would break the " + now.get(i).rule() + " rule of "
+                                + before.getKey().workload.ref());
+                    }
+                }
+            }
+            return Optional.empty();
+        }
+    }
+
+    private final QueryIndex<Watcher> watchers = new QueryIndex<>();
+    private final Map<Unit, List<Watcher>> watchersByUnit = new HashMap<>();
+
+    Breaches(Engine engine, List<Workload> workloads) {
+        for (Workload workload : workloads) {
+            Checks checks = engine.checks(workload.sample());
+            Watcher watcher = new Watcher(workload, checks);
+            checks.counted().forEach(query -> watchers.put(query, watcher));
+        }
+    }
+
+    Reading before(List<Unit> moving) {
+        Reading reading = new Reading();
+        for (Unit unit : moving) {
+            for (Watcher watcher :
+                    watchersByUnit.computeIfAbsent(unit, unused -> watchers.matching(unit.workload.sample()))) {
+                reading.breaches.computeIfAbsent(watcher, Watcher::measure);
+            }
+        }
+        return reading;
+    }
+}

@@ -1,0 +1,21 @@
+package dev.evenkeel.internal.plan;
+
+import java.util.List;
+
+/**
+ * An order in which pieces can reach their nodes.
+ *
+ * @param stuck the pieces that no step brings there
+ * @param refusal what stood in the way last, if any is stuck
+ */
+record Sequence(List<Step> steps, List<Piece> stuck, String refusal) {
+
+    /** How the pieces of a step get to their nodes. */
+    enum Way {
+        PLACE,
+        REPLACE_THEN_EVICT,
+        EVICT_THEN_REPLACE
+    }
+
+    record Step(Way way, List<Piece> pieces) {}
+}

@@ -1,0 +1,97 @@
+package dev.evenkeel.internal.solver;
+
+import dev.evenkeel.api.ClusterObject;
+import dev.evenkeel.internal.engine.Plugins;
+import dev.evenkeel.internal.plan.Board;
+import dev.evenkeel.internal.plan.Contest;
+import dev.evenkeel.internal.plan.FirstPlan;
+import dev.evenkeel.internal.plan.Monitor;
+import dev.evenkeel.internal.plan.Plan;
+import dev.evenkeel.internal.plan.PlanOptions;
+import dev.evenkeel.internal.plan.PlanWriter;
+import java.time.Duration;
+import java.util.List;
+
+/** Plans all workloads together: where Pending pods go, and the fewest moves that even out the traffic. */
+public final class Planner {
+    private static final int MAX_ROUNDS = 4;
+
+    /** How far a run goes. */
+    public enum Effort {
+        /** Each workload in turn takes its best shape, and none gives way to another. The baseline for the solver. */
+        ONE_AT_A_TIME,
+        SOLVE,
+        /** Solves with every score checked against one computed from scratch. Very slow. */
+        SOLVE_ASSERTING
+    }
+
+    private final PlanOptions options;
+    private final Monitor monitor;
+    private final long started = System.nanoTime();
+    private final Board board;
+    private boolean cutShort;
+    private String stage = "";
+    private int moves;
+    private int unplaced;
+
+    private Planner(List<ClusterObject> objects, Plugins plugins, PlanOptions options, Monitor monitor) {
+        this.options = options;
+        this.monitor = monitor;
+        this.board = new Board(objects, plugins, options);
+    }
+
+    public static Plan plan(List<ClusterObject> objects, Plugins plugins, PlanOptions options, Monitor monitor) {
+        return plan(objects, plugins, options, monitor, Effort.SOLVE);
+    }
+
+    public static Plan plan(
+            List<ClusterObject> objects, Plugins plugins, PlanOptions options, Monitor monitor, Effort effort) {
+        return new Planner(objects, plugins, options, monitor).run(effort);
+    }
+
+    private Plan run(Effort effort) {
+        FirstPlan first = new FirstPlan(board);
+        begin("placing pods");
+        first.placePending();
+        // Moves change the room on nodes, and with it which nodes are eligible and what the limits are.
+        for (int round = 0; round < MAX_ROUNDS && (round == 0 || !shouldStop()) && board.fixLimits(); round++) {
+            begin("shaping workloads");
+            first.reshapeEach(() -> {
+                moves = board.moves();
+                return shouldStop();
+            });
+            if (effort != Effort.ONE_AT_A_TIME && !shouldStop()) {
+                begin("solving");
+                Contest contest = new Contest(board, this::shouldStop);
+                if (contest.contenders() > 0) {
+                    LocalSearch.improve(
+                            board,
+                            contest,
+                            options.seed(),
+                            effort == Effort.SOLVE_ASSERTING,
+                            this::shouldStop,
+                            this::noteBest);
+                }
+            }
+        }
+        return PlanWriter.write(board, !cutShort);
+    }
+
+    private void begin(String nextStage) {
+        stage = nextStage;
+        noteBest();
+        monitor.progress(stage, moves, unplaced);
+    }
+
+    private void noteBest() {
+        moves = board.moves();
+        unplaced = board.unplaced();
+    }
+
+    private boolean shouldStop() {
+        monitor.progress(stage, moves, unplaced);
+        cutShort |= monitor.cancelled()
+                || Duration.ofNanos(System.nanoTime() - started).compareTo(options.timeLimit()) >= 0;
+        return cutShort;
+    }
+}
