@@ -28,7 +28,14 @@ public record Controller(
 
     /** A controller whose pods differ only in name. */
     public Controller(
-            Meta meta, Kind kind, int replicas, Selector selector, Pod template, Strategy strategy, int minReadySeconds, boolean rollingOut) {
+            Meta meta,
+            Kind kind,
+            int replicas,
+            Selector selector,
+            Pod template,
+            Strategy strategy,
+            int minReadySeconds,
+            boolean rollingOut) {
         this(meta, kind, replicas, selector, template, strategy, minReadySeconds, rollingOut, Instances.ALIKE);
     }
 
@@ -70,16 +77,19 @@ public record Controller(
     }
 
     public Controller withMeta(Meta meta) {
-        return new Controller(meta, kind, replicas, selector, template, strategy, minReadySeconds, rollingOut, instances);
+        return new Controller(
+                meta, kind, replicas, selector, template, strategy, minReadySeconds, rollingOut, instances);
     }
 
     /** The strategy stays as it was resolved. */
     public Controller withReplicas(int replicas) {
-        return new Controller(meta, kind, replicas, selector, template, strategy, minReadySeconds, rollingOut, instances);
+        return new Controller(
+                meta, kind, replicas, selector, template, strategy, minReadySeconds, rollingOut, instances);
     }
 
     public Controller withRollingOut(boolean rollingOut) {
-        return new Controller(meta, kind, replicas, selector, template, strategy, minReadySeconds, rollingOut, instances);
+        return new Controller(
+                meta, kind, replicas, selector, template, strategy, minReadySeconds, rollingOut, instances);
     }
 
     public Meta.Owner asOwner() {

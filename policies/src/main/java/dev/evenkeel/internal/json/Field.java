@@ -15,7 +15,8 @@ import tools.jackson.databind.JsonNode;
  * FieldException} for a value of the wrong type, and names only that type, because the value may be a secret.
  */
 public final class Field {
-    private static final Map<String, Boolean> YAML_BOOLEANS = Map.of("yes", true, "on", true, "no", false, "off", false);
+    private static final Map<String, Boolean> YAML_BOOLEANS =
+            Map.of("yes", true, "on", true, "no", false, "off", false);
 
     private final JsonNode node;
     private final @Nullable Field parent;

@@ -35,11 +35,25 @@ class PolicyParserTest {
         assertThat(policy.zoneMaxSkew()).isEqualTo(2);
         assertThat(policy.maxPodsPerNode()).isEqualTo(3);
         Selector callers = Selector.of(Map.of("app", "web", "tier", "front"));
-        assertThat(policy.traffic()).isEqualTo(new PlacementPolicy.Traffic("per-zone", PodQuery.in("shop", callers), true, 15, 25));
-        assertThat(policy.rebalance()).isEqualTo(new PlacementPolicy.Rebalance(PlacementPolicy.Mode.APPLY, 60, 250_000, true));
+        assertThat(policy.traffic())
+                .isEqualTo(new PlacementPolicy.Traffic("per-zone", PodQuery.in("shop", callers), true, 15, 25));
+        assertThat(policy.rebalance())
+                .isEqualTo(new PlacementPolicy.Rebalance(PlacementPolicy.Mode.APPLY, 60, 250_000, true));
         Arguments arguments = new Arguments(Map.of(
-                "label", "rack", "most", 2L, "ratio", 0.5, "strict", true, "except", List.of("r1"), "nested", Map.of("a", "b")));
-        assertThat(policy.plugins()).containsOnly(entry("rack-limit", new PlacementPolicy.PluginSettings(false, 5, arguments)));
+                "label",
+                "rack",
+                "most",
+                2L,
+                "ratio",
+                0.5,
+                "strict",
+                true,
+                "except",
+                List.of("r1"),
+                "nested",
+                Map.of("a", "b")));
+        assertThat(policy.plugins())
+                .containsOnly(entry("rack-limit", new PlacementPolicy.PluginSettings(false, 5, arguments)));
     }
 
     @Test
@@ -49,7 +63,8 @@ class PolicyParserTest {
 
     @Test
     void emptySectionsTakeTheirDefaults() {
-        PlacementPolicy policy = parse(withSpec("selector: {}, zoneSpread: {}, traffic: {callers: {}}, plugins: {x: {}}"));
+        PlacementPolicy policy =
+                parse(withSpec("selector: {}, zoneSpread: {}, traffic: {callers: {}}, plugins: {x: {}}"));
 
         assertThat(policy.zoneMaxSkew()).isEqualTo(1);
         assertThat(policy.traffic().callers()).isEqualTo(PodQuery.in("edge", Selector.EVERYTHING));
@@ -73,7 +88,9 @@ class PolicyParserTest {
             selector: {}, antiAffinity: {} | spec.antiAffinity.topologyKey: is required
             """)
     void aFaultNamesItsFieldAndTheFix(String spec, String message) {
-        assertThatThrownBy(() -> parse(withSpec(spec))).isInstanceOf(FieldException.class).hasMessage(message);
+        assertThatThrownBy(() -> parse(withSpec(spec)))
+                .isInstanceOf(FieldException.class)
+                .hasMessage(message);
     }
 
     @Test

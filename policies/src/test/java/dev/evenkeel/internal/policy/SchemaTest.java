@@ -40,12 +40,18 @@ class SchemaTest {
         JsonNode schema = place.schema();
         List<Place> children = new ArrayList<>();
         List<String> required = Field.root(schema.path("required")).texts();
-        schema.path("properties").forEachEntry((name, child) -> children.add(new Place(place.pointer() + "/" + name, child, required.contains(name))));
+        schema.path("properties")
+                .forEachEntry((name, child) ->
+                        children.add(new Place(place.pointer() + "/" + name, child, required.contains(name))));
         if (schema.has("items")) {
             children.add(new Place(place.pointer() + "/0", schema.get("items"), false));
         }
         if (schema.has("additionalProperties")) {
-            String key = Policies.frozen().at(place.pointer()).propertyNames().iterator().next();
+            String key = Policies.frozen()
+                    .at(place.pointer())
+                    .propertyNames()
+                    .iterator()
+                    .next();
             children.add(new Place(place.pointer() + "/" + key, schema.get("additionalProperties"), false));
         }
         return Stream.concat(Stream.of(place), children.stream().flatMap(SchemaTest::below));
@@ -57,7 +63,11 @@ class SchemaTest {
         assertThat(Policies.frozen().at(place.pointer()).isMissingNode()).isFalse();
         if (place.schema().has("properties")) {
             assertThat(fault(place.pointer() + "/zzzzzzzz", NODES.numberNode(1)))
-                    .hasMessageEndingWith("expected one of " + String.join(", ", new TreeSet<>(place.schema().get("properties").propertyNames())));
+                    .hasMessageEndingWith("expected one of "
+                            + String.join(
+                                    ", ",
+                                    new TreeSet<>(
+                                            place.schema().get("properties").propertyNames())));
         }
     }
 
@@ -68,7 +78,9 @@ class SchemaTest {
         String at = place.pointer();
         // Whether values may be left out depends on the operator beside them.
         if (!at.endsWith("/values")) {
-            assertThat(fault(at, NODES.nullNode()) != null && !at.endsWith("/0")).as("required").isEqualTo(place.required());
+            assertThat(fault(at, NODES.nullNode()) != null && !at.endsWith("/0"))
+                    .as("required")
+                    .isEqualTo(place.required());
         }
         JsonNode wrongType = schema.get("type").stringValue().equals("array") ? NODES.objectNode() : NODES.arrayNode();
         assertThat(fault(at, wrongType)).isInstanceOf(FieldException.class);
@@ -82,16 +94,20 @@ class SchemaTest {
         }
         if (schema.has("enum")) {
             assertThat(fault(at, NODES.stringNode("zzzzzzzz")))
-                    .hasMessageEndingWith(String.join(", ", new TreeSet<>(Field.root(schema.get("enum")).texts())));
+                    .hasMessageEndingWith(String.join(
+                            ", ", new TreeSet<>(Field.root(schema.get("enum")).texts())));
         }
         if (schema.has("pattern")) {
-            for (String text : List.of("", "a", "A", "a b", "-a", "a.b", "a.io/b", "A/b", "a/b/c", "a".repeat(63), "a".repeat(64))) {
-                boolean valid = text.matches(schema.get("pattern").stringValue()) && text.length() <= schema.path("maxLength").intValue(Integer.MAX_VALUE);
+            for (String text : List.of(
+                    "", "a", "A", "a b", "-a", "a.b", "a.io/b", "A/b", "a/b/c", "a".repeat(63), "a".repeat(64))) {
+                boolean valid = text.matches(schema.get("pattern").stringValue())
+                        && text.length() <= schema.path("maxLength").intValue(Integer.MAX_VALUE);
                 assertThat(fault(at, NODES.stringNode(text)) == null).as(text).isEqualTo(valid);
             }
         }
         if (schema.has("default")) {
-            assertThat(Policies.parse(with(at, schema.get("default")))).isEqualTo(Policies.parse(with(at, NODES.nullNode())));
+            assertThat(Policies.parse(with(at, schema.get("default"))))
+                    .isEqualTo(Policies.parse(with(at, NODES.nullNode())));
         }
     }
 

@@ -51,7 +51,8 @@ final class TemplateDecoder {
         for (Field claim : controller.get("spec").get("volumeClaimTemplates").items()) {
             String name = claim.get("metadata").get("name").required().text();
             // A claim template takes the place of a volume of the same name.
-            volumes.removeIf(volume -> volume instanceof PodVolume.Local local && local.name().equals(name));
+            volumes.removeIf(volume ->
+                    volume instanceof PodVolume.Local local && local.name().equals(name));
             volumes.add(new PodVolume.Claimed(name + "-" + owner.name(), null));
         }
         read = Shared.spec(read.toBuilder().volumes(volumes).build());
@@ -75,7 +76,8 @@ final class TemplateDecoder {
     }
 
     private static Claim claim(Field template, Meta owner, String volumeName) {
-        Meta meta = Meta.of(owner.namespace(), volumeName).withAnnotations(MetaDecoder.annotations(template.get("metadata")));
+        Meta meta = Meta.of(owner.namespace(), volumeName)
+                .withAnnotations(MetaDecoder.annotations(template.get("metadata")));
         return StorageDecoder.claim(template, meta);
     }
 

@@ -36,7 +36,10 @@ public final class Inputs {
 
     private Input readAll(
             List<String> inputs, InputStream stdin, List<ClusterObject> base, @Nullable PolicyNames policyNames) {
-        List<Source> sources = inputs.stream().distinct().flatMap(input -> Source.of(input).stream()).toList();
+        List<Source> sources = inputs.stream()
+                .distinct()
+                .flatMap(input -> Source.of(input).stream())
+                .toList();
         Overlay overlay = new Overlay(base, this::warn);
         boolean sawKubernetes = false;
         for (Source source : sources) {

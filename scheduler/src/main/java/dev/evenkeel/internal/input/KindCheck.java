@@ -28,7 +28,8 @@ final class KindCheck {
         if (group(apiVersion).contains(".") && !isNear(group(apiVersion), group(current))) {
             return false;
         }
-        String problem = apiVersion.isEmpty() ? "apiVersion is required" : "unknown apiVersion " + Names.quote(apiVersion);
+        String problem =
+                apiVersion.isEmpty() ? "apiVersion is required" : "unknown apiVersion " + Names.quote(apiVersion);
         throw document.fault(List.of("apiVersion"), problem + "; did you mean \"" + current + "\"?");
     }
 

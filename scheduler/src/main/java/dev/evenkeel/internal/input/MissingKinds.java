@@ -75,7 +75,8 @@ final class MissingKinds {
         need(namespaceSelectors, Namespace.class, "namespaces", missing);
         need(claims, Claim.class, "persistentvolumeclaims", missing);
         need(claims, Volume.class, "persistentvolumes", missing);
-        // Nothing refers to these, and a cluster may well have none. A dump that lacks other kinds probably left them out.
+        // Nothing refers to these, and a cluster may well have none. A dump that lacks other kinds probably left them
+        // out.
         boolean partial = dump && !missing.isEmpty();
         need(partial, DisruptionBudget.class, "poddisruptionbudgets", missing);
         need(partial, NetworkPolicy.class, "networkpolicies", missing);

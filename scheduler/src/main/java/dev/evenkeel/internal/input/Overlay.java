@@ -8,7 +8,6 @@ import dev.evenkeel.api.Meta;
 import dev.evenkeel.api.Node;
 import dev.evenkeel.api.Pod;
 import dev.evenkeel.internal.decode.Decoder;
-import dev.evenkeel.internal.decode.Kind;
 import dev.evenkeel.internal.model.Controller;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -31,7 +30,8 @@ final class Overlay {
     }
 
     /** The JSON is dropped for pods and nodes, of which there may be very many. */
-    private record Manifest(String kind, ClusterObject object, @Nullable JsonNode json, Source source, int line) {}
+    private record Manifest(
+            String kind, ClusterObject object, @Nullable JsonNode json, Source source, int line) {}
 
     private final Map<Key, ClusterObject> dumped = new LinkedHashMap<>();
     private final Map<Key, Manifest> manifests = new LinkedHashMap<>();
@@ -51,10 +51,17 @@ final class Overlay {
             return;
         }
         boolean numerous = object instanceof Pod || object instanceof Node;
-        Manifest earlier = manifests.put(Key.of(object), new Manifest(kind, object, numerous ? null : json, source, line));
+        Manifest earlier =
+                manifests.put(Key.of(object), new Manifest(kind, object, numerous ? null : json, source, line));
         if (earlier != null && !earlier.object().equals(object)) {
             warnings.accept("%s:%d: %s %s replaces the one at %s:%d"
-                    .formatted(source.name(), line, kind, object.meta().key(), earlier.source().name(), earlier.line()));
+                    .formatted(
+                            source.name(),
+                            line,
+                            kind,
+                            object.meta().key(),
+                            earlier.source().name(),
+                            earlier.line()));
         }
     }
 
@@ -86,7 +93,9 @@ final class Overlay {
                 "",
                 fresh.labels(),
                 fresh.annotations(),
-                fresh.meta().controller() == null ? old.meta().controller() : fresh.meta().controller(),
+                fresh.meta().controller() == null
+                        ? old.meta().controller()
+                        : fresh.meta().controller(),
                 old.meta().created(),
                 false);
         if (fresh instanceof Node node) {

@@ -48,7 +48,9 @@ final class PodMaker {
         }
         for (Resident resident : state.pods(PodQuery.in(controller.namespace(), selector))) {
             Meta meta = resident.pod().meta();
-            if (meta.controller() == null && meta.uid().isEmpty() && meta.resourceVersion().isEmpty()) {
+            if (meta.controller() == null
+                    && meta.uid().isEmpty()
+                    && meta.resourceVersion().isEmpty()) {
                 adopt(resident, controller);
             }
         }
@@ -80,14 +82,19 @@ final class PodMaker {
         Map<String, String> labels = new HashMap<>(template.labels());
         labels.put("statefulset.kubernetes.io/pod-name", name);
         labels.put("apps.kubernetes.io/pod-index", Long.toString(ordinal));
-        put(statefulSet.asOwner(), template.withMeta(template.meta().withLabels(labels)), statefulSet.instances(), name);
+        put(
+                statefulSet.asOwner(),
+                template.withMeta(template.meta().withLabels(labels)),
+                statefulSet.instances(),
+                name);
     }
 
     /** The DaemonSet controller puts this one term in place of the template's required node affinity. */
     void createPinned(Controller daemonSet, String nodeName) {
         NodeTerm pin = new NodeTerm(Selector.EVERYTHING, Selector.of(Map.of(Node.BY_NAME, nodeName)));
         Pod template = daemonSet.template();
-        PodSpec pinned = template.spec().toBuilder().requiredNodeTerms(List.of(pin)).build();
+        PodSpec pinned =
+                template.spec().toBuilder().requiredNodeTerms(List.of(pin)).build();
         create(daemonSet.asOwner(), Pod.of(template.meta(), pinned), daemonSet.instances());
     }
 
@@ -100,7 +107,8 @@ final class PodMaker {
         PodSpec spec = template.spec();
         if (!instances.claims().isEmpty()) {
             List<PodVolume> volumes = spec.volumes().stream()
-                    .map(volume -> volume instanceof PodVolume.Claimed claimed ? ownCopy(claimed, instances, name) : volume)
+                    .map(volume ->
+                            volume instanceof PodVolume.Claimed claimed ? ownCopy(claimed, instances, name) : volume)
                     .toList();
             spec = spec.toBuilder().volumes(volumes).build();
         }

@@ -52,7 +52,9 @@ final class Provisioning {
                 ? state.find(Volume.class, "", named)
                 : free.stream().filter(volume -> fits(volume, claim)).findFirst();
         boolean provisions = classes.isEmpty()
-                || storageClass.filter(known -> !known.provisioner().equals(StorageClass.NO_PROVISIONER)).isPresent();
+                || storageClass
+                        .filter(known -> !known.provisioner().equals(StorageClass.NO_PROVISIONER))
+                        .isPresent();
         if (existing.isPresent()) {
             free.remove(existing.get());
             bind(claim, existing.get());
@@ -65,7 +67,8 @@ final class Provisioning {
     private void bind(Claim claim, Volume volume) {
         Map<String, String> annotations = new HashMap<>(claim.annotations());
         annotations.put(Claim.BIND_COMPLETED_ANNOTATION, "yes");
-        state.put(volume.withClaimRef(new Volume.ClaimRef(claim.namespace(), claim.name(), claim.meta().uid())));
+        state.put(volume.withClaimRef(new Volume.ClaimRef(
+                claim.namespace(), claim.name(), claim.meta().uid())));
         state.put(claim.withVolumeName(volume.name()).withMeta(claim.meta().withAnnotations(annotations)));
     }
 

@@ -65,13 +65,17 @@ final class ReplicaSets {
                 .filter(resident -> !isBeingMoved(resident.pod()))
                 .forEach(resident -> maker.adopt(resident, current));
 
-        List<Resident> all = sets.stream().flatMap(set -> maker.podsOf(set).stream()).toList();
+        List<Resident> all =
+                sets.stream().flatMap(set -> maker.podsOf(set).stream()).toList();
         Pod template = templateFor(deployment, current);
         for (int count = all.size(); count < deployment.replicas(); count++) {
             maker.create(current.asOwner(), template, deployment.instances());
         }
-        boolean surging = sets.stream().filter(set -> !maker.podsOf(set).isEmpty()).count() > 1 && deployment.replicas() > 0;
-        long surplus = all.size() - (long) deployment.replicas() - (surging ? deployment.strategy().maxSurge() : 0);
+        boolean surging =
+                sets.stream().filter(set -> !maker.podsOf(set).isEmpty()).count() > 1 && deployment.replicas() > 0;
+        long surplus = all.size()
+                - (long) deployment.replicas()
+                - (surging ? deployment.strategy().maxSurge() : 0);
         for (Controller set : sets) {
             List<Resident> victims = ScaleDown.victims(maker.podsOf(set), all, surplus);
             victims.forEach(victim -> state.remove(victim.pod()));
@@ -82,13 +86,17 @@ final class ReplicaSets {
 
     /** Oldest first, and never none: those that the input lacks are made up from their pods, or from the template. */
     private List<Controller> setsOf(Controller deployment) {
-        List<Controller> sets = new ArrayList<>(byDeployment.getOrDefault(deployment.meta().key(), List.of()));
+        List<Controller> sets =
+                new ArrayList<>(byDeployment.getOrDefault(deployment.meta().key(), List.of()));
         Map<Meta.Owner, Pod> newestPods = new HashMap<>();
         for (Resident resident : state.pods(PodQuery.in(deployment.namespace(), deployment.selector()))) {
             Pod pod = resident.pod();
             Meta.Owner owner = pod.meta().controller();
             if (owner != null && isMissingSetOf(deployment, owner, pod)) {
-                newestPods.merge(owner, pod, (a, b) -> b.meta().created().isAfter(a.meta().created()) ? b : a);
+                newestPods.merge(
+                        owner,
+                        pod,
+                        (a, b) -> b.meta().created().isAfter(a.meta().created()) ? b : a);
             }
         }
         newestPods.forEach((owner, pod) -> sets.add(madeUp(deployment, owner, pod.meta())));
@@ -101,7 +109,9 @@ final class ReplicaSets {
         String revision = deployment.annotations().get(REVISION_ANNOTATION);
         Controller newest = sets.getLast();
         if (revision != null && newest.annotations().isEmpty()) {
-            sets.set(sets.size() - 1, newest.withMeta(newest.meta().withAnnotations(Map.of(REVISION_ANNOTATION, revision))));
+            sets.set(
+                    sets.size() - 1,
+                    newest.withMeta(newest.meta().withAnnotations(Map.of(REVISION_ANNOTATION, revision))));
         }
         return sets;
     }
@@ -113,7 +123,8 @@ final class ReplicaSets {
                 && owner.name().startsWith(prefix)
                 && (owner.name().indexOf('-', prefix.length()) < 0
                         || owner.name().equals(prefix + pod.labels().get(Pod.TEMPLATE_HASH_LABEL)))
-                && state.controller(deployment.namespace(), REPLICA_SET, owner.name()).isEmpty();
+                && state.controller(deployment.namespace(), REPLICA_SET, owner.name())
+                        .isEmpty();
     }
 
     private static Controller madeUp(Controller deployment, Meta.Owner identity, Meta pod) {

@@ -94,7 +94,8 @@ final class TreeBuilder {
     private Tree alias(Token token, int depth) {
         Tree target = anchors.get(token.anchor());
         if (target == null) {
-            throw new Malformed(token.line(), "an alias has no anchor before it; a value that starts with * needs quotes");
+            throw new Malformed(
+                    token.line(), "an alias has no anchor before it; a value that starts with * needs quotes");
         }
         checkDepth(depth + target.height(), token.line());
         count(target.size(), token.line());
@@ -126,7 +127,10 @@ final class TreeBuilder {
                 throw new Malformed(token.line(), key + " appears twice; is a --- line missing between two objects?");
             }
             Token first = next();
-            if (items != null && key.equals("items") && first.type() == Token.Type.LIST && items.read(node, depth + 1)) {
+            if (items != null
+                    && key.equals("items")
+                    && first.type() == Token.Type.LIST
+                    && items.read(node, depth + 1)) {
                 node.putArray(key);
                 startObject();
                 continue;

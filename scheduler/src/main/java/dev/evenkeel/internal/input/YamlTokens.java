@@ -40,7 +40,8 @@ final class YamlTokens implements Tokens {
     private static final List<Map.Entry<String, String>> EXPLANATIONS = List.of(
             Map.entry("TAB", "a tab is used for indentation"),
             Map.entry("cannot start any token", "a value that starts with this character needs quotes"),
-            Map.entry("mapping values are not allowed", "the indentation is wrong, or a value with \": \" needs quotes"),
+            Map.entry(
+                    "mapping values are not allowed", "the indentation is wrong, or a value with \": \" needs quotes"),
             Map.entry("could not find expected ':'", "a key has no colon, or the indentation is wrong"),
             Map.entry("escape", "a string in double quotes has a bad escape"),
             Map.entry("quoted scalar", "a quote is not closed"),
@@ -69,7 +70,9 @@ final class YamlTokens implements Tokens {
     public Token next() {
         Event event = nextEvent();
         int line = lineOf(event.getStartMark());
-        String anchor = event instanceof NodeEvent node ? node.getAnchor().map(Anchor::getValue).orElse(null) : null;
+        String anchor = event instanceof NodeEvent node
+                ? node.getAnchor().map(Anchor::getValue).orElse(null)
+                : null;
         return switch (event.getEventId()) {
             case Scalar -> new Token(Token.Type.SCALAR, line, scalar((ScalarEvent) event), anchor);
             case MappingStart -> new Token(Token.Type.MAPPING, line, MissingNode.getInstance(), anchor);
@@ -118,7 +121,8 @@ final class YamlTokens implements Tokens {
     /** A number in any but the plainest form stays text, so that a hash such as {@code 0123e45} keeps its spelling. */
     private static JsonNode scalar(ScalarEvent event) {
         String value = event.getValue();
-        if (!event.isPlain() || event.getTag().filter(tag -> tag.endsWith(":str")).isPresent()) {
+        if (!event.isPlain()
+                || event.getTag().filter(tag -> tag.endsWith(":str")).isPresent()) {
             return NODES.stringNode(value);
         }
         return switch (value) {
@@ -134,6 +138,8 @@ final class YamlTokens implements Tokens {
         if (!number.matches()) {
             return NODES.stringNode(value);
         }
-        return number.group(1) == null ? NODES.numberNode(Long.parseLong(value)) : NODES.numberNode(new BigDecimal(value));
+        return number.group(1) == null
+                ? NODES.numberNode(Long.parseLong(value))
+                : NODES.numberNode(new BigDecimal(value));
     }
 }

@@ -24,6 +24,7 @@ final class Decoded {
     }
 
     static PodSpec spec(String fields) {
-        return pod("metadata: {name: p, namespace: ns, labels: {app: web, rev: b}}, spec: {" + fields + "}").spec();
+        return pod("metadata: {name: p, namespace: ns, labels: {app: web, rev: b}}, spec: {" + fields + "}")
+                .spec();
     }
 }

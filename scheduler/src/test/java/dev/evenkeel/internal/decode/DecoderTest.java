@@ -21,7 +21,10 @@ class DecoderTest {
     private static final String TEMPLATE = "template: {metadata: {labels: {app: web}}, spec: {containers: [{}]}}";
 
     private static Controller deployment(String spec, String more) {
-        return object(Controller.class, "Deployment", "metadata: {name: web, generation: 2}, spec: {" + TEMPLATE + ", " + spec + "}, " + more);
+        return object(
+                Controller.class,
+                "Deployment",
+                "metadata: {name: web, generation: 2}, spec: {" + TEMPLATE + ", " + spec + "}, " + more);
     }
 
     @ParameterizedTest
@@ -33,7 +36,8 @@ class DecoderTest {
             5 | 0 | apps/v1 | replicas: 10, strategy: {rollingUpdate: {maxSurge: 50%, maxUnavailable: 0}}
             """)
     void aStrategyIsResolvedAsTheControllerDoes(int surge, int unavailable, String apiVersion, String spec) {
-        assertThat(deployment(spec, "apiVersion: " + apiVersion).strategy()).isEqualTo(new Controller.Strategy(false, surge, unavailable));
+        assertThat(deployment(spec, "apiVersion: " + apiVersion).strategy())
+                .isEqualTo(new Controller.Strategy(false, surge, unavailable));
     }
 
     @ParameterizedTest
@@ -53,8 +57,11 @@ class DecoderTest {
         Map<String, String> labels = deployment("replicas: 1", "").template().labels();
         String changed = "metadata: {name: web}, spec: {" + TEMPLATE.replace("[{}]", "[{image: b}]") + "}";
 
-        assertThat(labels).containsOnlyKeys("app", Pod.TEMPLATE_HASH_LABEL).isEqualTo(deployment("replicas: 2", "").template().labels());
-        assertThat(object(Controller.class, "Deployment", changed).template().labels()).isNotEqualTo(labels);
+        assertThat(labels)
+                .containsOnlyKeys("app", Pod.TEMPLATE_HASH_LABEL)
+                .isEqualTo(deployment("replicas: 2", "").template().labels());
+        assertThat(object(Controller.class, "Deployment", changed).template().labels())
+                .isNotEqualTo(labels);
     }
 
     @Test
@@ -73,8 +80,10 @@ class DecoderTest {
         String empty = "metadata: {name: x}, spec: {selector: {}}";
 
         assertThat(object(Service.class, "Service", empty).hasSelector()).isFalse();
-        assertThat(object(DisruptionBudget.class, "PodDisruptionBudget", empty).selector()).isEqualTo(Selector.EVERYTHING);
-        assertThat(object(DisruptionBudget.class, "PodDisruptionBudget", "apiVersion: policy/v1beta1, " + empty).selector())
+        assertThat(object(DisruptionBudget.class, "PodDisruptionBudget", empty).selector())
+                .isEqualTo(Selector.EVERYTHING);
+        assertThat(object(DisruptionBudget.class, "PodDisruptionBudget", "apiVersion: policy/v1beta1, " + empty)
+                        .selector())
                 .isEqualTo(Selector.NOTHING);
     }
 
@@ -89,6 +98,7 @@ class DecoderTest {
 
     @Test
     void otherKindsAreNotRead() {
-        assertThat(new Decoder().decode(Decoded.json("metadata: {name: x}"), "Secret")).isEmpty();
+        assertThat(new Decoder().decode(Decoded.json("metadata: {name: x}"), "Secret"))
+                .isEmpty();
     }
 }

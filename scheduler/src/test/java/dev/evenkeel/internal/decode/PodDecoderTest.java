@@ -28,7 +28,10 @@ class PodDecoderTest {
     /** {@code <n>} stands for a request of n millicores. */
     private static long cpuMillis(String spec, String status) {
         String fields = "metadata: {name: p}, spec: {" + spec + "}, status: {" + status + "}";
-        return pod(fields.replaceAll("<(\\d+)>", "resources: {requests: {cpu: $1m}}")).spec().requests().cpuMillis();
+        return pod(fields.replaceAll("<(\\d+)>", "resources: {requests: {cpu: $1m}}"))
+                .spec()
+                .requests()
+                .cpuMillis();
     }
 
     @ParameterizedTest
@@ -65,7 +68,8 @@ class PodDecoderTest {
         String twice = "containers: [{resources: {requests: {memory: X}}}, {resources: {requests: {memory: X}}}]";
 
         assertThat(spec(twice.replace("X", "500m")).requests().memoryBytes()).isEqualTo(1);
-        assertThatThrownBy(() -> spec(twice.replace("X", "5Ei"))).hasMessage("spec: the amount of \"memory\" is too large");
+        assertThatThrownBy(() -> spec(twice.replace("X", "5Ei")))
+                .hasMessage("spec: the amount of \"memory\" is too large");
     }
 
     @Test
@@ -74,7 +78,8 @@ class PodDecoderTest {
                 hostNetwork: true, containers: [{ports: [{containerPort: 53, protocol: UDP, hostIP: 10.0.0.1}]}],
                 initContainers: [{ports: [{containerPort: 1}]}, {restartPolicy: Always, ports: [{containerPort: 2}]}]""");
 
-        assertThat(spec.hostPorts()).containsExactly(new HostPort("UDP", "10.0.0.1", 53), new HostPort("TCP", "0.0.0.0", 2));
+        assertThat(spec.hostPorts())
+                .containsExactly(new HostPort("UDP", "10.0.0.1", 53), new HostPort("TCP", "0.0.0.0", 2));
     }
 
     @Test
@@ -99,7 +104,8 @@ class PodDecoderTest {
 
         assertThat(typed.affinityTerms().getFirst().selector()).hasToString("rev=b,app notin (web)");
         assertThat(typed.spreadConstraints().getFirst().selector()).hasToString("rev=b");
-        assertThat(spec(rules.replace("SELECTOR", "{matchExpressions: [{key: rev, operator: In, values: [b]}]}"))).isEqualTo(typed);
+        assertThat(spec(rules.replace("SELECTOR", "{matchExpressions: [{key: rev, operator: In, values: [b]}]}")))
+                .isEqualTo(typed);
     }
 
     @Test
@@ -156,14 +162,23 @@ class PodDecoderTest {
             for (int count = random.nextInt(3); count > 0; count--) {
                 String key = "k" + random.nextInt(2);
                 int operator = random.nextInt(operators.size());
-                List<String> values = random.ints(random.nextInt(3), 0, 3).mapToObj(value -> "v" + value).toList();
-                values.forEach(selector.withArrayProperty("matchExpressions").addObject().put("key", key).put("operator", operators.get(operator)).putArray("values")::add);
+                List<String> values = random.ints(random.nextInt(3), 0, 3)
+                        .mapToObj(value -> "v" + value)
+                        .toList();
+                values.forEach(selector.withArrayProperty("matchExpressions")
+                        .addObject()
+                        .put("key", key)
+                        .put("operator", operators.get(operator))
+                        .putArray("values")::add);
                 boolean in = labels.containsKey(key) && values.contains(labels.get(key));
                 valid &= operator < 2 ? !values.isEmpty() : operator < 4 && values.isEmpty();
-                matches &= List.of(in, !in, labels.containsKey(key), !labels.containsKey(key), false).get(operator);
+                matches &= List.of(in, !in, labels.containsKey(key), !labels.containsKey(key), false)
+                        .get(operator);
             }
             if (valid) {
-                assertThat(Selectors.read(Field.root(selector)).matches(labels)).as("%s on %s", selector, labels).isEqualTo(matches);
+                assertThat(Selectors.read(Field.root(selector)).matches(labels))
+                        .as("%s on %s", selector, labels)
+                        .isEqualTo(matches);
             } else {
                 assertThatThrownBy(() -> Selectors.read(Field.root(selector))).isInstanceOf(FieldException.class);
             }

@@ -55,7 +55,8 @@ class PreStopTest {
             {ports: [{}], lifecycle: {preStop: {sleep: {seconds: 9}}}}, {ports: [{}], lifecycle: {preStop: {sleep: {seconds: 20}}}} | 9
             """)
     void aPodServesUntilItsFirstServerStops(String containers, Long expected) {
-        assertThat(Decoded.spec("terminationGracePeriodSeconds: 60, containers: [" + containers + "]").shutdown())
+        assertThat(Decoded.spec("terminationGracePeriodSeconds: 60, containers: [" + containers + "]")
+                        .shutdown())
                 .isEqualTo(new Shutdown(60, expected));
     }
 
@@ -71,7 +72,9 @@ class PreStopTest {
                 int length = random.nextInt(100);
                 int choice = random.nextInt(5);
                 script.append(separators.get(random.nextInt(separators.size())))
-                        .append(List.of("sleep %d", "'sleep' \"%ds\"", "/bin/sleep\t%d", "echo 'sleep %d;'", "kill %d").get(choice).formatted(length));
+                        .append(List.of("sleep %d", "'sleep' \"%ds\"", "/bin/sleep\t%d", "echo 'sleep %d;'", "kill %d")
+                                .get(choice)
+                                .formatted(length));
                 stopped |= choice == 4;
                 expected += choice < 3 && !stopped ? length : 0;
             }
@@ -82,11 +85,16 @@ class PreStopTest {
     @Test
     void randomFragmentsNeverYieldMoreThanTheyContain() {
         Random random = new Random(4);
-        List<String> fragments = List.of("sleep 7 ", "sh -c ", "exec ", ";", "&", "|", "'", "\"", "\\", "#", "\n", "$(", ">", " ", "kill ", "/");
+        List<String> fragments = List.of(
+                "sleep 7 ", "sh -c ", "exec ", ";", "&", "|", "'", "\"", "\\", "#", "\n", "$(", ">", " ", "kill ", "/");
         for (int round = 0; round < 10_000; round++) {
-            List<String> parts = random.ints(random.nextInt(10), 0, fragments.size()).mapToObj(fragments::get).toList();
+            List<String> parts = random.ints(random.nextInt(10), 0, fragments.size())
+                    .mapToObj(fragments::get)
+                    .toList();
             Long seconds = seconds(String.join("", parts));
-            assertThat(seconds == null ? 0 : seconds).as("%s", parts).isBetween(0L, 7L * Collections.frequency(parts, "sleep 7 "));
+            assertThat(seconds == null ? 0 : seconds)
+                    .as("%s", parts)
+                    .isBetween(0L, 7L * Collections.frequency(parts, "sleep 7 "));
         }
     }
 }

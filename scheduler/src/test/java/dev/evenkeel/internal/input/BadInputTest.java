@@ -41,12 +41,17 @@ class BadInputTest {
             """;
 
     private static void assertRefused(String text, String start) {
-        assertThatThrownBy(() -> read(text)).isInstanceOf(InputException.class).hasMessageStartingWith("standard input" + start).hasMessageNotContaining("hunter2");
+        assertThatThrownBy(() -> read(text))
+                .isInstanceOf(InputException.class)
+                .hasMessageStartingWith("standard input" + start)
+                .hasMessageNotContaining("hunter2");
     }
 
     @Test
     void anEmptyNamespaceAndAnOldApiVersionAreFine() {
-        assertThat(read(DEPLOYMENT.replace("apps/v1", "extensions/v1beta1")).objects()).map(object -> object.meta().key()).containsExactly("default/web");
+        assertThat(read(DEPLOYMENT.replace("apps/v1", "extensions/v1beta1")).objects())
+                .map(object -> object.meta().key())
+                .containsExactly("default/web");
     }
 
     @ParameterizedTest
@@ -77,17 +82,24 @@ class BadInputTest {
         assertRefused(DEPLOYMENT.replace("  replicas", "\treplicas"), ":7: not valid YAML at column 1: a tab is used");
         assertRefused(DEPLOYMENT.replace("64Mi", "\u001b[0m"), ":20: not YAML or JSON text");
         assertRefused(DEPLOYMENT + DEPLOYMENT, ":21: apiVersion appears twice; is a --- line missing");
-        assertRefused("{\"kind\": \"Secret\"}\n{\"kind\": \"Secret\",\n\"data\": hunter2}", ":3: not valid JSON: expected a string");
-        assertRefused("{\"kind\": \"List\", \"items\": [\n{\"kind\": \"Secret\", \"data\": \"hunter2", ":2: not valid JSON: it ends in the middle");
+        assertRefused(
+                "{\"kind\": \"Secret\"}\n{\"kind\": \"Secret\",\n\"data\": hunter2}",
+                ":3: not valid JSON: expected a string");
+        assertRefused(
+                "{\"kind\": \"List\", \"items\": [\n{\"kind\": \"Secret\", \"data\": \"hunter2",
+                ":2: not valid JSON: it ends in the middle");
     }
 
     @Test
     void theOutputOfAFailedOrMistakenCommandIsRefused() {
         assertRefused("", ": no Kubernetes objects found");
-        assertRefused("NAME READY\nweb 1/1\n", ":1: not a Kubernetes object; expected manifests or the output of kubectl get -o yaml");
+        assertRefused(
+                "NAME READY\nweb 1/1\n",
+                ":1: not a Kubernetes object; expected manifests or the output of kubectl get -o yaml");
         assertRefused("apiVersion: v1\nitems:\n- {kind: Node, metadata: {name: a}}\n", ":1: this List has no kind");
         assertThat(read("apiVersion: v1\nitems: []\nkind: List\n").objects()).isEmpty();
-        assertThatThrownBy(() -> Samples.readFiles(Path.of("absent.yaml"))).hasMessage("absent.yaml: cannot be read: no such file or folder");
+        assertThatThrownBy(() -> Samples.readFiles(Path.of("absent.yaml")))
+                .hasMessage("absent.yaml: cannot be read: no such file or folder");
     }
 
     @Test
@@ -102,8 +114,10 @@ class BadInputTest {
                 """;
         PolicyNames names = new PolicyNames(Set.of("per-node"), Set.of());
 
-        assertThatThrownBy(() -> Inputs.read(List.of("-"), new ByteArrayInputStream(policy.getBytes(UTF_8)), List.of(), names))
-                .hasMessage("standard input:6: PlacementPolicy p: spec.traffic.split: unknown split \"pernode\"; did you mean \"per-node\"?");
+        assertThatThrownBy(() ->
+                        Inputs.read(List.of("-"), new ByteArrayInputStream(policy.getBytes(UTF_8)), List.of(), names))
+                .hasMessage(
+                        "standard input:6: PlacementPolicy p: spec.traffic.split: unknown split \"pernode\"; did you mean \"per-node\"?");
         assertRefused(policy.replace("evenkeel.dev", "evenkeel.io"), ":1: PlacementPolicy p: unknown apiVersion");
         assertRefused(policy + "  traffic: {}", ":7: PlacementPolicy p: this key was set before");
     }
@@ -125,11 +139,13 @@ class BadInputTest {
     @ValueSource(booleans = {false, true})
     void randomEditsNeverCrashOrLeak(boolean json) {
         String original = json
-                ? new tools.jackson.dataformat.yaml.YAMLMapper().readTree(DEPLOYMENT).toPrettyString()
+                ? new tools.jackson.dataformat.yaml.YAMLMapper()
+                        .readTree(DEPLOYMENT)
+                        .toPrettyString()
                 : DEPLOYMENT;
         List<String> insertions = List.of(
-                "", "", " ", "\n", "\t", ":", ": ", "- ", ",", "[", "]", "{", "}", "\"", "'", "\\", "\\U", "&a ", "*a", "<<: ", "!", "%", "|", "? ",
-                "#", "null", "-1", "1e99", "\n---\n", "items: ", "\0");
+                "", "", " ", "\n", "\t", ":", ": ", "- ", ",", "[", "]", "{", "}", "\"", "'", "\\", "\\U", "&a ", "*a",
+                "<<: ", "!", "%", "|", "? ", "#", "null", "-1", "1e99", "\n---\n", "items: ", "\0");
         Random random = new Random(6);
         int refused = 0;
         for (int round = 0; round < 1500; round++) {
@@ -142,7 +158,10 @@ class BadInputTest {
                 Samples.expand(read(text.toString()));
             } catch (InputException expected) {
                 refused++;
-                assertThat(expected.getMessage()).as("%s", text).matches("standard input(:\\d+: .+|: no Kubernetes objects found)").doesNotContain("hunter");
+                assertThat(expected.getMessage())
+                        .as("%s", text)
+                        .matches("standard input(:\\d+: .+|: no Kubernetes objects found)")
+                        .doesNotContain("hunter");
             }
         }
         assertThat(refused).isBetween(300, 1450);

@@ -28,19 +28,28 @@ import org.junit.jupiter.params.provider.ValueSource;
 class ExpansionTest {
     private static final String BY_REVISION =
             "topologySpreadConstraints: [{topologyKey: k, maxSkew: 1, labelSelector: {}, matchLabelKeys: [pod-template-hash]}],";
-    private static final String CLAIMS = "volumeClaimTemplates: [{metadata: {name: data}, spec: {accessModes: [ReadWriteOnce]}}],";
+    private static final String CLAIMS =
+            "volumeClaimTemplates: [{metadata: {name: data}, spec: {accessModes: [ReadWriteOnce]}}],";
 
     private static ClusterState expand(String... documents) {
         return Samples.expand(Samples.read(String.join("", documents)));
     }
 
     private static String deployment(int replicas) {
-        return controller("Deployment", "name: web, uid: uid-web, resourceVersion: '1'", "replicas: " + replicas + ",", "", BY_REVISION);
+        return controller(
+                "Deployment",
+                "name: web, uid: uid-web, resourceVersion: '1'",
+                "replicas: " + replicas + ",",
+                "",
+                BY_REVISION);
     }
 
     private static String replicaSet(String hash, int revision, int replicas) {
-        String metadata = ownedBy("Deployment", "web") + " name: web-%s, uid: uid-web-%1$s, annotations: {deployment.kubernetes.io/revision: '%d'}".formatted(hash, revision);
-        return controller("ReplicaSet", metadata, "replicas: " + replicas + ",", "pod-template-hash: " + hash + ",", BY_REVISION);
+        String metadata = ownedBy("Deployment", "web")
+                + " name: web-%s, uid: uid-web-%1$s, annotations: {deployment.kubernetes.io/revision: '%d'}"
+                        .formatted(hash, revision);
+        return controller(
+                "ReplicaSet", metadata, "replicas: " + replicas + ",", "pod-template-hash: " + hash + ",", BY_REVISION);
     }
 
     @Test
@@ -64,14 +73,21 @@ class ExpansionTest {
         ClusterState state = expand(deployment(3), sets, replica("a", "new", "n1", ""), replica("b", "new", "n1", ""));
 
         assertThat(pods(state)).map(Pod::name).containsExactly("a", "b", "web-new-00001");
-        assertThat(pods(state).getLast().labels()).isEqualTo(pods(state).getFirst().labels());
-        assertThat(state.controller("default", "ReplicaSet", "web-new").orElseThrow().replicas()).isEqualTo(3);
+        assertThat(pods(state).getLast().labels())
+                .isEqualTo(pods(state).getFirst().labels());
+        assertThat(state.controller("default", "ReplicaSet", "web-new")
+                        .orElseThrow()
+                        .replicas())
+                .isEqualTo(3);
     }
 
     @Test
     void aRolloutsSurgeIsNotASurplus() {
-        String rollout = replicaSet("old", 1, 2) + replicaSet("new", 2, 1)
-                + replica("a", "old", "n1", "") + replica("b", "old", "n2", "") + replica("c", "new", "n1", "");
+        String rollout = replicaSet("old", 1, 2)
+                + replicaSet("new", 2, 1)
+                + replica("a", "old", "n1", "")
+                + replica("b", "old", "n2", "")
+                + replica("c", "new", "n1", "");
 
         assertThat(pods(expand(deployment(2), rollout))).hasSize(3);
         assertThat(pods(expand(deployment(1), rollout))).map(Pod::name).containsExactly("b", "c");
@@ -94,7 +110,10 @@ class ExpansionTest {
 
     @Test
     void aTerminatingPodIsReplaced() {
-        ClusterState state = expand(deployment(1), replica("a", "h", "n1", "deletionTimestamp: '2026-01-01T00:00:00Z',"), replicaSet("h", 1, 1));
+        ClusterState state = expand(
+                deployment(1),
+                replica("a", "h", "n1", "deletionTimestamp: '2026-01-01T00:00:00Z',"),
+                replicaSet("h", 1, 1));
 
         assertThat(pods(state)).map(Pod::name).containsExactly("a", "web-h-00001");
     }
@@ -117,22 +136,29 @@ class ExpansionTest {
         Controller deployment = state.controller("default", "Deployment", "web").orElseThrow();
         assertThat(deployment.meta().uid()).isEqualTo("uid-web");
         assertThat(deployment.rollingOut()).isFalse();
-        assertThat(pods(state)).extracting(Pod::name, pod -> pod.spec().priority()).containsExactly(tuple("a", 0), tuple("b", 0), tuple("web-h-00001", 7));
-        assertThat(pods(state).getLast().spec().spreadConstraints().getFirst().selector()).hasToString("pod-template-hash=h");
+        assertThat(pods(state))
+                .extracting(Pod::name, pod -> pod.spec().priority())
+                .containsExactly(tuple("a", 0), tuple("b", 0), tuple("web-h-00001", 7));
+        assertThat(pods(state).getLast().spec().spreadConstraints().getFirst().selector())
+                .hasToString("pod-template-hash=h");
     }
 
     @Test
     void aManifestWithoutReplicasLeavesThemToTheAutoscaler() {
-        assertThat(pods(expand(deployment(5), controller("Deployment", "name: web", "", "", "")))).hasSize(5);
+        assertThat(pods(expand(deployment(5), controller("Deployment", "name: web", "", "", ""))))
+                .hasSize(5);
     }
 
     @Test
     void aStatefulSetNumbersItsPodsAndGivesEachAClaim() {
-        ClusterState state = expand(controller("StatefulSet", "name: db", "replicas: 2, ordinals: {start: 5}, " + CLAIMS, "", ""));
+        ClusterState state =
+                expand(controller("StatefulSet", "name: db", "replicas: 2, ordinals: {start: 5}, " + CLAIMS, "", ""));
 
         assertThat(pods(state)).map(Pod::name).containsExactly("db-5", "db-6");
         assertThat(pods(state).getLast().spec().volumes()).containsExactly(new PodVolume.Claimed("data-db-6", null));
-        assertThat(state.all(Claim.class)).extracting(Claim::name, Claim::bound).containsExactly(tuple("data-db-5", true), tuple("data-db-6", true));
+        assertThat(state.all(Claim.class))
+                .extracting(Claim::name, Claim::bound)
+                .containsExactly(tuple("data-db-5", true), tuple("data-db-6", true));
 
         state.put(state.controller("default", "StatefulSet", "db").orElseThrow().withReplicas(1));
         Expansion.apply(state);
@@ -147,7 +173,8 @@ class ExpansionTest {
         String scratch = "volumes: [{name: tmp, ephemeral: {volumeClaimTemplate: {spec: {}}}}],";
         ClusterState state = expand(storageClass, controller("StatefulSet", "name: db", CLAIMS, "", scratch));
 
-        assertThat(state.all(Claim.class)).extracting(Claim::name, Claim::storageClass, Claim::bound)
+        assertThat(state.all(Claim.class))
+                .extracting(Claim::name, Claim::storageClass, Claim::bound)
                 .containsExactly(tuple("data-db-0", "fast", false), tuple("db-0-tmp", "fast", false));
     }
 
@@ -155,7 +182,9 @@ class ExpansionTest {
     void aDaemonSetFollowsTheNodesThatItTolerates() {
         ClusterState state = expand(
                 controller("DaemonSet", "name: agent", "", "", ""),
-                node("cordoned", "unschedulable: true, taints: [{key: node.kubernetes.io/unschedulable, effect: NoSchedule}]"),
+                node(
+                        "cordoned",
+                        "unschedulable: true, taints: [{key: node.kubernetes.io/unschedulable, effect: NoSchedule}]"),
                 node("plain", ""),
                 node("tainted", "taints: [{key: gpu, effect: NoSchedule}]"));
         assertThat(targets(state)).containsExactly("cordoned", "plain");
@@ -168,7 +197,10 @@ class ExpansionTest {
     }
 
     private static List<String> targets(ClusterState state) {
-        return pods(state).stream().flatMap(pod -> state.nodes().stream().map(NodeSlot::node).filter(pod.spec()::selects)).map(Node::name).toList();
+        return pods(state).stream()
+                .flatMap(pod -> state.nodes().stream().map(NodeSlot::node).filter(pod.spec()::selects))
+                .map(Node::name)
+                .toList();
     }
 
     @Test
@@ -176,9 +208,12 @@ class ExpansionTest {
         String service = document("v1", "Service", "metadata: {name: web}");
         String partial = node("n1", "") + service + replica("a", "h", "n1", "");
 
-        assertThat(Samples.read(partial).kubectlLine()).contains("kubectl get deployments,replicasets,poddisruptionbudgets,networkpolicies -A -o yaml");
-        assertThat(Samples.read(partial + deployment(1) + replicaSet("h", 1, 1)).notes()).isEmpty();
-        assertThat(Samples.read(service + controller("Deployment", "name: web", "", "", "")).notes())
+        assertThat(Samples.read(partial).kubectlLine())
+                .contains("kubectl get deployments,replicasets,poddisruptionbudgets,networkpolicies -A -o yaml");
+        assertThat(Samples.read(partial + deployment(1) + replicaSet("h", 1, 1)).notes())
+                .isEmpty();
+        assertThat(Samples.read(service + controller("Deployment", "name: web", "", "", ""))
+                        .notes())
                 .containsExactly("the input has no nodes; add them with: kubectl get nodes -A -o yaml");
     }
 }

@@ -48,28 +48,35 @@ class FormatsTest {
     private static final String TYPE = "'apiVersion': 'v1', 'kind': 'Node', ";
 
     private static void assertBothNodes(Input input) {
-        assertThat(input.objects()).map(object -> object.name() + " " + ((Node) object).allocatable().cpuMillis()).containsExactly("a 1500", "b 1500");
+        assertThat(input.objects())
+                .map(object ->
+                        object.name() + " " + ((Node) object).allocatable().cpuMillis())
+                .containsExactly("a 1500", "b 1500");
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {
-        "{'apiVersion': 'v1', 'items': [{TYPE A}, {TYPE B}], 'kind': 'List'}",
-        "{'kind': 'NodeList', 'apiVersion': 'v1', 'items': [{A}, {B}]}",
-        "{'apiVersion': 'v1', 'items': [{A}, {B}], 'kind': 'NodeList'}",
-        "[{A}, {B}]",
-        "{TYPE A}{TYPE B}",
-        "\n\t{TYPE\n\tA}\n{TYPE B}\n",
-        "{TYPE A}\n---\n{TYPE B}",
-        "[{'kind': 'List', 'items': [{TYPE A}]}, {'kind': 'List', 'items': [{'kind': 'List', 'items': [{TYPE B}]}]}]",
-        "{kind: 'List', items: [{TYPE A,}, {TYPE B,},],} # KYAML",
-        "apiVersion: v1\nitems:\n- {TYPE A}\n- {TYPE B}\nkind: List\n---\nkind: PodList\nitems: null",
-        "- &a {TYPE A}\n- <<: [{metadata: {name: b}}, *a]",
-        "Pulled: chart:1.0\n---\n{TYPE A}\n...\n---\n{TYPE B}",
-        "[{TYPE A}, {apiVersion: longhorn.io/v1beta2, kind: Node}, {apiVersion: v1, kind: Secret, data: 5}, {TYPE B}]",
-        "[{TYPE A}, {apiVersion: a.io/v1, kind: Basket, items: [1]}, {apiVersion: a.io/v1, kind: AllowList}, {TYPE B}]"
-    })
+    @ValueSource(
+            strings = {
+                "{'apiVersion': 'v1', 'items': [{TYPE A}, {TYPE B}], 'kind': 'List'}",
+                "{'kind': 'NodeList', 'apiVersion': 'v1', 'items': [{A}, {B}]}",
+                "{'apiVersion': 'v1', 'items': [{A}, {B}], 'kind': 'NodeList'}",
+                "[{A}, {B}]",
+                "{TYPE A}{TYPE B}",
+                "\n\t{TYPE\n\tA}\n{TYPE B}\n",
+                "{TYPE A}\n---\n{TYPE B}",
+                "[{'kind': 'List', 'items': [{TYPE A}]}, {'kind': 'List', 'items': [{'kind': 'List', 'items': [{TYPE B}]}]}]",
+                "{kind: 'List', items: [{TYPE A,}, {TYPE B,},],} # KYAML",
+                "apiVersion: v1\nitems:\n- {TYPE A}\n- {TYPE B}\nkind: List\n---\nkind: PodList\nitems: null",
+                "- &a {TYPE A}\n- <<: [{metadata: {name: b}}, *a]",
+                "Pulled: chart:1.0\n---\n{TYPE A}\n...\n---\n{TYPE B}",
+                "[{TYPE A}, {apiVersion: longhorn.io/v1beta2, kind: Node}, {apiVersion: v1, kind: Secret, data: 5}, {TYPE B}]",
+                "[{TYPE A}, {apiVersion: a.io/v1, kind: Basket, items: [1]}, {apiVersion: a.io/v1, kind: AllowList}, {TYPE B}]"
+            })
     void everyWrappingIsRead(String text) {
-        assertBothNodes(read(text.replace("TYPE", TYPE).replaceAll("\\bA\\b", A).replaceAll("\\bB\\b", B).replace('\'', '"')));
+        assertBothNodes(read(text.replace("TYPE", TYPE)
+                .replaceAll("\\bA\\b", A)
+                .replaceAll("\\bB\\b", B)
+                .replace('\'', '"')));
     }
 
     @Test
@@ -96,18 +103,24 @@ class FormatsTest {
 
     @Test
     void aListMayBeLongerThanTheParsersOwnLimit() {
-        String item = "- {apiVersion: v1, kind: Node, metadata: {name: n%d}, status: {note: " + "x".repeat(2000) + "}}\n";
+        String item =
+                "- {apiVersion: v1, kind: Node, metadata: {name: n%d}, status: {note: " + "x".repeat(2000) + "}}\n";
         String items = IntStream.range(0, 2000).mapToObj(item::formatted).collect(Collectors.joining());
 
-        assertThat(read("apiVersion: v1\nitems:\n" + items + "kind: List\n").objects()).hasSize(2000);
+        assertThat(read("apiVersion: v1\nitems:\n" + items + "kind: List\n").objects())
+                .hasSize(2000);
     }
 
     @Test
     void unquotedLabelsKeepTheirSpelling() {
-        Input input = read(Samples.document("v1", "Node", "metadata: {name: 7, labels: {a: 1.10, b: 0123e45, c: no, d: 007, e: ~}}, spec: {unschedulable: yes}"));
+        Input input = read(Samples.document(
+                "v1",
+                "Node",
+                "metadata: {name: 7, labels: {a: 1.10, b: 0123e45, c: no, d: 007, e: ~}}, spec: {unschedulable: yes}"));
 
         Node node = (Node) input.objects().getFirst();
-        assertThat(node.labels()).containsAllEntriesOf(Map.of("a", "1.10", "b", "0123e45", "c", "no", "d", "007", "e", ""));
+        assertThat(node.labels())
+                .containsAllEntriesOf(Map.of("a", "1.10", "b", "0123e45", "c", "no", "d", "007", "e", ""));
         assertThat(node.unschedulable()).isTrue();
     }
 
@@ -122,7 +135,8 @@ class FormatsTest {
         Input input = Samples.readFiles(folder);
 
         assertBothNodes(input);
-        assertThat(input.warnings()).containsExactly(folder.resolve("Chart.yaml") + ":1: passed over what is not a Kubernetes object");
+        assertThat(input.warnings())
+                .containsExactly(folder.resolve("Chart.yaml") + ":1: passed over what is not a Kubernetes object");
     }
 
     @Test

@@ -29,7 +29,9 @@ class PublicDataTest {
 
     @BeforeEach
     void needsTheData() {
-        assumeTrue(Files.isDirectory(DATA), () -> "the public data is not at " + DATA.toAbsolutePath().normalize());
+        assumeTrue(
+                Files.isDirectory(DATA),
+                () -> "the public data is not at " + DATA.toAbsolutePath().normalize());
     }
 
     private static Input read(String path) {
@@ -46,7 +48,11 @@ class PublicDataTest {
     }
 
     private static PodSpec spec(ClusterState state, String podPrefix) {
-        return pods(state).stream().filter(pod -> pod.name().startsWith(podPrefix)).findFirst().orElseThrow().spec();
+        return pods(state).stream()
+                .filter(pod -> pod.name().startsWith(podPrefix))
+                .findFirst()
+                .orElseThrow()
+                .spec();
     }
 
     private static long count(Input input, Class<?> type) {
@@ -55,27 +61,32 @@ class PublicDataTest {
 
     @ParameterizedTest
     @CsvSource({
-"contour-deployment.yaml, 4, 2, 0, 4",
-"ingress-nginx-aws-nlb.yaml, 1, 2, 100, 0",
-"ingress-nginx-baremetal.yaml, 1, 2, 100, 0",
-"ingress-nginx-cloud.yaml, 1, 2, 100, 0",
-"kube-prometheus, 4, 3, 356, 1",
-"microservices-demo.yaml, 12, 12, 1570, 0",
-"node-local-dns.yaml, 1, 2, 25, 3",
-"otel-collector, 1, 1, 0, 6",
-"topology-spread-node-affinity-kyaml.yaml, 1, 0, 0, 0",
-"topology-spread-two-constraints-kyaml.yaml, 1, 0, 0, 0",
-"traefik-v1beta1.yaml, 1, 1, 0, 0",
-"zookeeper-kyaml.yaml, 3, 2, 1500, 0"
+        "contour-deployment.yaml, 4, 2, 0, 4",
+        "ingress-nginx-aws-nlb.yaml, 1, 2, 100, 0",
+        "ingress-nginx-baremetal.yaml, 1, 2, 100, 0",
+        "ingress-nginx-cloud.yaml, 1, 2, 100, 0",
+        "kube-prometheus, 4, 3, 356, 1",
+        "microservices-demo.yaml, 12, 12, 1570, 0",
+        "node-local-dns.yaml, 1, 2, 25, 3",
+        "otel-collector, 1, 1, 0, 6",
+        "topology-spread-node-affinity-kyaml.yaml, 1, 0, 0, 0",
+        "topology-spread-two-constraints-kyaml.yaml, 1, 0, 0, 0",
+        "traefik-v1beta1.yaml, 1, 1, 0, 0",
+        "zookeeper-kyaml.yaml, 3, 2, 1500, 0"
     })
     void everyManifestExpandsToItsPods(String name, int pods, int services, long cpuMillis, int hostPorts) {
         ClusterState state = manifest(name);
 
         assertThat(pods(state)).hasSize(pods);
         assertThat(state.all(Service.class)).hasSize(services);
-        assertThat(pods(state).stream().mapToLong(pod -> pod.spec().requests().cpuMillis()).sum()).isEqualTo(cpuMillis);
-        assertThat(pods(state).stream().flatMap(pod -> pod.spec().hostPorts().stream())).hasSize(hostPorts);
-        assertThat(pods(state)).allSatisfy(pod -> assertThat(pod.spec().unsupportedFields()).isEmpty());
+        assertThat(pods(state).stream()
+                        .mapToLong(pod -> pod.spec().requests().cpuMillis())
+                        .sum())
+                .isEqualTo(cpuMillis);
+        assertThat(pods(state).stream().flatMap(pod -> pod.spec().hostPorts().stream()))
+                .hasSize(hostPorts);
+        assertThat(pods(state))
+                .allSatisfy(pod -> assertThat(pod.spec().unsupportedFields()).isEmpty());
     }
 
     @Test
@@ -85,21 +96,35 @@ class PublicDataTest {
         assertThat(balancer.externalLocal()).isTrue();
         assertThat(balancer.annotations()).containsEntry("service.beta.kubernetes.io/aws-load-balancer-type", "nlb");
         assertThat(spec(nginx, "ingress-nginx").shutdown()).isEqualTo(new Shutdown(300, null));
-        assertThat(manifest("ingress-nginx-baremetal.yaml").all(Service.class).getFirst().externalLocal()).isFalse();
-        assertThat(manifest("otel-collector").all(Service.class).getFirst().internalLocal()).isTrue();
-        assertThat(spec(manifest("contour-deployment.yaml"), "envoy").affinityTerms()).singleElement().matches(term -> term.repels() && term.required());
-        assertThat(spec(manifest("node-local-dns.yaml"), "node-local-dns").priority()).isEqualTo(2_000_001_000);
-        assertThat(manifest("zookeeper-kyaml.yaml").all(Claim.class)).map(Claim::name).containsExactly("datadir-zk-0", "datadir-zk-1", "datadir-zk-2");
-        assertThat(spec(manifest("topology-spread-two-constraints-kyaml.yaml"), "mypod").spreadConstraints()).map(SpreadConstraint::topologyKey).containsExactly("zone", "node");
+        assertThat(manifest("ingress-nginx-baremetal.yaml")
+                        .all(Service.class)
+                        .getFirst()
+                        .externalLocal())
+                .isFalse();
+        assertThat(manifest("otel-collector").all(Service.class).getFirst().internalLocal())
+                .isTrue();
+        assertThat(spec(manifest("contour-deployment.yaml"), "envoy").affinityTerms())
+                .singleElement()
+                .matches(term -> term.repels() && term.required());
+        assertThat(spec(manifest("node-local-dns.yaml"), "node-local-dns").priority())
+                .isEqualTo(2_000_001_000);
+        assertThat(manifest("zookeeper-kyaml.yaml").all(Claim.class))
+                .map(Claim::name)
+                .containsExactly("datadir-zk-0", "datadir-zk-1", "datadir-zk-2");
+        assertThat(spec(manifest("topology-spread-two-constraints-kyaml.yaml"), "mypod")
+                        .spreadConstraints())
+                .map(SpreadConstraint::topologyKey)
+                .containsExactly("zone", "node");
     }
 
     @ParameterizedTest
     @CsvSource({
-"aws-3node, 3, 19, 5, 12, 3000,",
-"kurl-3node, 3, 58, 12, 25, 12000, daemonsets",
-"minikube-1node, 1, 25, 7, 0, 14000, deployments"
+        "aws-3node, 3, 19, 5, 12, 3000,",
+        "kurl-3node, 3, 58, 12, 25, 12000, daemonsets",
+        "minikube-1node, 1, 25, 7, 0, 14000, deployments"
     })
-    void everyDumpIsCompleteAsItStands(String name, int nodes, int pods, int services, int controllers, long cpuMillis, String firstMissing) {
+    void everyDumpIsCompleteAsItStands(
+            String name, int nodes, int pods, int services, int controllers, long cpuMillis, String firstMissing) {
         Input input = read("dumps/" + name);
 
         assertThat(count(input, Node.class)).isEqualTo(nodes);
@@ -108,8 +133,15 @@ class PublicDataTest {
         assertThat(count(input, Controller.class)).isEqualTo(controllers);
         assertThat(input.missing().stream().findFirst()).isEqualTo(Optional.ofNullable(firstMissing));
         ClusterState expanded = Samples.expand(input);
-        assertThat(expanded.nodes().stream().mapToLong(slot -> slot.node().allocatable().cpuMillis()).sum()).isEqualTo(cpuMillis);
-        assertThat(pods(expanded)).map(Pod::name).isEqualTo(pods(ClusterState.of(input.objects())).stream().map(Pod::name).toList());
+        assertThat(expanded.nodes().stream()
+                        .mapToLong(slot -> slot.node().allocatable().cpuMillis())
+                        .sum())
+                .isEqualTo(cpuMillis);
+        assertThat(pods(expanded))
+                .map(Pod::name)
+                .isEqualTo(pods(ClusterState.of(input.objects())).stream()
+                        .map(Pod::name)
+                        .toList());
     }
 
     @Test

@@ -53,8 +53,12 @@ final class Samples {
 
     /** A controller of pods labelled {@code app: web}. Each argument is empty or ends in a comma. */
     static String controller(String kind, String metadata, String spec, String labels, String podSpec) {
-        return document("apps/v1", kind, "metadata: {" + metadata + "}, spec: {" + spec + " selector: {matchLabels: {app: web}}, template: {metadata: {labels: {"
-                + labels + " app: web}}, spec: {" + podSpec + " containers: [{name: c}]}}}");
+        return document(
+                "apps/v1",
+                kind,
+                "metadata: {" + metadata + "}, spec: {" + spec
+                        + " selector: {matchLabels: {app: web}}, template: {metadata: {labels: {" + labels
+                        + " app: web}}, spec: {" + podSpec + " containers: [{name: c}]}}}");
     }
 
     static String ownedBy(String kind, String name) {
@@ -63,7 +67,11 @@ final class Samples {
 
     /** A serving pod of the ReplicaSet {@code web-HASH}. */
     static String replica(String name, String hash, String node, String metadata) {
-        return document("v1", "Pod", "metadata: {" + metadata + ownedBy("ReplicaSet", "web-" + hash) + " name: " + name + ", uid: uid-" + name
-                + ", labels: {app: web, pod-template-hash: " + hash + "}}, spec: {nodeName: " + node + "}");
+        return document(
+                "v1",
+                "Pod",
+                "metadata: {" + metadata + ownedBy("ReplicaSet", "web-" + hash) + " name: " + name + ", uid: uid-"
+                        + name + ", labels: {app: web, pod-template-hash: " + hash + "}}, spec: {nodeName: " + node
+                        + "}");
     }
 }
