@@ -13,7 +13,7 @@
             <td>${move.namespace()}/${move.pod()}</td>
             <td>${move.from()}</td>
             <td>${move.to()}</td>
-            <td>@if(move.safe())<b class="pill even">safe</b>@else<b class="pill warm">too short</b>@endif</td>
+            <td>@if(move.safe())<b class="pill even">safe</b>@else<b class="pill warm">too short</b>@endif @if(move.evictFirst())<b class="pill warm">evicted first</b>@endif</td>
           </tr>
         @endfor
         </tbody>

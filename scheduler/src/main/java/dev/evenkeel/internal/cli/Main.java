@@ -41,6 +41,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
         },
         subcommands = {
             AuditCommand.class,
+            PlanCommand.class,
             ExplainCommand.class,
             ServeCommand.class,
             CompletionCommand.class,

@@ -1,6 +1,7 @@
 package dev.evenkeel.internal.findings;
 
 import dev.evenkeel.api.Pod;
+import dev.evenkeel.internal.plan.Plan;
 import dev.evenkeel.internal.result.Finding;
 import dev.evenkeel.internal.result.Finding.Code;
 import dev.evenkeel.internal.result.Finding.Severity;
@@ -12,18 +13,48 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
 
 /** What a plan leaves undone, and what it costs. */
-public final class PlanFindings {
+final class PlanFindings {
     private PlanFindings() {}
 
-    public static Finding lost(Pod pod) {
+    static Finding lost(Pod pod) {
         return new Finding(
                 Code.POD_LOST,
                 Severity.WARNING,
                 Finding.object("Pod", pod),
                 "The pod has no controller, so nothing brings it back once it leaves " + pod.nodeName() + ".",
                 "Run it from a Deployment or a StatefulSet.");
+    }
+
+    static Finding blocked(Plan.Blocked blocked) {
+        return new Finding(
+                Code.MOVE_BLOCKED,
+                Severity.WARNING,
+                WorkloadFindings.object(blocked.workload()),
+                "A better layout, with a peak of " + Words.peak(blocked.peakIfMoved()) + ", is out of reach: "
+                        + blocked.obstacle().reason() + ".",
+                blocked.obstacle().fix());
+    }
+
+    /** A drain of unknown length is a remark, until a move relies on it. */
+    static List<Finding> withUnsafeMoves(List<Finding> findings, List<Plan.Move> moves) {
+        Set<String> unsafe = moves.stream()
+                .filter(move -> !move.safe())
+                .map(move -> WorkloadFindings.object(move.workload()))
+                .collect(Collectors.toSet());
+        return findings.stream()
+                .map(finding -> finding.code() == Code.DRAIN_TOO_SHORT && unsafe.contains(finding.object())
+                        ? new Finding(
+                                finding.code(),
+                                Severity.WARNING,
+                                finding.object(),
+                                finding.message() + " That makes moves of this plan unsafe.",
+                                finding.fix())
+                        : finding)
+                .toList();
     }
 
     /** Dropped traffic that the plan mends is still worth knowing of, but must not fail a gate. */

@@ -1,5 +1,8 @@
 package dev.evenkeel.internal.findings;
 
+import static java.util.Objects.requireNonNull;
+import dev.evenkeel.internal.plan.Plan;
+import dev.evenkeel.internal.whatif.WhatIf;
 import dev.evenkeel.internal.engine.Engine;
 import dev.evenkeel.internal.result.Finding;
 import dev.evenkeel.internal.result.Layout;
@@ -33,25 +36,41 @@ public final class Review {
         return report(services, null, new Findings(expanded, scope).about(today, false), notes);
     }
 
-    /** {@code end} is the cluster once the steps are taken. */
-    public Report plan(Engine end, Steps steps, List<Finding> notes) {
+    /** {@code end} is the cluster once the plan is carried out. */
+    public Report plan(Engine end, Plan plan, Steps.Search search, WhatIf.Outcome imagined, List<Finding> notes) {
         noteZones(end);
         Map<String, Reading> planned = Reading.ofAll(end, scope, end.traffic()::planned);
         Findings checks = new Findings(end, scope);
-        List<Finding> findings = checks.about(planned, true);
+        List<Finding> findings = new ArrayList<>(PlanFindings.withUnsafeMoves(checks.about(planned, true), plan.moves()));
         List<ServiceResult> services = new ArrayList<>();
         planned.forEach((key, after) -> {
-            Reading before = today.getOrDefault(key, after);
-            services.add(result(
-                    before,
-                    after.layout().peak() == null || before.layout().peak() != null ? before : after,
-                    after.layout()));
+            Reading before = requireNonNull(today.get(key));
+            services.add(result(before, before.layout().peak() == null ? after : before, after.layout()));
             findings.addAll(PlanFindings.mended(checks.aboutTraffic(before, false), after));
             PlanFindings.availabilityCost(before, after).ifPresent(findings::add);
         });
-        findings.addAll(PlanFindings.unschedulable(
-                steps.unschedulable(), end.state().nodes().isEmpty()));
+        Steps steps = steps(plan, search, imagined);
+        findings.addAll(PlanFindings.unschedulable(steps.unschedulable(), end.state().nodes().isEmpty()));
+        plan.blocked().stream().map(PlanFindings::blocked).forEach(findings::add);
+        imagined.lost().stream().filter(pod -> scope.covers(pod.namespace())).map(PlanFindings::lost).forEach(findings::add);
         return report(services, steps, findings, notes);
+    }
+
+    private Steps steps(Plan plan, Steps.Search search, WhatIf.Outcome imagined) {
+        return new Steps(
+                plan.placements().stream()
+                        .filter(step -> scope.covers(step.namespace()))
+                        .map(step -> new Steps.Placement(step.namespace(), step.pod(), step.workload().toString(), step.node(), step.afterBatch()))
+                        .toList(),
+                plan.unschedulable().stream()
+                        .filter(step -> scope.covers(step.namespace()))
+                        .map(step -> new Steps.Unschedulable(step.namespace(), step.pod(), step.workload().toString(), step.message()))
+                        .toList(),
+                plan.moves().stream()
+                        .map(step -> new Steps.Move(step.namespace(), step.pod(), step.workload().toString(), step.from(), step.to(), step.batch(), step.safe(), step.evictFirst()))
+                        .toList(),
+                imagined.changes(),
+                search);
     }
 
     private void noteZones(Engine engine) {

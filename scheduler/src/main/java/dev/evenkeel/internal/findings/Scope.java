@@ -4,7 +4,7 @@ import org.jspecify.annotations.Nullable;
 
 /** What is reported on: one namespace, or all if it is null. Pods outside it still count. */
 public record Scope(@Nullable String namespace) {
-    boolean covers(String other) {
+    public boolean covers(String other) {
         return namespace == null || namespace.equals(other);
     }
 }

@@ -15,8 +15,8 @@ public record Steps(
         List<String> whatIf,
         Search search) {
 
-    /** A waiting pod and its node. */
-    public record Placement(String namespace, String pod, String workload, String node) {}
+    /** A waiting pod and its node, which has room once batch {@code afterBatch} is done; 0 for at once. */
+    public record Placement(String namespace, String pod, String workload, String node, int afterBatch) {}
 
     /** A waiting pod that no node accepts. */
     public record Unschedulable(String namespace, String pod, String workload, String message) {
@@ -27,9 +27,13 @@ public record Steps(
         }
     }
 
-    /** A pod to be replaced on another node. It is not {@code safe} if its drain is too short for the balancer. */
-    public record Move(
-            String namespace, String pod, String workload, String from, String to, int batch, boolean safe) {}
+    /**
+     * A pod to be replaced on another node.
+     *
+     * @param safe false if its drain is too short for the balancer
+     * @param evictFirst whether it goes before its replacement starts
+     */
+    public record Move(String namespace, String pod, String workload, String from, String to, int batch, boolean safe, boolean evictFirst) {}
 
     /** Why the search ended. */
     public enum Search {

@@ -1,0 +1,121 @@
+package dev.evenkeel.internal.cli;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.evenkeel.internal.engine.Engine;
+import dev.evenkeel.internal.findings.Review;
+import dev.evenkeel.internal.input.Expansion;
+import dev.evenkeel.internal.plan.Plan;
+import dev.evenkeel.internal.plan.PlanOptions;
+import dev.evenkeel.internal.result.Finding;
+import dev.evenkeel.internal.result.Steps;
+import dev.evenkeel.internal.solver.Planner;
+import dev.evenkeel.internal.state.ClusterState;
+import dev.evenkeel.internal.whatif.WhatIf;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+import picocli.CommandLine.ParentCommand;
+
+@Command(
+        name = "plan",
+        header = "Place Pending and future pods, and find the fewest moves that even out traffic.",
+        description = {
+            "Changes nothing. Ctrl-C prints the best plan so far. Examples:",
+            "  evenkeel plan -n edge -o html > plan.html",
+            "  evenkeel plan --lose-zone eu-west-1a --max-peak 1.5",
+            "  helm template my-chart | evenkeel plan - --live"
+        })
+final class PlanCommand implements Callable<Integer> {
+    @ParentCommand
+    private @Nullable Main main;
+
+    @Parameters(paramLabel = "INPUT", description = InputOptions.DESCRIPTION)
+    private List<String> inputs = new ArrayList<>();
+
+    @Mixin
+    private ReportOptions reporting = new ReportOptions();
+
+    @Option(names = "--max-moves", paramLabel = "N", converter = Values.Count.class, description = "Move at most N pods.")
+    private int maxMoves = Integer.MAX_VALUE;
+
+    @Option(
+            names = "--move-cost",
+            paramLabel = "COST",
+            converter = Values.MoveCost.class,
+            description = "The drop in peak that justifies moving all of a workload's pods; 0 takes any gain."
+                    + " Default: the policy's moveCost, else 1.")
+    private @Nullable Double moveCost;
+
+    @Option(
+            names = "--time-limit",
+            paramLabel = "TIME",
+            converter = DurationConverter.class,
+            description = "The longest that the search may take. Default: 30s.")
+    private Duration timeLimit = Duration.ofSeconds(30);
+
+    @Option(names = "--seed", paramLabel = "N", description = "The search's random seed. Default: 0.")
+    private long seed;
+
+    @Option(names = "--scale", paramLabel = "NS/NAME=N", split = ",", description = "What if the workload had N replicas?")
+    private Map<String, Integer> scale = new LinkedHashMap<>();
+
+    @Option(names = "--drain", paramLabel = "NODE", split = ",", description = "What if the node were drained?")
+    private Set<String> drain = new LinkedHashSet<>();
+
+    @Option(names = "--lose-zone", paramLabel = "ZONE", split = ",", description = "What if the zone's nodes were gone?")
+    private Set<String> loseZones = new LinkedHashSet<>();
+
+    @Option(
+            names = "--add-nodes",
+            paramLabel = "ZONE=N",
+            split = ",",
+            description = "What if the zone had N more nodes? They copy one of its nodes, or are roomy if it has none.")
+    private Map<String, Integer> addNodes = new LinkedHashMap<>();
+
+    @Mixin
+    private InputOptions input = new InputOptions();
+
+    @Override
+    public Integer call() {
+        Streams streams = requireNonNull(main).streams();
+        InputOptions.Loaded loaded = input.load(inputs, streams);
+        Engine engine = loaded.engine();
+        Review review = new Review(engine, reporting.scope());
+        WhatIf.Outcome imagined = new WhatIf(scale, drain, loseZones, addNodes).applyTo(engine.state());
+        Expansion.apply(engine.state());
+        List<Finding> notes = loaded.findings();
+        try (Interruption interruption = new Interruption(streams)) {
+            Plan plan;
+            try (Progress progress = new Progress(streams, interruption)) {
+                plan = Planner.plan(engine.state().snapshot(), engine.plugins(), options(), progress);
+            }
+            Steps.Search search = plan.complete()
+                    ? Steps.Search.FINISHED
+                    : interruption.requested() ? Steps.Search.INTERRUPTED : Steps.Search.TIMED_OUT;
+            Engine end = new Engine(ClusterState.of(plan.objects()), engine.plugins());
+            return reporting.deliver(review.plan(end, plan, search, imagined, notes), streams);
+        }
+    }
+
+    private PlanOptions options() {
+        return new PlanOptions(
+                maxMoves,
+                moveCost == null ? null : Long.valueOf(Math.round(moveCost * 1e6)),
+                timeLimit,
+                seed,
+                workload -> reporting.scope().covers(workload.ref().namespace()),
+                /* unsafeMoves= */ true,
+                /* placesPending= */ true);
+    }
+}

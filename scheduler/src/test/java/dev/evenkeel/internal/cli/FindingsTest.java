@@ -1,0 +1,156 @@
+package dev.evenkeel.internal.cli;
+
+import static dev.evenkeel.internal.cli.Scene.DRAINS;
+import static dev.evenkeel.internal.cli.Scene.LOCAL_BALANCER;
+import static dev.evenkeel.internal.cli.Scene.STOPS_AT_ONCE;
+import static dev.evenkeel.internal.cli.Scene.ZONE;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.evenkeel.internal.result.Finding;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Random;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+
+class FindingsTest {
+    private static final String IP_TARGETS = "service.beta.kubernetes.io/aws-load-balancer-nlb-target-type: ip";
+    private static final String INJECTING = "{apiVersion: v1, kind: Namespace, metadata: {name: edge, labels:"
+            + " {elbv2.k8s.aws/pod-readiness-gate-inject: enabled}}}";
+
+    @Test
+    void aHealthyClusterHasNone() {
+        Scene scene = new Scene().nodes(1, "a").nodes(1, "b").gateway(2, 2);
+
+        assertThat(scene.audit().codes()).isEmpty();
+        assertThat(scene.plan().codes()).isEmpty();
+    }
+
+    @Test
+    void aMoveThatEmptiesANodeIsUnsafeWithoutADrain() {
+        Run plan = Scene.withNodes(3).service("gw", "", LOCAL_BALANCER).running("gw", STOPS_AT_ONCE, 2, 1, 1).plan();
+
+        assertThat(plan.texts("moves", "safe")).containsExactly("false");
+        assertThat(plan.message("drain-too-short")).contains("serves for 0 s", "unsafe");
+        assertThat(plan.fix("drain-too-short")).contains("seconds: 20").doesNotContain("terminationGracePeriodSeconds");
+    }
+
+    @Test
+    void aGracePeriodCutsALongHookShort() {
+        Run audit = Scene.withNodes(1)
+                .service("gw", "", LOCAL_BALANCER)
+                .running("gw", DRAINS.replace("150", "5"), 1)
+                .audit();
+
+        assertThat(audit.message("drain-too-short")).contains("5 s at most, its grace period", "up to 15 s");
+        assertThat(audit.fix("drain-too-short")).contains("terminationGracePeriodSeconds: 30");
+    }
+
+    @Test
+    void manifestsWithoutNodesStillGetTheirFindings() {
+        Run audit = new Scene()
+                .service("agent", "", LOCAL_BALANCER)
+                .controller("DaemonSet", "agent", "app: agent", "", STOPS_AT_ONCE)
+                .deployment("web", 2, DRAINS + ", nodeSelector: {" + ZONE + ": a}")
+                .audit();
+
+        assertThat(audit.codes()).containsExactly("single-zone", "drain-too-short", "missing-input");
+        assertThat(audit.fix("missing-input")).contains("kubectl get nodes");
+    }
+
+    @Test
+    void ipTargetsNeedTheirReadinessGate() {
+        String gated = DRAINS + ", readinessGates: [{conditionType: target-health.elbv2.k8s.aws/k8s-edge-gw}]";
+
+        assertThat(behindIpTargets().running("gw", DRAINS, 1).audit().fix("missing-readiness-gate"))
+                .contains("kubectl label namespace edge");
+        assertThat(behindIpTargets().add(INJECTING).running("gw", DRAINS, 1).audit().fix("missing-readiness-gate"))
+                .contains("restart")
+                .doesNotContain("kubectl label");
+        assertThat(behindIpTargets().running("gw", gated, 1).audit().codes()).isEmpty();
+        assertThat(behindIpTargets().add(INJECTING).deployment("gw", 1, DRAINS).plan().codes()).isEmpty();
+    }
+
+    @Test
+    void podsOnAnExcludedNodeGetNothing() {
+        Run audit = Scene.withNodes(1)
+                .node(ZONE + ": a, node.kubernetes.io/exclude-from-external-load-balancers: ''", 110, "")
+                .gateway(1, 1)
+                .audit();
+
+        assertThat(audit.message("excluded-node")).contains("n2", "1 pod");
+        assertThat(audit.peak("gw", "current")).isEqualTo(2.0);
+    }
+
+    @Test
+    void podsInOneZoneAreToldApartFromPodsConfinedToIt() {
+        Scene scene = new Scene().node(ZONE + ": a, pool: edge", 110, "").nodes(1, "b");
+        scene.gateway(2).running("pooled", DRAINS + ", nodeSelector: {pool: edge}", 2);
+
+        assertThat(scene.audit().texts("findings", "message"))
+                .satisfiesExactly(
+                        message -> assertThat(message).contains("All 2 pods are in zone a"),
+                        message -> assertThat(message).contains("nodeSelector pool=edge", "zone a"));
+        assertThat(scene.plan().finding("single-zone").get("object").asString()).isEqualTo("Deployment/edge/pooled");
+    }
+
+    @Test
+    void whatEvenkeelCannotHonourIsNamed() {
+        Run claims = Scene.withNodes(1)
+                .deployment("gpu", 1, DRAINS + ", resourceClaims: [{name: gpu, resourceClaimTemplateName: gpu}]")
+                .audit();
+        Run split = Scene.withNodes(1).service("gw", "evenkeel.dev/traffic-split: pernode", "").audit();
+
+        assertThat(claims.message("unsupported-field")).contains("spec.resourceClaims");
+        assertThat(split.fix("unsupported-field")).contains("per-node");
+    }
+
+    @Test
+    void aPolicyThatIsShadowedIsNamed() {
+        String shadowed = new Scene().policy("gw", "maxPodsPerNode: 1").yaml().replace("name: gw", "name: other");
+
+        Run audit = Scene.withNodes(1).gateway(1).policy("gw", "").add(shadowed.substring(4)).audit();
+
+        assertThat(audit.message("policy-conflict")).contains("gw and other", "only gw applies");
+    }
+
+    /** The advice is arithmetic of its own, so it is held to what the planner really reaches. */
+    @Test
+    void replicaAdviceAgreesWithThePlanner() {
+        Random random = new Random(7);
+        int advised = 0;
+        for (int round = 0; round < 60; round++) {
+            Scene scene = new Scene();
+            for (int zone = random.nextInt(3); zone >= 0; zone--) {
+                scene.nodes(1 + random.nextInt(4), "z" + zone);
+            }
+            String split = new String[] {"per-node", "per-zone", "per-zone-pod"}[round % 3];
+            scene.service("gw", "evenkeel.dev/traffic-split: " + split, LOCAL_BALANCER)
+                    .deployment("gw", 3 + random.nextInt(20), DRAINS);
+            Run plan = scene.plan();
+            if (plan.codes().contains("better-replica-count")) {
+                advised++;
+                Matcher counts = Pattern.compile("\\d+").matcher(plan.fix("better-replica-count"));
+                while (counts.find()) {
+                    assertThat(scene.plan("--scale", "edge/gw=" + counts.group()).peak("gw", "planned"))
+                            .as("%s replicas in %s", counts.group(), scene.yaml())
+                            .isEqualTo(1.0);
+                }
+            }
+        }
+        assertThat(advised).isGreaterThan(10);
+    }
+
+    @Test
+    void everyCodeIsInTheManual() throws IOException {
+        assertThat(Files.readString(Path.of("../docs/findings.md")))
+                .contains(Stream.of(Finding.Code.values()).map(code -> "| `" + code.id() + "` |").toList());
+    }
+
+    private static Scene behindIpTargets() {
+        return Scene.withNodes(1).service("gw", IP_TARGETS, "type: LoadBalancer");
+    }
+}
