@@ -11,7 +11,6 @@ import dev.evenkeel.internal.shape.Scorer;
 import dev.evenkeel.internal.state.NodeSlot;
 import java.time.Duration;
 import java.util.List;
-import java.util.Set;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -23,7 +22,7 @@ import org.slf4j.LoggerFactory;
  */
 public final class Scheduler implements Component {
     public static final List<Permission> PERMISSIONS =
-            List.of(new Permission("create", "", "pods/binding"), new Permission("patch", "", "pods/status"));
+            List.of(new Permission("create", "", "pods/binding"), new Permission("patch", "", "pods/status"), new Permission("delete", "", "pods"));
 
     private static final Logger log = LoggerFactory.getLogger(Scheduler.class);
     private static final Duration TICK = Duration.ofMillis(50);
@@ -39,6 +38,7 @@ public final class Scheduler implements Component {
     private final Wakeups wakeups = new Wakeups();
     private final Newcomers newcomers;
     private final Reasons reasons;
+    private final Preemptor preemptor;
     private final SchedulerMeters meters;
     private boolean roundRequested;
     private long pausedUntil = System.nanoTime();
@@ -49,6 +49,7 @@ public final class Scheduler implements Component {
         this.scorer = new Scorer(cluster.engine());
         this.newcomers = new Newcomers(cluster.engine());
         this.reasons = new Reasons(cluster);
+        this.preemptor = new Preemptor(cluster, name);
         this.meters = new SchedulerMeters(cluster.meters(), queue);
         cluster.writer().onRoom(this::round);
         cluster.thread().every(TICK, this::tick);
@@ -57,6 +58,7 @@ public final class Scheduler implements Component {
     @Override
     public void changed(@Nullable ClusterObject before, @Nullable ClusterObject after) {
         wakeups.note(before, after);
+        preemptor.changed(before, after);
         if (after instanceof Pod pod && needsNode(pod)) {
             enqueue(before, pod);
         } else if (before instanceof Pod pod) {
@@ -144,7 +146,7 @@ public final class Scheduler implements Component {
             return;
         }
         NodeSlot steered = cluster.steer(entry.pod);
-        Decision decision = steered == null ? scorer.decide(entry.pod) : new Decision(steered, "", Set.of());
+        Decision decision = preemptor.decide(entry.pod, steered, offered -> scorer.decide(entry.pod, offered));
         meters.decision.record(System.nanoTime() - now, TimeUnit.NANOSECONDS);
         NodeSlot node = decision.node();
         if (node != null) {

@@ -1,0 +1,81 @@
+package dev.evenkeel.internal.preempt;
+
+import dev.evenkeel.api.ClusterObject;
+import dev.evenkeel.api.Pod;
+import dev.evenkeel.api.PodQuery;
+import dev.evenkeel.internal.model.Controller;
+import dev.evenkeel.internal.model.DisruptionBudget;
+import dev.evenkeel.internal.state.ClusterState;
+import dev.evenkeel.internal.state.Resident;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+
+/** How many disruptions each budget allows, worked out as the disruption controller does. It lasts for one search. */
+final class Allowances {
+    private final ClusterState state;
+    private final Map<String, List<DisruptionBudget>> byNamespace = new HashMap<>();
+    private final Map<DisruptionBudget, Integer> allowed = new IdentityHashMap<>();
+
+    Allowances(ClusterState state) {
+        this.state = state;
+    }
+
+    /** The pods that would overdraw a budget if all of them were removed in this order. */
+    Set<Resident> overdrawing(List<Resident> pods) {
+        Map<String, Integer> spent = new HashMap<>();
+        Set<Resident> overdrawing = new HashSet<>();
+        for (Resident resident : pods) {
+            for (DisruptionBudget budget : budgetsIn(resident.pod().namespace())) {
+                if (budget.selector().matches(resident.pod().labels())
+                        && spent.merge(budget.meta().key(), 1, Integer::sum)
+                                > allowed.computeIfAbsent(budget, this::disruptionsAllowed)) {
+                    overdrawing.add(resident);
+                }
+            }
+        }
+        return overdrawing;
+    }
+
+    private List<DisruptionBudget> budgetsIn(String namespace) {
+        return byNamespace.computeIfAbsent(namespace, unused -> state.all(DisruptionBudget.class, namespace));
+    }
+
+    private int disruptionsAllowed(DisruptionBudget budget) {
+        List<Pod> pods = state.pods(new PodQuery(Set.of(budget.namespace()), budget.selector(), true)).stream()
+                .map(Resident::pod)
+                .toList();
+        long healthy = pods.stream()
+                .filter(pod -> pod.status().ready() && !pod.meta().deleting())
+                .count();
+        boolean needsScale =
+                budget.minAvailable() == null || budget.minAvailable().percent();
+        int expected = needsScale ? replicasBehind(pods) : pods.size();
+        return expected == 0 ? 0 : (int) Math.max(0, healthy - budget.desiredHealthy(expected));
+    }
+
+    /** Zero if a controller's scale is unknown, which closes the whole budget. */
+    private int replicasBehind(List<Pod> pods) {
+        Map<String, Integer> replicas = new HashMap<>();
+        for (Pod pod : pods) {
+            if (pod.meta().controller() != null) {
+                Controller controller =
+                        ownerOf(pod).map(owner -> ownerOf(owner).orElse(owner)).orElse(null);
+                if (controller == null || controller.kind() == Controller.Kind.DAEMON_SET) {
+                    return 0;
+                }
+                replicas.put(controller.kind() + "/" + controller.name(), controller.replicas());
+            }
+        }
+        return replicas.values().stream().mapToInt(Integer::intValue).sum();
+    }
+
+    private Optional<Controller> ownerOf(ClusterObject object) {
+        return Optional.ofNullable(object.meta().controller())
+                .flatMap(owner -> state.controller(object.namespace(), owner.kind(), owner.name()));
+    }
+}
