@@ -1,6 +1,7 @@
 package dev.evenkeel.internal.bench;
 
 import dev.evenkeel.internal.bench.cluster.UnavailableException;
+import dev.evenkeel.internal.bench.parity.ParityCommand;
 import dev.evenkeel.internal.bench.placement.DemoCommand;
 import dev.evenkeel.internal.bench.placement.LifecycleCommand;
 import dev.evenkeel.internal.bench.speed.ExtenderCommand;
@@ -19,6 +20,7 @@ import picocli.CommandLine.ScopeType;
             DemoCommand.class,
             LifecycleCommand.class,
             TrafficCommand.class,
+            ParityCommand.class,
             ThroughputCommand.class,
             ExtenderCommand.class,
         })

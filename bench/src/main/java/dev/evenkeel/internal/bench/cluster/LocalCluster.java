@@ -154,6 +154,11 @@ public final class LocalCluster implements AutoCloseable {
         return String.join("\n", guests.stream().map(ChildProcess::logTail).toList());
     }
 
+    /** Holds every controller still until the next reset, so that objects stay exactly as they were written. */
+    public void freezeControllers() {
+        controllers.freeze();
+    }
+
     /** Kills the API server; etcd keeps the data. */
     public void stopApiServer() {
         apiServer.kill();
@@ -174,6 +179,7 @@ public final class LocalCluster implements AutoCloseable {
         }
         kubelet.turnOff();
         sweeper.sweep();
+        controllers.thaw();
         kubelet.restoreDefaults();
         kubelet.turnOn();
     }

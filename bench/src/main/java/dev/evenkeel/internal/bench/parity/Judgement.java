@@ -1,0 +1,77 @@
+package dev.evenkeel.internal.bench.parity;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.evenkeel.api.Pod;
+import dev.evenkeel.internal.bench.cluster.ChildProcess;
+import dev.evenkeel.internal.bench.cluster.LocalCluster;
+import dev.evenkeel.internal.bench.cluster.Wait;
+import dev.evenkeel.internal.engine.Plugins;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import tools.jackson.databind.JsonNode;
+
+/**
+ * A random cluster as the API server stored it, and kube-scheduler's answer for each of its pending pods.
+ */
+public final class Judgement {
+    private static final Duration PATIENCE = Duration.ofMinutes(10);
+    private static final Duration POLL = Duration.ofSeconds(1);
+
+    private final long seed;
+    private final List<JsonNode> objects = new ArrayList<>();
+    private final Map<String, Answer> answersByUid = new HashMap<>();
+
+    /** Fills an empty cluster, asks the real kube-scheduler, and empties the cluster again. */
+    public Judgement(LocalCluster cluster, long seed, int pods) {
+        this.seed = seed;
+        Api api = new Api(cluster.client());
+        // Nothing may change while the pods are judged, and half-bound claims must stay as they are.
+        cluster.kubelet().turnOff();
+        cluster.freezeControllers();
+        try (RecordingExtender extender = new RecordingExtender()) {
+            new RandomCluster(seed).create(api, pods);
+            // Started last, it has seen everything before it judges anything.
+            try (ChildProcess scheduler = cluster.startKubeScheduler(extender.configuration())) {
+                scheduler.await("every pod has been judged", PATIENCE, () -> {
+                    Wait.sleep(POLL);
+                    return api.list(Draft.Type.POD).stream().allMatch(Judgement::settled);
+                });
+            }
+            Stream.of(Draft.Type.values()).map(api::list).forEach(objects::addAll);
+            objects.stream()
+                    .map(object -> object.at("/metadata/uid").asString())
+                    .forEach(uid -> answersByUid.put(uid, extender.take(uid)));
+        } finally {
+            RandomPodTerms.NAMESPACES.forEach(api::deletePodsAndEvents);
+            cluster.reset();
+        }
+    }
+
+    /** Judges the same pods with these plugins, and adds the outcome to the tally. */
+    public void compare(Plugins plugins, Tally tally) {
+        Comparison comparison = new Comparison(objects, plugins, tally);
+        for (Pod pod : comparison.pending()) {
+            List<String> differences = comparison.differences(
+                    pod, requireNonNull(answersByUid.get(pod.meta().uid())));
+            if (!differences.isEmpty()) {
+                tally.disagreements.add(
+                        "Seed %d, pod %s:\n  %s".formatted(seed, pod.meta().key(), String.join("\n  ", differences)));
+            }
+        }
+    }
+
+    /** Writes the cluster in a form that {@code evenkeel explain} reads. */
+    void save(Path file) {
+        Api.JSON.writeValue(file, objects);
+    }
+
+    private static boolean settled(JsonNode pod) {
+        return pod.path("spec").has("nodeName") || !pod.at("/status/conditions").isEmpty();
+    }
+}

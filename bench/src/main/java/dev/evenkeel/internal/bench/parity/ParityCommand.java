@@ -1,0 +1,49 @@
+package dev.evenkeel.internal.bench.parity;
+
+import dev.evenkeel.internal.bench.cluster.LocalCluster;
+import dev.evenkeel.internal.engine.Plugins;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.concurrent.Callable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+
+/** Exits with 1 if the two schedulers disagree about any pod. */
+@Command(
+        name = "parity",
+        showDefaultValues = true,
+        description = "Compare Evenkeel's hard rules and preemption victims with kube-scheduler's, node for node.")
+public final class ParityCommand implements Callable<Integer> {
+    private static final int PODS_PER_CLUSTER = 400;
+
+    @Option(names = "--pods", description = "How many random pods to compare, " + PODS_PER_CLUSTER + " to a cluster.")
+    int pods = 20_000;
+
+    @Option(names = "--seed", description = "The first cluster's seed; each further one takes the next.")
+    long firstSeed = 1;
+
+    @Option(names = "--save", paramLabel = "DIR", description = "Where a cluster with a disagreement is written.")
+    Path saved = Path.of("target", "parity");
+
+    @Override
+    public Integer call() throws IOException {
+        Tally tally = new Tally();
+        try (LocalCluster cluster = LocalCluster.start()) {
+            for (long seed = firstSeed; tally.pods < pods; seed++) {
+                int known = tally.disagreements.size();
+                Judgement judgement = new Judgement(cluster, seed, Math.min(PODS_PER_CLUSTER, pods - tally.pods));
+                judgement.compare(Plugins.builtIn(), tally);
+                if (tally.disagreements.size() > known) {
+                    tally.disagreements.stream().skip(known).forEach(System.out::println);
+                    Path file = Files.createDirectories(saved).resolve("seed-" + seed + ".json");
+                    judgement.save(file);
+                    System.out.println("See it with: evenkeel explain NAMESPACE/POD " + file);
+                }
+                System.err.printf("Seed %d done: %d of %d pods%n", seed, tally.pods, pods);
+            }
+        }
+        System.out.println(tally);
+        return tally.disagreements.isEmpty() ? 0 : 1;
+    }
+}

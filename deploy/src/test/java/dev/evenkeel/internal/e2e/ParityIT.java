@@ -1,0 +1,42 @@
+package dev.evenkeel.internal.e2e;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.evenkeel.internal.bench.cluster.LocalCluster;
+import dev.evenkeel.internal.bench.parity.Judgement;
+import dev.evenkeel.internal.bench.parity.Tally;
+import dev.evenkeel.internal.engine.Plugins;
+import org.junit.jupiter.api.Test;
+
+/** A short run of {@code bench/run parity}. */
+@WithCluster
+class ParityIT {
+    private static final int PODS = 400;
+
+    @Test
+    void everyRuleAgreesWithKubeSchedulerAndWouldBeMissed(LocalCluster cluster) {
+        Judgement judgement = new Judgement(cluster, 1, PODS);
+        Plugins builtIn = Plugins.builtIn();
+
+        Tally tally = compare(judgement, builtIn);
+
+        assertThat(tally.disagreements()).isEmpty();
+        assertThat(tally.pods()).isEqualTo(PODS);
+        assertThat(tally.victimSets()).isGreaterThan(50);
+        // Thirteen rules have a counterpart in kube-scheduler, and the comparison must notice the loss of each.
+        assertThat(tally.rulesThatRefused()).hasSize(13).allSatisfy(rule -> {
+            Plugins without = Plugins.of(builtIn.all().stream()
+                    .filter(plugin -> !plugin.name().equals(rule))
+                    .toList());
+            assertThat(compare(judgement, without).disagreements())
+                    .as("without %s", rule)
+                    .isNotEmpty();
+        });
+    }
+
+    private static Tally compare(Judgement judgement, Plugins plugins) {
+        Tally tally = new Tally();
+        judgement.compare(plugins, tally);
+        return tally;
+    }
+}
