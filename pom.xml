@@ -21,6 +21,7 @@
     <module>policies</module>
     <module>scheduler</module>
     <module>bench</module>
+    <module>deploy/examples/spot-limit</module>
     <module>deploy</module>
   </modules>
 

@@ -13,6 +13,7 @@
 
   <properties>
     <e2e.forks>3</e2e.forks>
+    <image.base>eclipse-temurin:25-jre</image.base>
   </properties>
 
   <dependencies>
@@ -33,10 +34,45 @@
       <version>4.3.0</version>
       <scope>test</scope>
     </dependency>
+    <!-- Only so that it is built first: tests load its jar as a user would, never from their class path. -->
+    <dependency>
+      <groupId>dev.evenkeel</groupId>
+      <artifactId>spot-limit</artifactId>
+      <version>${project.version}</version>
+      <type>pom</type>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>com.dajudge.kindcontainer</groupId>
+      <artifactId>kindcontainer</artifactId>
+      <version>2.0.0</version>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 
   <build>
     <plugins>
+      <plugin>
+        <artifactId>maven-assembly-plugin</artifactId>
+        <version>3.8.0</version>
+        <executions>
+          <execution>
+            <phase>package</phase>
+            <goals>
+              <goal>single</goal>
+            </goals>
+            <configuration>
+              <descriptors>
+                <descriptor>src/assembly/distribution.xml</descriptor>
+              </descriptors>
+              <finalName>evenkeel-${project.version}</finalName>
+              <appendAssemblyId>false</appendAssemblyId>
+              <attach>false</attach>
+              <tarLongFileMode>posix</tarLongFileMode>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
       <plugin>
         <artifactId>maven-failsafe-plugin</artifactId>
         <configuration>
@@ -56,4 +92,63 @@
       </plugin>
     </plugins>
   </build>
+
+  <profiles>
+    <!-- -Dimage=NAME writes target/jib-image.tar; with -Dimage.goal=build it pushes NAME instead. Neither needs Docker. -->
+    <profile>
+      <id>image</id>
+      <activation>
+        <property>
+          <name>image</name>
+        </property>
+      </activation>
+      <properties>
+        <image.goal>buildTar</image.goal>
+      </properties>
+      <build>
+        <plugins>
+          <plugin>
+            <groupId>com.google.cloud.tools</groupId>
+            <artifactId>jib-maven-plugin</artifactId>
+            <version>3.5.2</version>
+            <configuration>
+              <from>
+                <image>${image.base}</image>
+              </from>
+              <container>
+                <mainClass>dev.evenkeel.internal.cli.Main</mainClass>
+                <user>65532:65532</user>
+                <!-- The launcher's flags for the server commands. -->
+                <jvmFlags>
+                  <jvmFlag>--enable-native-access=ALL-UNNAMED</jvmFlag>
+                  <jvmFlag>--sun-misc-unsafe-memory-access=allow</jvmFlag>
+                  <jvmFlag>-XX:MaxRAMPercentage=75</jvmFlag>
+                  <jvmFlag>-XX:+UseCompactObjectHeaders</jvmFlag>
+                  <jvmFlag>-XX:+UseSerialGC</jvmFlag>
+                  <jvmFlag>-XX:TieredStopAtLevel=1</jvmFlag>
+                  <jvmFlag>-XX:+ExitOnOutOfMemoryError</jvmFlag>
+                </jvmFlags>
+                <ports>
+                  <port>8080</port>
+                </ports>
+                <labels>
+                  <org.opencontainers.image.title>Evenkeel</org.opencontainers.image.title>
+                  <org.opencontainers.image.version>${project.version}</org.opencontainers.image.version>
+                  <org.opencontainers.image.licenses>Apache-2.0</org.opencontainers.image.licenses>
+                </labels>
+              </container>
+            </configuration>
+            <executions>
+              <execution>
+                <phase>package</phase>
+                <goals>
+                  <goal>${image.goal}</goal>
+                </goals>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+  </profiles>
 </project>
