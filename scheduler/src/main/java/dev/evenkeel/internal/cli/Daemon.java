@@ -12,6 +12,7 @@ import dev.evenkeel.internal.live.LiveCluster;
 import io.micrometer.prometheusmetrics.PrometheusConfig;
 import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
 import java.io.UncheckedIOException;
+import java.net.InetSocketAddress;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -31,6 +32,8 @@ final class Daemon {
     private final Connection connection;
     private final LiveCluster cluster;
     private final WebServer web;
+    private final StatusRoutes status;
+    private final List<WebServer> statusOnly = new ArrayList<>();
     private final List<Permission> permissions = new ArrayList<>(List.of(Permission.RECORD_EVENTS));
 
     /**
@@ -63,7 +66,8 @@ final class Daemon {
         LiveCluster.Settings settings = new LiveCluster.Settings(name, identity, schedulerName, options.watchTolerance);
         cluster = new LiveCluster(settings, connection, leadership, plugins, meters);
         web = new WebServer(connection.vertx(), options.listen.getHostString(), options.listen.getPort());
-        new StatusRoutes(cluster, meters).addTo(web.router());
+        status = new StatusRoutes(cluster, meters);
+        status.addTo(web.router());
     }
 
     LiveCluster cluster() {
@@ -72,6 +76,13 @@ final class Daemon {
 
     WebServer web() {
         return web;
+    }
+
+    /** Serves the status routes, and no others, on a second address too. */
+    void alsoReportOn(InetSocketAddress address) {
+        WebServer server = new WebServer(connection.vertx(), address.getHostString(), address.getPort());
+        status.addTo(server.router());
+        statusOnly.add(server);
     }
 
     /** Without these, {@link #run} ends at once and names them. */
@@ -99,6 +110,7 @@ final class Daemon {
 
     private int listen() {
         try {
+            statusOnly.forEach(WebServer::listen);
             return web.listen();
         } catch (UncheckedIOException e) {
             throw new Failure(Failure.BAD_INPUT, e.getMessage(), e);

@@ -44,6 +44,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
             PlanCommand.class,
             ExplainCommand.class,
             ServeCommand.class,
+            ExtenderCommand.class,
             CompletionCommand.class,
         })
 public final class Main implements Callable<Integer> {

@@ -54,6 +54,11 @@ public final class Checks {
         return allowed.get(node.index());
     }
 
+    /** False if no rule has anything to say about the pod. */
+    public boolean hasRules() {
+        return !inOrder.isEmpty();
+    }
+
     /** Whether one more such pod may arrive now. */
     public boolean admits(NodeSlot node) {
         return allows(node) && allAdmit(changing, node);

@@ -1,12 +1,15 @@
 package dev.evenkeel.internal.http;
 
+import io.vertx.core.Future;
 import io.vertx.core.Vertx;
+import io.vertx.core.http.HttpServer;
 import io.vertx.core.http.HttpServerOptions;
 import io.vertx.ext.web.Router;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.Objects;
 import java.util.concurrent.CompletionException;
+import org.jspecify.annotations.Nullable;
 
 /** One listening socket. Routes may be added before or after it listens. */
 public final class WebServer {
@@ -15,6 +18,8 @@ public final class WebServer {
     private final Vertx vertx;
     private final Router router;
     private final HttpServerOptions options = new HttpServerOptions().setIdleTimeout(IDLE_SECONDS);
+
+    private volatile @Nullable HttpServer server;
 
     public WebServer(Vertx vertx, String host, int port) {
         this.vertx = vertx;
@@ -31,11 +36,19 @@ public final class WebServer {
         return options;
     }
 
+    /** Reads the TLS files again. If that fails, the old certificates stay in use. */
+    public Future<Boolean> reloadCertificates() {
+        HttpServer listening = server;
+        return listening == null
+                ? Future.succeededFuture(false)
+                : listening.updateSSLOptions(options.getSslOptions(), true);
+    }
+
     /** Returns the port, which the system chooses if 0 was asked for. */
     public int listen() {
         try {
-            return vertx.createHttpServer(options)
-                    .requestHandler(router)
+            server = vertx.createHttpServer(options);
+            return server.requestHandler(router)
                     .listen()
                     .toCompletionStage()
                     .toCompletableFuture()

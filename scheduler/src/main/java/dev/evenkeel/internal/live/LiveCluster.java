@@ -3,6 +3,7 @@ package dev.evenkeel.internal.live;
 import dev.evenkeel.api.Change;
 import dev.evenkeel.api.ClusterObject;
 import dev.evenkeel.api.Meta;
+import dev.evenkeel.api.Pod;
 import dev.evenkeel.internal.engine.Engine;
 import dev.evenkeel.internal.engine.Plugins;
 import dev.evenkeel.internal.kube.Connection;
@@ -81,11 +82,14 @@ public final class LiveCluster {
         this.writer = new Writer(connection, leadership, thread);
         this.events = new Events(writer, thread, meters, settings.name(), settings.instance());
         gauge("evenkeel.leader", "1 while this replica leads", () -> leading() ? 1 : 0);
-        gauge("evenkeel.unreadable.objects", "Objects that cannot be read, such as invalid policies", () -> unreadable()
-                .size());
-        gauge("evenkeel.watches.down", "Kinds whose watch is not working", () -> synced
-                ? watches.downFor(HOUSEKEEPING).size()
-                : 0);
+        gauge(
+                "evenkeel.unreadable.objects",
+                "Objects that cannot be read, such as invalid policies",
+                () -> unreadable().size());
+        gauge(
+                "evenkeel.watches.down",
+                "Kinds whose watch is not working",
+                () -> synced ? watches.downFor(HOUSEKEEPING).size() : 0);
     }
 
     /** Before {@link #start}. Components are called in the order in which they were added. */
@@ -149,6 +153,16 @@ public final class LiveCluster {
             }
         }
         return null;
+    }
+
+    /** A score that throws does not stop its pod, so there is no other message to name it in. */
+    public void reportPluginFailures(Pod pod, List<String> failures) {
+        for (String failure : failures) {
+            log.warn("While placing {}: {}", pod.meta().key(), failure);
+            if (leading()) {
+                events.warning(Kind.POD, pod.meta(), "PluginFailed", "Scheduling", failure);
+            }
+        }
     }
 
     void tell(Consumer<Component> news) {
@@ -260,8 +274,10 @@ public final class LiveCluster {
 
     private void warnOwner(Observed observed) {
         if (observed.kind() == Kind.POLICY) {
-            String effect = observed.object() == null ? "It is not in force." : "Its last valid version stays in force.";
-            events.warning(Kind.POLICY, observed.meta(), "InvalidPolicy", "Reading", observed.problem() + ". " + effect);
+            String effect =
+                    observed.object() == null ? "It is not in force." : "Its last valid version stays in force.";
+            events.warning(
+                    Kind.POLICY, observed.meta(), "InvalidPolicy", "Reading", observed.problem() + ". " + effect);
         }
     }
 

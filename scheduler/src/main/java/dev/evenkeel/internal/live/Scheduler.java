@@ -121,8 +121,7 @@ public final class Scheduler implements Component {
 
     private void round() {
         for (int decisions = 0; decisions < DECISIONS_PER_ROUND; decisions++) {
-            boolean mayDecide =
-                    cluster.leading() && cluster.writer().hasRoom() && System.nanoTime() - pausedUntil >= 0;
+            boolean mayDecide = cluster.leading() && cluster.writer().hasRoom() && System.nanoTime() - pausedUntil >= 0;
             PodQueue.Entry entry = mayDecide ? queue.next() : null;
             if (entry == null) {
                 return;
@@ -151,6 +150,8 @@ public final class Scheduler implements Component {
         NodeSlot node = decision.node();
         if (node != null) {
             reasons.forget(entry.pod.pod().meta());
+            cluster.reportPluginFailures(
+                    entry.pod.pod(), cluster.engine().checks(entry.pod).preferenceFailures());
             Binding.start(cluster, entry.pod, node, new Progress(entry.seenAt));
         } else {
             meters.unschedulable.increment();
@@ -181,7 +182,12 @@ public final class Scheduler implements Component {
             meters.scheduled.increment();
             meters.scheduling.record(System.nanoTime() - seenAt, TimeUnit.NANOSECONDS);
             cluster.events()
-                    .normal(Kind.POD, pod, "Scheduled", "Binding", "Successfully assigned " + pod.key() + " to " + node);
+                    .normal(
+                            Kind.POD,
+                            pod,
+                            "Scheduled",
+                            "Binding",
+                            "Successfully assigned " + pod.key() + " to " + node);
         }
 
         @Override

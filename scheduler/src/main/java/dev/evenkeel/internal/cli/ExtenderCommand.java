@@ -1,0 +1,133 @@
+package dev.evenkeel.internal.cli;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.evenkeel.internal.extender.Extender;
+import dev.evenkeel.internal.extender.Tls;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.net.UnknownHostException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.concurrent.Callable;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.ParentCommand;
+
+@Command(
+        name = "extender",
+        header = "Run the kube-scheduler webhook.",
+        description = "Answers filter, prioritize, preempt and bind for a kube-scheduler, until it is stopped.")
+final class ExtenderCommand implements Callable<Integer> {
+    private static final int LARGEST_LIMIT = 1 << 30;
+
+    @ParentCommand
+    private @Nullable Main main;
+
+    @Mixin
+    private DaemonOptions options = new DaemonOptions();
+
+    @Option(
+            names = "--status-listen",
+            paramLabel = "HOST:PORT",
+            converter = DaemonOptions.Address.class,
+            description =
+                    "A second, plain HTTP address for probes and metrics alone, so that the verbs can stay on loopback.")
+    private @Nullable InetSocketAddress statusListen;
+
+    @Option(
+            names = "--scheduler-name",
+            paramLabel = "NAME",
+            description = "Move only pods of this scheduler, the one that calls us. Default: those of any.")
+    private @Nullable String schedulerName;
+
+    @Option(names = "--enable-bind", description = "Answer bind. Needs --listen on loopback, or --client-ca-file.")
+    private boolean binds;
+
+    @Option(
+            names = "--tls-cert-file",
+            paramLabel = "FILE",
+            description = "Serve HTTPS with this PEM certificate chain.")
+    private @Nullable Path certificate;
+
+    @Option(names = "--tls-private-key-file", paramLabel = "FILE", description = "The certificate's PEM key.")
+    private @Nullable Path key;
+
+    @Option(
+            names = "--client-ca-file",
+            paramLabel = "FILE",
+            description = "Answer the verbs only for clients with a certificate from this PEM authority.")
+    private @Nullable Path clientAuthority;
+
+    @Option(
+            names = "--reservation-timeout",
+            paramLabel = "TIME",
+            converter = DurationConverter.class,
+            description = "How long a pod counts on its chosen node without being bound. Default: 30s.")
+    private Duration reservationTimeout = Duration.ofSeconds(30);
+
+    @Option(
+            names = "--max-request-bytes",
+            paramLabel = "N",
+            description = "The largest request. Default: 67108864 (64 MiB).")
+    private int maxRequestBytes = 64 << 20;
+
+    @Override
+    public Integer call() throws InterruptedException {
+        validate();
+        Tls tls = certificate == null || key == null ? null : new Tls(certificate, key, clientAuthority);
+        Extender.Settings settings = new Extender.Settings(binds, reservationTimeout, maxRequestBytes, tls);
+        Daemon daemon =
+                new Daemon(options, requireNonNull(main).streams().environment(), "evenkeel-extender", schedulerName);
+        daemon.require(settings.permissions());
+        new Extender(daemon.cluster(), settings).addTo(daemon.web());
+        if (statusListen != null) {
+            daemon.alsoReportOn(statusListen);
+        }
+        return daemon.run();
+    }
+
+    private void validate() {
+        DaemonOptions.requireName("--scheduler-name", schedulerName);
+        require(reservationTimeout.isPositive(), "--reservation-timeout must be above zero");
+        require(
+                maxRequestBytes > 0 && maxRequestBytes <= LARGEST_LIMIT,
+                "--max-request-bytes must be from 1 to " + LARGEST_LIMIT);
+        require((certificate == null) == (key == null), "--tls-cert-file and --tls-private-key-file go together");
+        require(
+                clientAuthority == null || certificate != null,
+                "--client-ca-file needs --tls-cert-file and --tls-private-key-file");
+        requireReadable("--tls-cert-file", certificate);
+        requireReadable("--tls-private-key-file", key);
+        requireReadable("--client-ca-file", clientAuthority);
+        require(
+                !binds || clientAuthority != null || listensOnLoopback(),
+                "--enable-bind would let anyone who reaches " + options.listen.getHostString()
+                        + " bind any pod; listen on loopback, or require client certificates with --client-ca-file");
+    }
+
+    private boolean listensOnLoopback() {
+        try {
+            return Stream.of(InetAddress.getAllByName(options.listen.getHostString()))
+                    .allMatch(InetAddress::isLoopbackAddress);
+        } catch (UnknownHostException e) {
+            return false;
+        }
+    }
+
+    private static void requireReadable(String option, @Nullable Path file) {
+        require(
+                file == null || (Files.isRegularFile(file) && Files.isReadable(file)),
+                option + ": cannot read " + file);
+    }
+
+    private static void require(boolean holds, String otherwise) {
+        if (!holds) {
+            throw new Failure(Failure.BAD_INPUT, otherwise);
+        }
+    }
+}

@@ -1,0 +1,143 @@
+package dev.evenkeel.internal.extender;
+
+import dev.evenkeel.internal.http.WebServer;
+import dev.evenkeel.internal.kube.Permission;
+import dev.evenkeel.internal.kube.Request;
+import dev.evenkeel.internal.live.LiveCluster;
+import io.vertx.core.buffer.Buffer;
+import io.vertx.core.http.HttpHeaders;
+import io.vertx.ext.web.RoutingContext;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** The four verbs over a live cluster. Every replica answers; only binding needs the Lease. */
+public final class Extender {
+    /** {@code tls} is null for plain HTTP. */
+    public record Settings(
+            boolean binds,
+            Duration reservationLifetime,
+            int maxRequestBytes,
+            @Nullable Tls tls) {
+        public List<Permission> permissions() {
+            return binds ? List.of(new Permission("create", "", "pods/binding")) : List.of();
+        }
+    }
+
+    private static final Duration EXPIRY_PERIOD = Duration.ofMillis(250);
+    private static final Duration LAG_POLL = Duration.ofMillis(2);
+
+    private final LiveCluster cluster;
+    private final Settings settings;
+    private final Requests requests;
+    private final Reservations reservations;
+    private final Advisor advisor;
+    private final Lag lag;
+
+    /** Before the cluster starts. */
+    public Extender(LiveCluster cluster, Settings settings) {
+        this.cluster = cluster;
+        this.settings = settings;
+        this.requests = new Requests(cluster.connection().decoder());
+        this.reservations =
+                new Reservations(cluster.state(), settings.reservationLifetime, System::nanoTime, cluster.meters());
+        this.advisor = new Advisor(cluster.state(), cluster.engine().plugins(), reservations, cluster::steer);
+        this.lag = new Lag(advisor, reservations, System::nanoTime);
+        cluster.add(reservations);
+        cluster.add(lag);
+        cluster.thread().every(EXPIRY_PERIOD, reservations::expire);
+    }
+
+    /** Before the server listens. */
+    public void addTo(WebServer web) {
+        if (settings.tls != null) {
+            settings.tls.applyTo(web, cluster.connection().vertx());
+        }
+        Routes routes = new Routes(web.router(), new Bodies(settings.maxRequestBytes), cluster.meters());
+        routes.post("filter", this::admit, body -> filter(requests.candidates(body)));
+        routes.post("prioritize", this::admit, body -> prioritize(requests.candidates(body)));
+        routes.post("preempt", this::admit, body -> preempt(requests.preemption(body)));
+        routes.post("bind", this::admitBind, body -> bind(requests.bind(body)));
+    }
+
+    private void admit(RoutingContext exchange) {
+        if (settings.tls != null && !settings.tls.trusts(exchange.request())) {
+            throw new Refused(403, "a client certificate is required");
+        }
+        if (!cluster.synced()) {
+            throw new Refused(503, "the caches are filling");
+        }
+    }
+
+    private void admitBind(RoutingContext exchange) {
+        if (!settings.binds) {
+            throw new Refused(403, "bind is off; see --enable-bind");
+        }
+        admit(exchange);
+        // A web page can post to loopback, but not with this type unless the server agrees.
+        String type = exchange.request().getHeader(HttpHeaders.CONTENT_TYPE);
+        if (type == null || !type.startsWith("application/json")) {
+            throw new Refused(415, "the Content-Type must be application/json");
+        }
+    }
+
+    private CompletableFuture<Buffer> filter(Requests.Candidates asked) {
+        return onceCaughtUp(asked, () -> Replies.filter(asked.offer(), advisor.filter(asked.pod(), asked.offer())));
+    }
+
+    private CompletableFuture<Buffer> prioritize(Requests.Candidates asked) {
+        return onceCaughtUp(asked, () -> {
+            Optional<String> winner = advisor.prioritize(asked.pod(), asked.offer());
+            if (winner.isPresent()) {
+                cluster.reportPluginFailures(asked.pod(), advisor.failures(asked.pod()));
+            }
+            return Replies.prioritize(winner);
+        });
+    }
+
+    private CompletableFuture<Buffer> preempt(Requests.Preemption asked) {
+        return cluster.thread().call(() -> Replies.preempt(advisor.preempt(asked.pod(), asked.victims())));
+    }
+
+    private CompletableFuture<Buffer> bind(Requests.Bind asked) {
+        CompletableFuture<Buffer> outcome = new CompletableFuture<>();
+        return cluster.thread()
+                .call(() -> {
+                    if (!reservations.holds(asked.pod(), asked.node())) {
+                        cluster.find(asked.pod())
+                                .ifPresent(pod -> cluster.state()
+                                        .node(asked.node())
+                                        .ifPresent(node -> reservations.hold(pod.pod(), node)));
+                    }
+                    // After an error the reservation stays: kube-scheduler tries again or, if we are ignorable, binds
+                    // there itself.
+                    cluster.writer()
+                            .send(
+                                    Request.binding(asked.pod(), asked.node()),
+                                    reply -> outcome.complete(Replies.bind(reply.ok() ? "" : reply.message())));
+                    return outcome;
+                })
+                .thenCompose(pending -> pending);
+    }
+
+    private CompletableFuture<Buffer> onceCaughtUp(Requests.Candidates asked, Supplier<Buffer> answer) {
+        CompletableFuture<Buffer> reply = new CompletableFuture<>();
+        cluster.thread().execute(() -> answerOrWait(asked, answer, reply));
+        return reply;
+    }
+
+    private void answerOrWait(Requests.Candidates asked, Supplier<Buffer> answer, CompletableFuture<Buffer> reply) {
+        try {
+            if (lag.shouldWait(asked.pod(), asked.offer())) {
+                cluster.thread().after(LAG_POLL, () -> answerOrWait(asked, answer, reply));
+            } else {
+                reply.complete(answer.get());
+            }
+        } catch (RuntimeException | LinkageError | AssertionError | StackOverflowError e) {
+            reply.completeExceptionally(e);
+        }
+    }
+}

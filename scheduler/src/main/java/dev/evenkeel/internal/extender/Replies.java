@@ -1,0 +1,67 @@
+package dev.evenkeel.internal.extender;
+
+import dev.evenkeel.api.Verdict;
+import io.vertx.core.buffer.Buffer;
+import java.util.BitSet;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.Optional;
+
+/** Writes the replies that kube-scheduler expects, leaving out every field that it would read as empty. */
+final class Replies {
+    private static final int TOP_SCORE = 10;
+
+    private Replies() {}
+
+    /** {@code refusals} is by position in the offer. */
+    static Buffer filter(Offer offer, Map<Integer, Verdict> refusals) {
+        BitSet refused = new BitSet();
+        Map<String, String> curable = new LinkedHashMap<>();
+        Map<String, String> unresolvable = new LinkedHashMap<>();
+        refusals.forEach((position, verdict) -> {
+            refused.set(position);
+            (verdict.curable() ? curable : unresolvable)
+                    .put(offer.names().get(position), String.join(", ", verdict.reasons()));
+        });
+        Buffer reply = Buffer.buffer(offer.bytes() + 64).appendString("{");
+        offer.appendPassing(reply, refused);
+        append(reply, "FailedNodes", curable);
+        append(reply, "FailedAndUnresolvableNodes", unresolvable);
+        return reply.appendString("}");
+    }
+
+    /** A node that is left out scores zero, so the winner has no rival. */
+    static Buffer prioritize(Optional<String> winner) {
+        return json(winner.stream()
+                .map(host -> Map.of("Host", host, "Score", TOP_SCORE))
+                .toList());
+    }
+
+    static Buffer preempt(Map<String, Requests.Victims> kept) {
+        Map<String, Object> byNode = new LinkedHashMap<>();
+        kept.forEach((node, victims) -> byNode.put(
+                node,
+                Map.of(
+                        "Pods",
+                                victims.uids().stream()
+                                        .map(uid -> Map.of("UID", uid))
+                                        .toList(),
+                        "NumPDBViolations", victims.budgetViolations())));
+        return json(Map.of("NodeNameToMetaVictims", byNode));
+    }
+
+    /** {@code error} is empty if the pod was bound. */
+    static Buffer bind(String error) {
+        return json(Map.of("Error", error));
+    }
+
+    private static void append(Buffer reply, String field, Map<String, String> messages) {
+        if (!messages.isEmpty()) {
+            reply.appendString(",\"" + field + "\":").appendBytes(Json.MAPPER.writeValueAsBytes(messages));
+        }
+    }
+
+    private static Buffer json(Object value) {
+        return Buffer.buffer(Json.MAPPER.writeValueAsBytes(value));
+    }
+}
