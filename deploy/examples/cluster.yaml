@@ -168,7 +168,7 @@ apiVersion: apps/v1
 kind: Deployment
 metadata: {name: checkout, namespace: shop}
 spec:
-  replicas: 8
+  replicas: 12
   selector: {matchLabels: {app: checkout}}
   template:
     metadata: {labels: {app: checkout}}

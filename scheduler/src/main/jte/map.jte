@@ -2,7 +2,7 @@
 @param NodeMap map
 <figure class="map ${map.dense() ? "dense" : "roomy"}">
   <figcaption>
-    <b>${map.title()}</b> <b class="peak ${map.heat()}">peak ${map.peak()}</b>
+    <b>${map.title()}</b> <b class="peak ${map.heat()}">${map.peak()}</b>
     <span class="muted small">${map.losses()}</span>
   </figcaption>
   <div class="zones">

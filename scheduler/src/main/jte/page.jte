@@ -12,7 +12,15 @@
 </head>
 <body>
 <header>
-  <p class="brand">Evenkeel <span>${page.kind()}</span></p>
+  <div class="heading">
+    <p class="brand">Evenkeel <span>${page.kind()}</span></p>
+    <nav class="small">
+      @if(!page.moves().isEmpty())<a href="#moves">Moves</a>@endif
+      @if(!page.arrivals().isEmpty())<a href="#pods">New and Pending pods</a>@endif
+      @if(!page.stranded().isEmpty())<a href="#unschedulable">Unschedulable</a>@endif
+      @if(!page.findings().isEmpty())<a href="#findings">Findings</a>@endif
+    </nav>
+  </div>
   <h1>${page.headline()}</h1>
   <p class="muted">${page.totals()}</p>
   @for(var caveat : page.caveats())
@@ -73,7 +81,7 @@
   @template.steps(page)
 
   @if(!page.findings().isEmpty())
-    <section>
+    <section id="findings">
       <h2>Findings</h2>
       @for(var alike : page.findings())
         <details class="card findings" open="${alike.size() <= 3}">

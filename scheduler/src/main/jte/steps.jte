@@ -1,7 +1,7 @@
 @import dev.evenkeel.internal.report.Page
 @param Page page
 @if(!page.moves().isEmpty())
-  <section>
+  <section id="moves">
     <h2>Moves</h2>
     <div class="card scroll" tabindex="0">
       <table>
@@ -22,7 +22,7 @@
   </section>
 @endif
 @if(!page.arrivals().isEmpty())
-  <section>
+  <section id="pods">
     <h2>New and Pending pods</h2>
     <div class="card scroll" tabindex="0">
       <table>
@@ -37,7 +37,7 @@
   </section>
 @endif
 @if(!page.stranded().isEmpty())
-  <section>
+  <section id="unschedulable">
     <h2>Unschedulable</h2>
     <div class="card findings">
       @for(var group : page.stranded())

@@ -27,6 +27,7 @@ code { padding: 1px 4px; border-radius: 4px; background: var(--page); font: 13px
 section { margin-top: 24px; }
 .brand { font-weight: 700; color: var(--link); }
 .brand span { font-weight: 400; color: var(--muted); }
+nav { display: flex; flex-wrap: wrap; gap: 4px 16px; }
 .muted { color: var(--muted); }
 .small { font-size: 13px; }
 .caveat { margin-top: 10px; padding: 6px 12px; border-left: 3px solid #eda52d; background: var(--card); }
@@ -36,7 +37,7 @@ section { margin-top: 24px; }
   background: color-mix(in srgb, var(--tone) 15%, transparent);
 }
 
-.scroll { max-height: 390px; overflow: auto; }
+.scroll { max-height: 408px; overflow: auto; }
 table { width: 100%; border-collapse: collapse; font-size: 14px; }
 th, td { padding: 7px 16px; text-align: left; white-space: nowrap; }
 td.wraps { white-space: normal; }
@@ -67,7 +68,7 @@ figcaption span { display: block; }
 .pods { display: flex; flex-wrap: wrap; gap: 4px; }
 .roomy .nodes { display: grid; grid-template-columns: repeat(auto-fill, minmax(125px, 1fr)); gap: 6px; }
 .roomy .node { display: grid; grid-template-columns: 1fr auto; gap: 3px 6px; padding: 5px 8px 7px; border-radius: 6px; font-size: 12px; }
-.name { grid-column: 1 / 3; overflow: hidden; text-overflow: ellipsis; white-space: nowrap; }
+.name { grid-column: 1 / 3; }
 .load { order: 1; align-self: center; color: var(--ink); font-size: 13px; }
 .roomy .pods { min-height: 18px; }
 .dense { --dot: 7px; }

@@ -20,11 +20,8 @@ import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.json.JsonMapper;
 
 class OfflineCommandsIT {
-    private final App gateway = App.named("gateway")
-            .in("edge")
-            .replicas(10)
-            .drainSeconds(20)
-            .scheduler(App.KUBE_SCHEDULER);
+    private final App gateway =
+            App.named("gateway").in("edge").replicas(10).drainSeconds(20).scheduler(App.KUBE_SCHEDULER);
 
     @Test
     @WithCluster
@@ -56,7 +53,9 @@ class OfflineCommandsIT {
         assertThat(explanation.get("chosenNode")).isEqualTo(plan.at("/moves/0/to"));
         assertThat(explanation.get("nodes")).hasSize(6);
 
-        String manifest = cluster.client().getKubernetesSerialization().asYaml(gateway.replicas(12).deployment());
+        String manifest = cluster.client()
+                .getKubernetesSerialization()
+                .asYaml(gateway.replicas(12).deployment());
         String file = cluster.directory().write("gateway.yaml", manifest).toString();
         JsonNode scaled = json(run(cluster, "plan", "--live", file));
         assertThat(scaled.get("placements")).hasSize(2);
@@ -67,7 +66,8 @@ class OfflineCommandsIT {
     @Test
     void anAuditOfFilesLoadsNoClientAndNoSolver(@TempDir Path folder) throws IOException {
         Path classes = folder.resolve("classes.log");
-        ProcessBuilder audit = EvenkeelProcess.launcher("audit", Checkout.path("deploy/examples/cluster.yaml").toString());
+        ProcessBuilder audit = EvenkeelProcess.launcher(
+                "audit", Checkout.path("deploy/examples/cluster.yaml").toString());
         audit.environment().put("EVENKEEL_JAVA_OPTS", "-Xshare:auto -Xlog:class+load:file=" + classes);
 
         assertThat(Command.run(audit).orThrow()).contains("edge/gateway");
@@ -77,14 +77,24 @@ class OfflineCommandsIT {
     }
 
     private static void grantList(LocalCluster cluster, String role, String resources) {
-        cluster.kubectl("create", "clusterrole", role, "--verb=list", "--resource=" + resources).orThrow();
-        cluster.kubectl("create", "clusterrolebinding", role, "--clusterrole=" + role, "--user=" + LocalCluster.PLAIN_USER).orThrow();
+        cluster.kubectl("create", "clusterrole", role, "--verb=list", "--resource=" + resources)
+                .orThrow();
+        cluster.kubectl(
+                        "create",
+                        "clusterrolebinding",
+                        role,
+                        "--clusterrole=" + role,
+                        "--user=" + LocalCluster.PLAIN_USER)
+                .orThrow();
         String identity = "--kubeconfig=" + cluster.plainUser().file();
-        Wait.until("the role is in force", () -> cluster.kubectl("get", resources, "-A", identity).succeeded());
+        Wait.until(
+                "the role is in force",
+                () -> cluster.kubectl("get", resources, "-A", identity).succeeded());
     }
 
     private static Command run(LocalCluster cluster, String... arguments) {
-        Stream<String> flags = Stream.of("-o", "json", "--kubeconfig", cluster.plainUser().file().toString());
+        Stream<String> flags = Stream.of(
+                "-o", "json", "--kubeconfig", cluster.plainUser().file().toString());
         return EvenkeelProcess.run(Stream.concat(Stream.of(arguments), flags).toArray(String[]::new));
     }
 

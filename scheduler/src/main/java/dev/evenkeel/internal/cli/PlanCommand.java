@@ -46,7 +46,11 @@ final class PlanCommand implements Callable<Integer> {
     @Mixin
     private ReportOptions reporting = new ReportOptions();
 
-    @Option(names = "--max-moves", paramLabel = "N", converter = Values.Count.class, description = "Move at most N pods.")
+    @Option(
+            names = "--max-moves",
+            paramLabel = "N",
+            converter = Values.Count.class,
+            description = "Move at most N pods.")
     private int maxMoves = Integer.MAX_VALUE;
 
     @Option(
@@ -67,13 +71,21 @@ final class PlanCommand implements Callable<Integer> {
     @Option(names = "--seed", paramLabel = "N", description = "The search's random seed. Default: 0.")
     private long seed;
 
-    @Option(names = "--scale", paramLabel = "NS/NAME=N", split = ",", description = "What if the workload had N replicas?")
+    @Option(
+            names = "--scale",
+            paramLabel = "NS/NAME=N",
+            split = ",",
+            description = "What if the workload had N replicas?")
     private Map<String, Integer> scale = new LinkedHashMap<>();
 
     @Option(names = "--drain", paramLabel = "NODE", split = ",", description = "What if the node were drained?")
     private Set<String> drain = new LinkedHashSet<>();
 
-    @Option(names = "--lose-zone", paramLabel = "ZONE", split = ",", description = "What if the zone's nodes were gone?")
+    @Option(
+            names = "--lose-zone",
+            paramLabel = "ZONE",
+            split = ",",
+            description = "What if the zone's nodes were gone?")
     private Set<String> loseZones = new LinkedHashSet<>();
 
     @Option(

@@ -7,11 +7,14 @@ import dev.evenkeel.internal.result.Finding;
 import dev.evenkeel.internal.state.ClusterState;
 import dev.evenkeel.internal.traffic.ServiceTraffic;
 import dev.evenkeel.internal.workload.Workload;
+import dev.evenkeel.internal.workload.WorkloadRef;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.stream.Stream;
 
 /** Runs every check that an audit and a plan share, once for each workload and each Service. */
@@ -19,7 +22,7 @@ final class Findings {
     private final Engine engine;
     private final ClusterState state;
     private final Reach.Cache reaches;
-    private final List<Workload> workloads;
+    private final Map<WorkloadRef, Workload> workloads = new LinkedHashMap<>();
     private final Map<String, List<Workload>> byService = new HashMap<>();
 
     /** The engine's state must have been expanded, so that workloads which are yet to be deployed have pods. */
@@ -27,10 +30,10 @@ final class Findings {
         this.engine = engine;
         this.state = engine.state();
         this.reaches = new Reach.Cache(state);
-        this.workloads = Stream.concat(engine.workloads().all().stream(), daemonSetsWithoutNodes())
+        Stream.concat(engine.workloads().all().stream(), daemonSetsWithoutNodes())
                 .filter(workload -> scope.covers(workload.ref().namespace()))
-                .toList();
-        for (Workload workload : workloads) {
+                .forEach(workload -> workloads.put(workload.ref(), workload));
+        for (Workload workload : workloads.values()) {
             for (Service service : workload.services()) {
                 byService
                         .computeIfAbsent(service.meta().key(), unused -> new ArrayList<>())
@@ -47,7 +50,7 @@ final class Findings {
             ReplicaAdvice.of(state, reading, behind(reading), reaches).ifPresent(findings::add);
         }
         WorkloadFindings rules = new WorkloadFindings(engine, reaches);
-        for (Workload workload : workloads) {
+        for (Workload workload : workloads.values()) {
             List<ServiceTraffic> services = workload.services().stream()
                     .map(service -> readings.get(service.meta().key()))
                     .filter(Objects::nonNull)
@@ -66,6 +69,10 @@ final class Findings {
                         planned,
                         engine.plugins().splits().keySet())
                 .all();
+    }
+
+    Optional<Workload> workload(WorkloadRef ref) {
+        return Optional.ofNullable(workloads.get(ref));
     }
 
     private List<Workload> behind(Reading reading) {

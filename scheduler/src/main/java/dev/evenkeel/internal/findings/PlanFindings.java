@@ -1,6 +1,8 @@
 package dev.evenkeel.internal.findings;
 
 import dev.evenkeel.api.Pod;
+import dev.evenkeel.api.SpreadConstraint;
+import dev.evenkeel.internal.plan.Obstacle;
 import dev.evenkeel.internal.plan.Plan;
 import dev.evenkeel.internal.result.Finding;
 import dev.evenkeel.internal.result.Finding.Code;
@@ -8,6 +10,7 @@ import dev.evenkeel.internal.result.Finding.Severity;
 import dev.evenkeel.internal.result.Layout;
 import dev.evenkeel.internal.result.Steps;
 import dev.evenkeel.internal.result.Words;
+import dev.evenkeel.internal.workload.Workload;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -29,13 +32,21 @@ final class PlanFindings {
                 "Run it from a Deployment or a StatefulSet.");
     }
 
-    static Finding blocked(Plan.Blocked blocked) {
+    static Finding blocked(Plan.Blocked blocked, Optional<Workload> workload) {
+        String spread = workload.stream()
+                .filter(unused -> blocked.obstacle().kind() == Obstacle.Kind.RULE
+                        && blocked.obstacle().reason().contains("spread"))
+                .flatMap(found -> found.sample().spec().spreadConstraints().stream())
+                .filter(SpreadConstraint::required)
+                .map(constraint -> "maxSkew: " + constraint.maxSkew() + " on " + constraint.topologyKey())
+                .collect(Collectors.joining(" and "));
         return new Finding(
                 Code.MOVE_BLOCKED,
                 Severity.WARNING,
                 WorkloadFindings.object(blocked.workload()),
                 "A better layout, with a peak of " + Words.peak(blocked.peakIfMoved()) + ", is out of reach: "
-                        + blocked.obstacle().reason() + ".",
+                        + blocked.obstacle().reason() + "."
+                        + (spread.isEmpty() ? "" : " Its topologySpreadConstraints demand " + spread + "."),
                 blocked.obstacle().fix());
     }
 
@@ -77,26 +88,31 @@ final class PlanFindings {
         if (now.peak() == null || then.peak() == null || !after.load().path().dependsOnPlacement()) {
             return Optional.empty();
         }
-        List<String> costs = new ArrayList<>();
-        cost("node", now.worstNodeLoss(), then.worstNodeLoss()).ifPresent(costs::add);
-        cost("zone", now.worstZoneLoss(), then.worstZoneLoss()).ifPresent(costs::add);
-        if (costs.isEmpty()) {
+        boolean fewerNodes = then.nodes().size() < now.nodes().size() && then.pods() >= now.pods();
+        if (!fewerNodes
+                && !worse(now.worstNodeLoss(), then.worstNodeLoss())
+                && !worse(now.worstZoneLoss(), then.worstZoneLoss())) {
             return Optional.empty();
         }
         return Optional.of(new Finding(
                 Code.AVAILABILITY_COST,
                 Severity.INFO,
                 after.object(),
-                "After the plan, " + String.join(", and ", costs) + ".",
+                "After the plan the pods are on " + Words.count(then.nodes().size(), "node") + " (today "
+                        + now.nodes().size()
+                        + "). Losing a node costs up to " + versus(then.worstNodeLoss(), now.worstNodeLoss())
+                        + ", and losing a zone " + versus(then.worstZoneLoss(), now.worstZoneLoss()) + ".",
                 "Keep enough headroom for that loss. To trade evenness for a wider spread, set maxPodsPerNode or"
                         + " zoneSpread in a PlacementPolicy."));
     }
 
-    private static Optional<String> cost(String unit, double now, double then) {
-        return then > now && !Words.percent(then).equals(Words.percent(now))
-                ? Optional.of("losing a " + unit + " costs up to " + Words.percent(then) + " of the pods (now "
-                        + Words.percent(now) + ")")
-                : Optional.empty();
+    private static boolean worse(double now, double then) {
+        return then > now && !Words.percent(then).equals(Words.percent(now));
+    }
+
+    private static String versus(double then, double now) {
+        return Words.percent(then) + " of them ("
+                + (worse(now, then) || worse(then, now) ? "today " + Words.percent(now) : "as today") + ")";
     }
 
     /** One for each workload. With no nodes at all the fault is the input's, and is reported as such. */

@@ -1,14 +1,15 @@
 package dev.evenkeel.internal.findings;
 
 import static java.util.Objects.requireNonNull;
-import dev.evenkeel.internal.plan.Plan;
-import dev.evenkeel.internal.whatif.WhatIf;
+
 import dev.evenkeel.internal.engine.Engine;
+import dev.evenkeel.internal.plan.Plan;
 import dev.evenkeel.internal.result.Finding;
 import dev.evenkeel.internal.result.Layout;
 import dev.evenkeel.internal.result.Report;
 import dev.evenkeel.internal.result.ServiceResult;
 import dev.evenkeel.internal.result.Steps;
+import dev.evenkeel.internal.whatif.WhatIf;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -41,7 +42,8 @@ public final class Review {
         noteZones(end);
         Map<String, Reading> planned = Reading.ofAll(end, scope, end.traffic()::planned);
         Findings checks = new Findings(end, scope);
-        List<Finding> findings = new ArrayList<>(PlanFindings.withUnsafeMoves(checks.about(planned, true), plan.moves()));
+        List<Finding> findings =
+                new ArrayList<>(PlanFindings.withUnsafeMoves(checks.about(planned, true), plan.moves()));
         List<ServiceResult> services = new ArrayList<>();
         planned.forEach((key, after) -> {
             Reading before = requireNonNull(today.get(key));
@@ -50,9 +52,15 @@ public final class Review {
             PlanFindings.availabilityCost(before, after).ifPresent(findings::add);
         });
         Steps steps = steps(plan, search, imagined);
-        findings.addAll(PlanFindings.unschedulable(steps.unschedulable(), end.state().nodes().isEmpty()));
-        plan.blocked().stream().map(PlanFindings::blocked).forEach(findings::add);
-        imagined.lost().stream().filter(pod -> scope.covers(pod.namespace())).map(PlanFindings::lost).forEach(findings::add);
+        findings.addAll(PlanFindings.unschedulable(
+                steps.unschedulable(), end.state().nodes().isEmpty()));
+        plan.blocked().stream()
+                .map(blocked -> PlanFindings.blocked(blocked, checks.workload(blocked.workload())))
+                .forEach(findings::add);
+        imagined.lost().stream()
+                .filter(pod -> scope.covers(pod.namespace()))
+                .map(PlanFindings::lost)
+                .forEach(findings::add);
         return report(services, steps, findings, notes);
     }
 
@@ -60,14 +68,28 @@ public final class Review {
         return new Steps(
                 plan.placements().stream()
                         .filter(step -> scope.covers(step.namespace()))
-                        .map(step -> new Steps.Placement(step.namespace(), step.pod(), step.workload().toString(), step.node(), step.afterBatch()))
+                        .map(step -> new Steps.Placement(
+                                step.namespace(),
+                                step.pod(),
+                                step.workload().toString(),
+                                step.node(),
+                                step.afterBatch()))
                         .toList(),
                 plan.unschedulable().stream()
                         .filter(step -> scope.covers(step.namespace()))
-                        .map(step -> new Steps.Unschedulable(step.namespace(), step.pod(), step.workload().toString(), step.message()))
+                        .map(step -> new Steps.Unschedulable(
+                                step.namespace(), step.pod(), step.workload().toString(), step.message()))
                         .toList(),
                 plan.moves().stream()
-                        .map(step -> new Steps.Move(step.namespace(), step.pod(), step.workload().toString(), step.from(), step.to(), step.batch(), step.safe(), step.evictFirst()))
+                        .map(step -> new Steps.Move(
+                                step.namespace(),
+                                step.pod(),
+                                step.workload().toString(),
+                                step.from(),
+                                step.to(),
+                                step.batch(),
+                                step.safe(),
+                                step.evictFirst()))
                         .toList(),
                 imagined.changes(),
                 search);

@@ -30,7 +30,9 @@ public record Arrivals(String namespace, String workload, int pods, String nodes
         List<String> names = counts.entrySet().stream()
                 .map(node -> node.getKey() + (node.getValue() > 1 ? " ×" + node.getValue() : ""))
                 .toList();
-        int after = placements.stream().mapToInt(Steps.Placement::afterBatch).max().orElse(0);
-        return (everyNode ? String.join(", ", names) : Words.some(names)) + (after > 0 ? " (after batch " + after + ")" : "");
+        int after =
+                placements.stream().mapToInt(Steps.Placement::afterBatch).max().orElse(0);
+        return (everyNode ? String.join(", ", names) : Words.some(names))
+                + (after > 0 ? " (after batch " + after + ")" : "");
     }
 }

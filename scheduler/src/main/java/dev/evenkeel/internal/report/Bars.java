@@ -12,10 +12,17 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeSet;
+import java.util.function.Function;
 
 /** Draws one Service's per-pod shares. Pods of one node take equal shares, so a row is a node, or nodes that are alike. */
 final class Bars {
     private static final int ROWS = 12;
+    private static final int SHORTEST_BAR = 8;
+    private static final int LONGEST_BAR = 24;
+
+    /** What one layout's pod count, share and load take, with the gaps around them. */
+    private static final int FIGURES_WIDTH = 22;
+
     private static final String EIGHTHS = " ▏▎▍▌▋▊▉";
 
     /** What a node holds in one layout. {@code load} is one pod's share over an even share. */
@@ -36,7 +43,6 @@ final class Bars {
     private final ServiceResult service;
     private final boolean showsNow;
     private final double longest;
-    private final int cells;
 
     Bars(Screen screen, ServiceResult service) {
         this.screen = screen;
@@ -44,13 +50,17 @@ final class Bars {
         this.showsNow = !service.current().nodes().isEmpty();
         this.longest = Math.max(
                 1, Math.max(service.current().peakOrZero(), service.outcome().peakOrZero()));
-        this.cells = showsNow && service.changes() ? Math.clamp((screen.width() - 72) / 2, 6, 24) : 24;
     }
 
     void draw(Map<String, String> zones) {
         List<Row> rows = rows(zones);
         List<Row> shown = screen.first(rows, ROWS);
-        boolean zoned = shown.stream().anyMatch(row -> !row.zone.isEmpty());
+        int layouts = showsNow && service.changes() ? 2 : 1;
+        int spare = screen.width() - 2 - widest(shown, Row::label) - layouts * FIGURES_WIDTH;
+        int zoneWidth = widest(shown, Row::zone);
+        // On a narrow screen the bars matter more than the zones.
+        boolean zoned = zoneWidth > 0 && spare - zoneWidth - 2 >= layouts * SHORTEST_BAR;
+        int barWidth = Math.clamp((spare - (zoned ? zoneWidth + 2 : 0)) / layouts, SHORTEST_BAR, LONGEST_BAR);
         List<Span> header = new ArrayList<>(Screen.header("NODE", zoned ? "ZONE" : ""));
         if (showsNow) {
             header.addAll(Screen.header("PODS", service.changes() ? "NOW" : "EACH POD'S SHARE", ""));
@@ -60,17 +70,21 @@ final class Bars {
         }
         List<List<Span>> table = new ArrayList<>(List.of(header));
         for (Row row : shown) {
-            List<Span> line = new ArrayList<>(List.of(Tone.PLAIN.of(row.label), Tone.DIM.of(row.zone)));
+            List<Span> line = new ArrayList<>(List.of(Tone.PLAIN.of(row.label), Tone.DIM.of(zoned ? row.zone : "")));
             if (showsNow) {
-                line.addAll(cells(row.change.now));
+                line.addAll(cells(row.change.now, barWidth));
             }
             if (service.changes()) {
-                line.addAll(cells(row.change.planned));
+                line.addAll(cells(row.change.planned, barWidth));
             }
             table.add(line);
         }
         screen.columns("  ", table);
         screen.omitted("  ", rows.size() - shown.size(), "rows");
+    }
+
+    private static int widest(List<Row> rows, Function<Row, String> cell) {
+        return rows.stream().map(cell).mapToInt(String::length).max().orElse(0);
     }
 
     private List<Row> rows(Map<String, String> zones) {
@@ -113,19 +127,19 @@ final class Bars {
         return holdings;
     }
 
-    private List<Span> cells(Holding holding) {
+    private List<Span> cells(Holding holding, int barWidth) {
         if (holding.pods == 0) {
             return List.of(Tone.DIM.of("   0"), Tone.HOT.of(holding.cutOff ? "cut off" : ""), Tone.PLAIN.of(""));
         }
         Tone tone = Heat.of(holding.load).tone();
         return List.of(
                 Tone.PLAIN.of("%4s".formatted(holding.pods)),
-                tone.of(bar(holding.load)),
+                tone.of(bar(holding.load, barWidth)),
                 tone.of("%6s %s×".formatted(Words.share(holding.share), Words.peak(holding.load))));
     }
 
-    private String bar(double load) {
-        int eighths = (int) Math.round(Math.min(1, load / longest) * cells * 8);
+    private String bar(double load, int width) {
+        int eighths = (int) Math.round(Math.min(1, load / longest) * width * 8);
         return ("█".repeat(eighths / 8) + EIGHTHS.charAt(eighths % 8)).stripTrailing();
     }
 }

@@ -140,7 +140,7 @@ public final class DataWriter implements AutoCloseable {
         objects("placements", steps.placements(), placement -> {
             pod(placement.namespace(), placement.pod(), placement.workload());
             out.writeStringProperty("node", placement.node());
-out.writeNumberProperty("afterBatch", placement.afterBatch());
+            out.writeNumberProperty("afterBatch", placement.afterBatch());
         });
         objects("unschedulable", steps.unschedulable(), waiting -> {
             pod(waiting.namespace(), waiting.pod(), waiting.workload());
@@ -152,7 +152,7 @@ out.writeNumberProperty("afterBatch", placement.afterBatch());
             out.writeStringProperty("to", move.to());
             out.writeNumberProperty("batch", move.batch());
             out.writeBooleanProperty("safe", move.safe());
-out.writeBooleanProperty("evictFirst", move.evictFirst());
+            out.writeBooleanProperty("evictFirst", move.evictFirst());
         });
         out.writeStringProperty(
                 "search", steps.search().name().toLowerCase(Locale.ROOT).replace('_', '-'));

@@ -78,7 +78,7 @@ public record NodeMap(String title, String peak, String heat, String losses, boo
                         + Words.percent(layout.worstZoneLoss()) + ".";
         return new NodeMap(
                 title,
-                Words.peak(layout.peak()),
+                layout.peak() == null ? "" : "peak " + Words.peak(layout.peak()),
                 Heat.of(layout.peakOrZero()).cssClass(),
                 losses,
                 names.size() > LABELLED_NODES,
@@ -87,14 +87,14 @@ public record NodeMap(String title, String peak, String heat, String losses, boo
 
     private static Tile empty(String name, boolean cutOff) {
         return cutOff
-                ? new Tile(name, "cut", "cut off", name + ": connections made here reach no pod", List.of())
-                : new Tile(name, "empty", "", name + ": no pod", List.of());
+                ? new Tile(label(name), "cut", "cut off", name + ": connections made here reach no pod", List.of())
+                : new Tile(label(name), "empty", "", name + ": no pod", List.of());
     }
 
     private static Tile tile(Layout.NodeLoad node, int pods, Set<String> staying) {
         double load = node.share() * pods;
         return new Tile(
-                node.name(),
+                label(node.name()),
                 Heat.of(load).cssClass(),
                 Words.peak(load) + "×",
                 node.name() + ": " + Words.count(node.pods().size(), "pod") + ", each with " + Words.share(node.share())
@@ -102,6 +102,11 @@ public record NodeMap(String title, String peak, String heat, String losses, boo
                 node.pods().stream()
                         .map(pod -> new Dot(pod, !staying.contains(pod)))
                         .toList());
+    }
+
+    /** A cloud's domain suffix is the same on every node, and the tooltip has it. */
+    private static String label(String name) {
+        return name.replaceFirst("\\..*\\.internal$", "");
     }
 
     private static Map<String, Layout.NodeLoad> byName(Layout layout) {

@@ -131,7 +131,7 @@ public final class ReportTable {
                     Tone.PLAIN.of(move.from()),
                     Tone.PLAIN.of(move.to()),
                     Tone.WARM.of(move.evictFirst() ? "evicted first" : ""),
-Tone.WARM.of(move.safe() ? "" : "unsafe: drain-too-short")));
+                    Tone.WARM.of(move.safe() ? "" : "unsafe: drain-too-short")));
         }
         screen.columns("  ", rows);
         screen.omitted("  ", moves.size() - shown.size(), "moves");

@@ -103,6 +103,6 @@ final class Summary {
     private static String change(ServiceResult service, Function<Layout, String> measure) {
         String before = measure.apply(service.current());
         String after = measure.apply(service.outcome());
-        return before.equals(after) ? before : before + " → " + after;
+        return before.equals(after) || before.equals("-") ? after : before + " → " + after;
     }
 }

@@ -33,7 +33,15 @@ public record Steps(
      * @param safe false if its drain is too short for the balancer
      * @param evictFirst whether it goes before its replacement starts
      */
-    public record Move(String namespace, String pod, String workload, String from, String to, int batch, boolean safe, boolean evictFirst) {}
+    public record Move(
+            String namespace,
+            String pod,
+            String workload,
+            String from,
+            String to,
+            int batch,
+            boolean safe,
+            boolean evictFirst) {}
 
     /** Why the search ended. */
     public enum Search {

@@ -31,7 +31,10 @@ class FindingsTest {
 
     @Test
     void aMoveThatEmptiesANodeIsUnsafeWithoutADrain() {
-        Run plan = Scene.withNodes(3).service("gw", "", LOCAL_BALANCER).running("gw", STOPS_AT_ONCE, 2, 1, 1).plan();
+        Run plan = Scene.withNodes(3)
+                .service("gw", "", LOCAL_BALANCER)
+                .running("gw", STOPS_AT_ONCE, 2, 1, 1)
+                .plan();
 
         assertThat(plan.texts("moves", "safe")).containsExactly("false");
         assertThat(plan.message("drain-too-short")).contains("serves for 0 s", "unsafe");
@@ -67,11 +70,20 @@ class FindingsTest {
 
         assertThat(behindIpTargets().running("gw", DRAINS, 1).audit().fix("missing-readiness-gate"))
                 .contains("kubectl label namespace edge");
-        assertThat(behindIpTargets().add(INJECTING).running("gw", DRAINS, 1).audit().fix("missing-readiness-gate"))
+        assertThat(behindIpTargets()
+                        .add(INJECTING)
+                        .running("gw", DRAINS, 1)
+                        .audit()
+                        .fix("missing-readiness-gate"))
                 .contains("restart")
                 .doesNotContain("kubectl label");
         assertThat(behindIpTargets().running("gw", gated, 1).audit().codes()).isEmpty();
-        assertThat(behindIpTargets().add(INJECTING).deployment("gw", 1, DRAINS).plan().codes()).isEmpty();
+        assertThat(behindIpTargets()
+                        .add(INJECTING)
+                        .deployment("gw", 1, DRAINS)
+                        .plan()
+                        .codes())
+                .isEmpty();
     }
 
     @Test
@@ -102,7 +114,9 @@ class FindingsTest {
         Run claims = Scene.withNodes(1)
                 .deployment("gpu", 1, DRAINS + ", resourceClaims: [{name: gpu, resourceClaimTemplateName: gpu}]")
                 .audit();
-        Run split = Scene.withNodes(1).service("gw", "evenkeel.dev/traffic-split: pernode", "").audit();
+        Run split = Scene.withNodes(1)
+                .service("gw", "evenkeel.dev/traffic-split: pernode", "")
+                .audit();
 
         assertThat(claims.message("unsupported-field")).contains("spec.resourceClaims");
         assertThat(split.fix("unsupported-field")).contains("per-node");
@@ -112,7 +126,11 @@ class FindingsTest {
     void aPolicyThatIsShadowedIsNamed() {
         String shadowed = new Scene().policy("gw", "maxPodsPerNode: 1").yaml().replace("name: gw", "name: other");
 
-        Run audit = Scene.withNodes(1).gateway(1).policy("gw", "").add(shadowed.substring(4)).audit();
+        Run audit = Scene.withNodes(1)
+                .gateway(1)
+                .policy("gw", "")
+                .add(shadowed.substring(4))
+                .audit();
 
         assertThat(audit.message("policy-conflict")).contains("gw and other", "only gw applies");
     }
@@ -135,7 +153,8 @@ class FindingsTest {
                 advised++;
                 Matcher counts = Pattern.compile("\\d+").matcher(plan.fix("better-replica-count"));
                 while (counts.find()) {
-                    assertThat(scene.plan("--scale", "edge/gw=" + counts.group()).peak("gw", "planned"))
+                    assertThat(scene.plan("--scale", "edge/gw=" + counts.group())
+                                    .peak("gw", "planned"))
                             .as("%s replicas in %s", counts.group(), scene.yaml())
                             .isEqualTo(1.0);
                 }
@@ -147,7 +166,9 @@ class FindingsTest {
     @Test
     void everyCodeIsInTheManual() throws IOException {
         assertThat(Files.readString(Path.of("../docs/findings.md")))
-                .contains(Stream.of(Finding.Code.values()).map(code -> "| `" + code.id() + "` |").toList());
+                .contains(Stream.of(Finding.Code.values())
+                        .map(code -> "| `" + code.id() + "` |")
+                        .toList());
     }
 
     private static Scene behindIpTargets() {

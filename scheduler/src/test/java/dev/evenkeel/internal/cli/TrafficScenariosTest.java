@@ -62,7 +62,7 @@ class TrafficScenariosTest {
         assertThat(plan.peak("gw", "planned")).isEqualTo(1.0);
         assertThat(plan.service("gw").at("/planned/worstNodeLoss").doubleValue())
                 .isEqualTo(0.5);
-        assertThat(plan.message("availability-cost")).contains("50%");
+        assertThat(plan.message("availability-cost")).contains("2 nodes (today 3)", "a node costs up to 50%");
     }
 
     @Test
@@ -73,7 +73,7 @@ class TrafficScenariosTest {
                 .plan();
 
         assertThat(plan.list("moves")).isEmpty();
-        assertThat(plan.message("move-blocked")).containsIgnoringCase("topology spread");
+        assertThat(plan.message("move-blocked")).contains("topologySpreadConstraints", "maxSkew: 1 on " + HOSTNAME);
     }
 
     @Test
