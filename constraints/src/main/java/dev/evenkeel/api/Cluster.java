@@ -12,6 +12,9 @@ public interface Cluster {
     /** An affinity term of pods in the cluster, with those pods counted by the term's topology key. */
     record CarriedTerm(AffinityTerm term, Counts carriers) {}
 
+    /** A claim of a pod that counts on a node but is not bound to it yet. */
+    record PlannedMount(String namespace, String claimName, NodeState node) {}
+
     /** In name order. */
     List<? extends NodeState> nodes();
 
@@ -29,6 +32,9 @@ public interface Cluster {
 
     /** How many counted pods mount the claim. */
     int podsUsingClaim(String namespace, String claimName);
+
+    /** In no particular order. */
+    List<PlannedMount> plannedMounts();
 
     /** The names of the namespaces whose labels match. */
     Set<String> namespaces(Selector selector);

@@ -114,6 +114,12 @@ final class SampleCluster implements Cluster {
                 .toList();
     }
 
+    /** Every pod here is bound. */
+    @Override
+    public List<PlannedMount> plannedMounts() {
+        return List.of();
+    }
+
     @Override
     public int podsUsingClaim(String namespace, String claimName) {
         return (int) nodes.stream()

@@ -14,6 +14,7 @@ import org.jspecify.annotations.Nullable;
  * @param claimRef the claim that it is bound or promised to
  * @param available whether its phase is {@code Available}
  * @param handle null unless a CSI driver attaches it
+ * @param inTree whether its source is a formerly built-in cloud disk, for which a CSI driver stands in
  */
 public record Volume(
         Meta meta,
@@ -25,7 +26,8 @@ public record Volume(
         @Nullable List<NodeTerm> nodeTerms,
         @Nullable ClaimRef claimRef,
         boolean available,
-        @Nullable Handle handle)
+        @Nullable Handle handle,
+        boolean inTree)
         implements StorageObject {
 
     /** The UID is empty where the volume was promised to a claim by name alone. */
@@ -47,7 +49,7 @@ public record Volume(
 
     /** An available file system that every node can reach. */
     public static Volume of(Meta meta, Set<String> accessModes, String storageClass, long capacityBytes) {
-        return new Volume(meta, accessModes, storageClass, capacityBytes, false, "", null, null, true, null);
+        return new Volume(meta, accessModes, storageClass, capacityBytes, false, "", null, null, true, null, false);
     }
 
     public Volume withMeta(Meta meta) {
@@ -61,7 +63,8 @@ public record Volume(
                 nodeTerms,
                 claimRef,
                 available,
-                handle);
+                handle,
+                inTree);
     }
 
     public Volume withNodeTerms(@Nullable List<NodeTerm> nodeTerms) {
@@ -75,7 +78,8 @@ public record Volume(
                 nodeTerms,
                 claimRef,
                 available,
-                handle);
+                handle,
+                inTree);
     }
 
     public Volume withClaimRef(@Nullable ClaimRef claimRef) {
@@ -89,7 +93,8 @@ public record Volume(
                 nodeTerms,
                 claimRef,
                 available,
-                handle);
+                handle,
+                inTree);
     }
 
     public Volume withHandle(@Nullable Handle handle) {
@@ -103,6 +108,7 @@ public record Volume(
                 nodeTerms,
                 claimRef,
                 available,
-                handle);
+                handle,
+                inTree);
     }
 }

@@ -8,12 +8,10 @@ import dev.evenkeel.api.Meta;
 import dev.evenkeel.api.Node;
 import dev.evenkeel.api.Pod;
 import dev.evenkeel.api.PodQuery;
-import dev.evenkeel.api.PodVolume;
 import dev.evenkeel.api.Selector;
 import dev.evenkeel.api.StorageObject;
 import dev.evenkeel.internal.model.Controller;
 import dev.evenkeel.internal.model.Namespace;
-import it.unimi.dsi.fastutil.objects.Object2IntOpenHashMap;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
@@ -42,7 +40,7 @@ public final class ClusterState implements Cluster {
     private final Map<String, NodeSlot> slots = new TreeMap<>();
     private final Map<String, Resident> residents = new LinkedHashMap<>();
     private final Map<String, Set<Resident>> byController = new HashMap<>();
-    private final Object2IntOpenHashMap<String> claimUsers = new Object2IntOpenHashMap<>();
+    private final Mounts mounts = new Mounts();
     private final Cohorts cohorts = new Cohorts();
     private final Catalog catalog = new Catalog();
     private List<NodeSlot> nodes = List.of();
@@ -98,13 +96,13 @@ public final class ClusterState implements Cluster {
         if (from != null) {
             from.remove(resident);
             resident.cohort.remove(resident, from);
-            countClaims(resident.pod, -1);
+            mounts.count(resident.pod, from, -1);
         }
         resident.node = node;
         if (node != null) {
             node.add(resident);
             resident.cohort.add(resident, node);
-            countClaims(resident.pod, 1);
+            mounts.count(resident.pod, node, 1);
         }
     }
 
@@ -235,7 +233,12 @@ public final class ClusterState implements Cluster {
 
     @Override
     public int podsUsingClaim(String namespace, String claimName) {
-        return claimUsers.getInt(Meta.key(namespace, claimName));
+        return mounts.users(namespace, claimName);
+    }
+
+    @Override
+    public List<PlannedMount> plannedMounts() {
+        return mounts.planned();
     }
 
     @Override
@@ -368,17 +371,6 @@ public final class ClusterState implements Cluster {
                 counters.connect(cohort);
             }
         });
-    }
-
-    private void countClaims(Pod pod, int change) {
-        for (PodVolume volume : pod.spec().volumes()) {
-            if (volume instanceof PodVolume.Claimed claimed) {
-                String key = Meta.key(pod.namespace(), claimed.claimName());
-                if (claimUsers.addTo(key, change) + change == 0) {
-                    claimUsers.removeInt(key);
-                }
-            }
-        }
     }
 
     private void noteStorageChange(ClusterObject object) {

@@ -61,7 +61,8 @@ final class StorageDecoder {
                                 claimRef.get("uid").text())
                         : null,
                 phase.equals("Available"),
-                handle(spec));
+                handle(spec),
+                CloudDisks.in(spec).isPresent());
     }
 
     static StorageClass storageClass(Field storageClass, Meta meta) {

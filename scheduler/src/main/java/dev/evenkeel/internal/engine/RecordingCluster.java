@@ -45,6 +45,11 @@ record RecordingCluster(Cluster cluster, Set<PodQuery> counted) implements Clust
     }
 
     @Override
+    public List<PlannedMount> plannedMounts() {
+        return cluster.plannedMounts();
+    }
+
+    @Override
     public Set<String> namespaces(Selector selector) {
         return cluster.namespaces(selector);
     }

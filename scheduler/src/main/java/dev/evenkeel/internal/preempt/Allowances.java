@@ -9,7 +9,6 @@ import dev.evenkeel.internal.state.ClusterState;
 import dev.evenkeel.internal.state.Resident;
 import java.util.HashMap;
 import java.util.HashSet;
-import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -19,7 +18,7 @@ import java.util.Set;
 final class Allowances {
     private final ClusterState state;
     private final Map<String, List<DisruptionBudget>> byNamespace = new HashMap<>();
-    private final Map<DisruptionBudget, Integer> allowed = new IdentityHashMap<>();
+    private final Map<String, Integer> allowed = new HashMap<>();
 
     Allowances(ClusterState state) {
         this.state = state;
@@ -31,9 +30,10 @@ final class Allowances {
         Set<Resident> overdrawing = new HashSet<>();
         for (Resident resident : pods) {
             for (DisruptionBudget budget : budgetsIn(resident.pod().namespace())) {
+                String key = budget.meta().key();
                 if (budget.selector().matches(resident.pod().labels())
-                        && spent.merge(budget.meta().key(), 1, Integer::sum)
-                                > allowed.computeIfAbsent(budget, this::disruptionsAllowed)) {
+                        && spent.merge(key, 1, Integer::sum)
+                                > allowed.computeIfAbsent(key, unused -> disruptionsAllowed(budget))) {
                     overdrawing.add(resident);
                 }
             }

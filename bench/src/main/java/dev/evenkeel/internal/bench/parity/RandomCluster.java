@@ -4,6 +4,7 @@ import static dev.evenkeel.internal.bench.parity.Dice.map;
 
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Deque;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -11,7 +12,7 @@ import java.util.TreeMap;
 import java.util.stream.IntStream;
 import tools.jackson.databind.JsonNode;
 
-/** One seeded cluster: nodes, storage, running pods that need not obey any rule, and the pending pods to be judged. */
+/** One seeded cluster: nodes, storage, running pods that obey few rules, and the pending pods to be judged. */
 final class RandomCluster {
     private static final Map<String, Integer> PRIORITIES =
             new TreeMap<>(Map.of("scavenger", -10, "low", 10, "high", 1000, "patient", 2000));
@@ -22,6 +23,7 @@ final class RandomCluster {
     private final RandomPodTerms terms;
     private final RandomStorage storage;
     private final Map<String, Integer> healthyByApp = new HashMap<>();
+    private final Map<String, Deque<Integer>> freePortsByNode = new HashMap<>();
 
     RandomCluster(long seed) {
         dice = new Dice(seed);
@@ -74,13 +76,21 @@ final class RandomCluster {
     private Draft running(int index) {
         String namespace = terms.namespace();
         Map<String, Object> labels = terms.labels();
-        Map<String, Object> spec = containers.spec();
+        String node = dice.chance(98) ? dice.oneOf(nodes.names) : "departed";
+        // A kubelet runs no two pods on one port, and kube-scheduler's preemption relies on that.
+        Map<String, Object> spec =
+                containers.spec(freePortsByNode.computeIfAbsent(node, unused -> containers.freePorts()));
         spec.putAll(map(
-                "nodeName", dice.chance(98) ? dice.oneOf(nodes.names) : "departed",
-                "schedulerName", dice.maybe(20, "another"),
-                "priorityClassName", dice.maybe(60, dice.oneOf("scavenger", "low", "low", "high")),
-                "affinity", map("podAffinity", terms.affinity(8), "podAntiAffinity", terms.affinity(9)),
-                "volumes", dice.maybe(30, storage.mounts(namespace, true))));
+                "nodeName",
+                node,
+                "schedulerName",
+                dice.maybe(20, "another"),
+                "priorityClassName",
+                dice.maybe(60, dice.oneOf("scavenger", "low", "low", "high")),
+                "affinity",
+                map("podAffinity", terms.affinity(8), "podAntiAffinity", terms.affinity(9)),
+                "volumes",
+                dice.maybe(30, storage.mounts(namespace, true))));
         String phase = dice.chance(90) ? "Running" : dice.oneOf("Pending", "Succeeded", "Failed");
         boolean ready = phase.equals("Running") && dice.chance(90);
         // A finished pod would be removed at once.
@@ -145,7 +155,7 @@ final class RandomCluster {
                 "requiredDuringSchedulingIgnoredDuringExecution", dice.maybe(22, nodes.selector()),
                 "preferredDuringSchedulingIgnoredDuringExecution",
                         dice.maybe(10, List.of(map("weight", 1, "preference", nodes.term()))));
-        Map<String, Object> spec = containers.spec();
+        Map<String, Object> spec = containers.spec(containers.freePorts());
         spec.putAll(map(
                 "priorityClassName", dice.maybe(60, dice.oneOf("scavenger", "low", "high", "high", "high", "patient")),
                 "schedulingGates", dice.maybe(1, List.of(map("name", "example.com/gate"))),

@@ -20,10 +20,10 @@ final class RandomContainers {
         this.dice = dice;
     }
 
-    Map<String, Object> spec() {
+    /** A number that one container has drawn is gone from {@code ports}, so none is used twice. */
+    Map<String, Object> spec(Deque<Integer> ports) {
         boolean hostNetwork = dice.chance(4);
-        // The API server refuses a pod whose own ports conflict, so each container draws a different number.
-        Deque<Integer> ports = new ArrayDeque<>(dice.someOf(2, List.of(80, 443, 53)));
+
         List<Map<String, Object>> containers = new ArrayList<>();
         List<Map<String, Object>> initContainers = new ArrayList<>();
         for (int i = dice.chance(30) ? dice.between(1, 3) : 0; i > 0; i--) {
@@ -44,6 +44,10 @@ final class RandomContainers {
                 "hostNetwork", hostNetwork,
                 "resources", dice.maybe(few ? 6 : 0, map(dice.oneOf("requests", "limits"), podLevel)),
                 "runtimeClassName", dice.maybe(10, RUNTIME_CLASS));
+    }
+
+    Deque<Integer> freePorts() {
+        return new ArrayDeque<>(dice.someOf(3, List.of(80, 443, 53)));
     }
 
     /** The status of the first container in the middle of an in-place resize. */

@@ -20,6 +20,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 
 /**
  * The node must reach the pod's bound volumes, and each waiting claim must be able to get one there: an existing volume
@@ -34,7 +35,7 @@ public final class VolumeBinding extends BuiltInRule {
     private static final Verdict NO_SPACE = Verdict.refused("node(s) did not have enough free storage");
 
     public VolumeBinding() {
-        super(Filter.VOLUME_BINDING, Change.STORAGE);
+        super(Filter.VOLUME_BINDING, Change.STORAGE, Change.PODS_ANYWHERE);
     }
 
     @Override
@@ -57,11 +58,21 @@ public final class VolumeBinding extends BuiltInRule {
                 .sorted(Comparator.comparingLong(Claim::requestBytes))
                 .map(claim -> new WaitingClaim(claim, cluster))
                 .toList();
-        return Optional.of(new Bindable(bound, bound.size() < boundClaims.size(), waiting, bound.size() == mounts));
+        return Optional.of(new Bindable(
+                bound,
+                bound.size() < boundClaims.size(),
+                waiting,
+                new PlannedVolumes(cluster, claims),
+                bound.size() == mounts));
     }
 
     /** The waiting claims are smallest first, so that a small one does not take the only large volume. */
-    private record Bindable(List<Volume> bound, boolean volumeGone, List<WaitingClaim> waiting, boolean allBound)
+    private record Bindable(
+            List<Volume> bound,
+            boolean volumeGone,
+            List<WaitingClaim> waiting,
+            PlannedVolumes planned,
+            boolean allBound)
             implements Check {
         @Override
         public Verdict admits(NodeState state) {
@@ -117,7 +128,13 @@ public final class VolumeBinding extends BuiltInRule {
         private Map<WaitingClaim, Volume> matches(Node node) {
             Map<WaitingClaim, Volume> matches = new HashMap<>();
             for (WaitingClaim claim : waiting) {
-                claim.match(node, matches.values()).ifPresent(volume -> matches.put(claim, volume));
+                Set<String> others = claim.competesForVolumes() ? planned.names() : Set.of();
+                claim.match(
+                                node,
+                                name -> others.contains(name)
+                                        || matches.values().stream()
+                                                .anyMatch(own -> own.name().equals(name)))
+                        .ifPresent(volume -> matches.put(claim, volume));
             }
             return matches;
         }

@@ -61,11 +61,13 @@ public final class VolumeLimits extends BuiltInRule {
                         storageClass.provisioner(), "claim " + claim.meta().key()));
     }
 
+    /** kube-scheduler counts the attachments of native CSI volumes only. */
     private static Map<String, Set<Volume.Handle>> attachmentsByNode(Cluster cluster) {
         Map<String, Set<Volume.Handle>> byNode = new HashMap<>();
         for (VolumeAttachment attachment : cluster.all(VolumeAttachment.class)) {
             Optional.ofNullable(attachment.volumeName())
                     .flatMap(name -> cluster.find(Volume.class, "", name))
+                    .filter(volume -> !volume.inTree())
                     .map(Volume::handle)
                     .ifPresent(handle -> byNode.computeIfAbsent(attachment.nodeName(), unused -> new HashSet<>())
                             .add(new Volume.Handle(attachment.driver(), handle.id())));

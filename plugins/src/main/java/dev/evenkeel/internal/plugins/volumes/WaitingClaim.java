@@ -11,12 +11,12 @@ import dev.evenkeel.api.Selector;
 import dev.evenkeel.api.StorageCapacity;
 import dev.evenkeel.api.StorageClass;
 import dev.evenkeel.api.Volume;
-import java.util.Collection;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** An unbound {@code WaitForFirstConsumer} claim, with the ways in which it could get a volume. */
@@ -80,14 +80,18 @@ final class WaitingClaim {
         return selectedNode != null && !selectedNode.equals(node.name());
     }
 
-    /** The existing volume that the claim would take on the node, other than those of the pod's other claims. */
-    Optional<Volume> match(Node node, Collection<Volume> taken) {
+    /** The existing volume that the claim would take on the node, other than those whose names are taken. */
+    Optional<Volume> match(Node node, Predicate<String> taken) {
         if (promised != null) {
             return Optional.of(promised).filter(volume -> Claims.reachable(volume, node));
         }
         return candidates.stream()
-                .filter(volume -> Claims.reachable(volume, node) && !taken.contains(volume))
+                .filter(volume -> !taken.test(volume.name()) && Claims.reachable(volume, node))
                 .findFirst();
+    }
+
+    boolean competesForVolumes() {
+        return promised == null && !candidates.isEmpty();
     }
 
     boolean provisionable(Node node) {

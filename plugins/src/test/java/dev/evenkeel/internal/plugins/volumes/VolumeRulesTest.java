@@ -102,6 +102,8 @@ class VolumeRulesTest {
         Pod pod = mounting("data");
         Pod ephemeral = Scene.pod("db", PodSpec.builder().volumes(List.of(new PodVolume.Claimed("data", "pod-uid"))));
         Claim waiting = claim("data", "dynamic", 5);
+        Volume inTree = new Volume(
+                Meta.of("", "old"), ONCE, "", 1, false, "", null, null, false, new Volume.Handle(DRIVER, "old"), true);
         Claim exclusive = bound("data", Set.of(Claim.READ_WRITE_ONCE_POD));
         Pod inlineDisk = Scene.pod(
                 "old", PodSpec.builder().volumes(List.of(new PodVolume.Disk(new Volume.Handle(DRIVER, "inline")))));
@@ -206,6 +208,11 @@ class VolumeRulesTest {
                         pod,
                         "a1 a2 b1"),
                 new Case("another pod's inline disk counts", oneSlotOnX().running(inlineDisk, "x"), pod, "a1 a2 b1"),
+                new Case(
+                        "an in-tree volume's leftover attachment does not count",
+                        oneSlotOnX().with(inTree, new VolumeAttachment(Meta.of("", "left"), DRIVER, "x", "old")),
+                        pod,
+                        EVERYWHERE),
                 new Case(
                         "a leftover attachment counts",
                         oneSlotOnX().with(new VolumeAttachment(Meta.of("", "left"), DRIVER, "x", "other")),
