@@ -8,8 +8,6 @@ import dev.evenkeel.internal.plan.Board;
 public final class FromScratchScore implements EasyScoreCalculator<Layout, BendableScore> {
     @Override
     public BendableScore calculateScore(Layout layout) {
-        Board fresh = layout.board.rebuilt();
-        layout.applyTo(fresh);
-        return Layout.scoreOf(fresh.standing());
+        return Layout.scoreOf(layout.rebuiltBoard().standing());
     }
 }

@@ -9,12 +9,11 @@ import org.jspecify.annotations.Nullable;
 
 /** Mirrors each change on the board, whose counts and rules are the scheduler's own. */
 public final class IncrementalScore implements IncrementalScoreCalculator<Layout, BendableScore> {
-    private @Nullable Board board;
+    private @Nullable Layout layout;
 
     @Override
     public void resetWorkingSolution(Layout layout) {
-        board = layout.board;
-        layout.applyTo(board);
+        this.layout = layout;
     }
 
     @Override
@@ -34,6 +33,6 @@ public final class IncrementalScore implements IncrementalScoreCalculator<Layout
     }
 
     private Board board() {
-        return requireNonNull(board);
+        return requireNonNull(layout).board();
     }
 }

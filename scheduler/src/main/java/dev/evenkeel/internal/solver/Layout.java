@@ -1,5 +1,9 @@
 package dev.evenkeel.internal.solver;
 
+import dev.evenkeel.internal.plan.Piece;
+import java.util.random.RandomGenerator;
+import java.util.function.Function;
+import java.util.Map;
 import ai.timefold.solver.core.api.domain.solution.PlanningEntityCollectionProperty;
 import ai.timefold.solver.core.api.domain.solution.PlanningScore;
 import ai.timefold.solver.core.api.domain.solution.PlanningSolution;
@@ -24,9 +28,7 @@ public class Layout {
         @Override
         public Layout cloneSolution(Layout original) {
             Layout clone = new Layout(
-                    original.board,
-                    original.neighbourhood,
-                    original.stop,
+                    original.shared,
                     original.assignments.stream()
                             .map(each -> new Assignment(each.getPiece(), each.getNode()))
                             .toList());
@@ -35,24 +37,29 @@ public class Layout {
         }
     }
 
-    final Board board;
-    final Neighbourhood neighbourhood;
-    final BooleanSupplier stop;
+    /** What all clones have in common. */
+    private static final class Shared {
+        final Board board;
+        final Function<RandomGenerator, Map<Piece, @Nullable NodeSlot>> proposer;
+        @Nullable Layout onBoard;
+
+        Shared(Board board, Function<RandomGenerator, Map<Piece, @Nullable NodeSlot>> proposer) {
+            this.board = board;
+            this.proposer = proposer;
+        }
+    }
+
+    private final Shared shared;
     private final List<Assignment> assignments;
     private @Nullable BendableScore score;
 
-    private Layout(Board board, Neighbourhood neighbourhood, BooleanSupplier stop, List<Assignment> assignments) {
-        this.board = board;
-        this.neighbourhood = neighbourhood;
-        this.stop = stop;
+    private Layout(Shared shared, List<Assignment> assignments) {
+ this.shared = shared;
         this.assignments = assignments;
     }
 
-    static Layout of(Board board, Neighbourhood neighbourhood, BooleanSupplier stop) {
-        return new Layout(
-                board,
-                neighbourhood,
-                stop,
+    static Layout of(Board board, Function<RandomGenerator, Map<Piece, @Nullable NodeSlot>> proposer) {
+        return new Layout(new Shared(board, proposer),
                 board.pieces().stream()
                         .map(piece -> new Assignment(piece.id(), piece.node()))
                         .toList());
@@ -66,8 +73,28 @@ public class Layout {
                 Arrays.copyOfRange(levels, Standing.HARD_LEVELS, levels.length));
     }
 
-    /** Puts the pieces of this board, or of one rebuilt from it, where the assignments say. */
-    void applyTo(Board target) {
+    /** The board, with this layout on it. Timefold may have scored a clone on it meanwhile. */
+    Board board() {
+        if (shared.onBoard != this) {
+            shared.onBoard = this;
+            applyTo(shared.board);
+        }
+        return shared.board;
+    }
+
+    /** This layout on a board that is built anew. */
+    Board rebuiltBoard() {
+        Board fresh = shared.board.rebuilt();
+        applyTo(fresh);
+        return fresh;
+    }
+
+    Map<Piece, @Nullable NodeSlot> propose(RandomGenerator random) {
+        board();
+        return shared.proposer.apply(random);
+    }
+
+    private void applyTo(Board target) {
         target.restore(assignments.stream()
                 .map(Assignment::getNode)
                 .mapToInt(node -> node == null ? -1 : node.index())
@@ -81,7 +108,7 @@ public class Layout {
 
     @ValueRangeProvider
     public List<NodeSlot> getNodes() {
-        return board.nodes();
+        return shared.board.nodes();
     }
 
     @PlanningScore(bendableHardLevelsSize = Standing.HARD_LEVELS, bendableSoftLevelsSize = Standing.SOFT_LEVELS)

@@ -1,5 +1,6 @@
 package dev.evenkeel.internal.solver;
 
+import java.util.Map;
 import ai.timefold.solver.core.api.solver.Solver;
 import ai.timefold.solver.core.api.solver.SolverFactory;
 import ai.timefold.solver.core.config.heuristic.selector.move.factory.MoveIteratorFactoryConfig;
@@ -32,13 +33,15 @@ final class LocalSearch {
         Solver<Layout> solver =
                 SolverFactory.<Layout>create(config(contest, seed, asserting)).buildSolver();
         solver.addEventListener(event -> improved.run());
-        BooleanSupplier ended = () -> {
+        Neighbourhood neighbourhood = new Neighbourhood(board, contest);
+        Layout start = Layout.of(board, random -> {
             if (stop.getAsBoolean() || contest.contenders() == 0) {
                 solver.terminateEarly();
+                return Map.of();
             }
-            return solver.isTerminateEarly();
-        };
-        solver.solve(Layout.of(board, new Neighbourhood(board, contest), ended)).applyTo(board);
+            return neighbourhood.propose(random);
+        });
+        solver.solve(start).board();
     }
 
     private static SolverConfig config(Contest contest, long seed, boolean asserting) {

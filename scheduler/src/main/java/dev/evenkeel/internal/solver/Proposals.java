@@ -62,7 +62,7 @@ public final class Proposals implements MoveIteratorFactory<Layout, Move<Layout>
             public Move<Layout> next() {
                 Map<Piece, @Nullable NodeSlot> nodes = Map.of();
                 while (nodes.isEmpty() && triesLeft-- > 0) {
-                    nodes = layout.stop.getAsBoolean() ? Map.of() : layout.neighbourhood.propose(random);
+                    nodes = layout.propose(random);
                 }
                 return new Reassign(layout.getAssignments(), nodes);
             }
