@@ -1,55 +1,102 @@
 package dev.evenkeel.internal;
 
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
+import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
+
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
 import java.util.Arrays;
 import org.junit.jupiter.api.Test;
-import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
-import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
-import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
 
 class ArchitectureTest {
-    private static final JavaClasses PRODUCT = new ClassFileImporter().withImportOption(new ImportOption.DoNotIncludeTests()).importPackages("dev.evenkeel");
+    private static final JavaClasses PRODUCT = new ClassFileImporter()
+            .withImportOption(new ImportOption.DoNotIncludeTests())
+            .importPackages("dev.evenkeel");
     private static final String[] EDGES = internal("kube", "live", "http", "extender", "rebalance", "cli", "bench");
-    private static final String[] CORE = internal("model", "state", "plugins", "engine", "workload", "traffic", "shape", "plan", "solver", "preempt", "findings", "whatif");
+    private static final String[] CORE = internal(
+            "model",
+            "state",
+            "plugins",
+            "engine",
+            "workload",
+            "traffic",
+            "shape",
+            "plan",
+            "solver",
+            "preempt",
+            "findings",
+            "whatif");
 
     @Test
     void theApiIsTheOnlyPackageOutsideInternal() {
-        classes().should().resideInAnyPackage("dev.evenkeel.api", "dev.evenkeel.internal..").check(PRODUCT);
+        classes()
+                .should()
+                .resideInAnyPackage("dev.evenkeel.api", "dev.evenkeel.internal..")
+                .check(PRODUCT);
     }
 
     @Test
     void builtInPluginsUseOnlyWhatAStrangersCan() {
-        classes().that().resideInAPackage("dev.evenkeel.internal.plugins..")
-                .should().onlyDependOnClassesThat().resideInAnyPackage("dev.evenkeel.api", "dev.evenkeel.internal.plugins..", "java..", "org.jspecify..")
+        classes()
+                .that()
+                .resideInAPackage("dev.evenkeel.internal.plugins..")
+                .should()
+                .onlyDependOnClassesThat()
+                .resideInAnyPackage("dev.evenkeel.api", "dev.evenkeel.internal.plugins..", "java..", "org.jspecify..")
                 .check(PRODUCT);
     }
 
     @Test
     void timefoldAppearsInOnePackage() {
-        noClasses().that().resideOutsideOfPackages(internal("solver")).should().dependOnClassesThat().resideInAPackage("ai.timefold..").check(PRODUCT);
+        noClasses()
+                .that()
+                .resideOutsideOfPackages(internal("solver"))
+                .should()
+                .dependOnClassesThat()
+                .resideInAPackage("ai.timefold..")
+                .check(PRODUCT);
     }
 
     @Test
     void fabric8AndVertxAppearOnlyAtTheEdges() {
-        noClasses().that().resideOutsideOfPackages(EDGES).should().dependOnClassesThat().resideInAnyPackage("io.fabric8..", "io.vertx..").check(PRODUCT);
+        noClasses()
+                .that()
+                .resideOutsideOfPackages(EDGES)
+                .should()
+                .dependOnClassesThat()
+                .resideInAnyPackage("io.fabric8..", "io.vertx..")
+                .check(PRODUCT);
     }
 
     @Test
     void theCoreDoesNoInputOrOutput() {
-        noClasses().that().resideInAnyPackage(CORE).or().resideInAPackage("dev.evenkeel.api")
-                .should().dependOnClassesThat().resideInAnyPackage("java.nio.file..", "java.net..", "tools.jackson..")
-                .orShould().dependOnClassesThat().resideInAnyPackage(EDGES)
+        noClasses()
+                .that()
+                .resideInAnyPackage(CORE)
+                .or()
+                .resideInAPackage("dev.evenkeel.api")
+                .should()
+                .dependOnClassesThat()
+                .resideInAnyPackage("java.nio.file..", "java.net..", "tools.jackson..")
+                .orShould()
+                .dependOnClassesThat()
+                .resideInAnyPackage(EDGES)
                 .check(PRODUCT);
     }
 
     @Test
     void packagesFormNoCycle() {
-        slices().matching("dev.evenkeel.internal.(*)..").should().beFreeOfCycles().check(PRODUCT);
+        slices().matching("dev.evenkeel.internal.(*)..")
+                .should()
+                .beFreeOfCycles()
+                .check(PRODUCT);
     }
 
     private static String[] internal(String... packages) {
-        return Arrays.stream(packages).map(name -> "dev.evenkeel.internal." + name + "..").toArray(String[]::new);
+        return Arrays.stream(packages)
+                .map(name -> "dev.evenkeel.internal." + name + "..")
+                .toArray(String[]::new);
     }
 }

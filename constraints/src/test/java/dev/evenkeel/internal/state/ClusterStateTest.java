@@ -1,5 +1,7 @@
 package dev.evenkeel.internal.state;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.evenkeel.api.AffinityTerm;
 import dev.evenkeel.api.Cluster;
 import dev.evenkeel.api.HostPort;
@@ -24,7 +26,6 @@ import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
-import static org.assertj.core.api.Assertions.assertThat;
 
 class ClusterStateTest {
     private static final List<String> APPS = List.of("web", "store", "cache");
@@ -58,7 +59,10 @@ class ClusterStateTest {
             assertThat(state.recount()).as("step %d", step).isEmpty();
 
             PodQuery query = query(random);
-            assertThat(state.pods(query)).containsExactlyInAnyOrderElementsOf(state.pods().stream().filter(pod -> query.matches(pod.pod())).toList());
+            assertThat(state.pods(query))
+                    .containsExactlyInAnyOrderElementsOf(state.pods().stream()
+                            .filter(pod -> query.matches(pod.pod()))
+                            .toList());
         }
     }
 
@@ -74,7 +78,8 @@ class ClusterStateTest {
 
     @Test
     void aPodSeenBeforeItsNodeCountsOnceTheNodeArrives() {
-        ClusterState state = ClusterState.of(List.of(Pod.of(Meta.of("shop", "web"), PodSpec.builder().build()).withNodeName("n1")));
+        ClusterState state = ClusterState.of(List.of(
+                Pod.of(Meta.of("shop", "web"), PodSpec.builder().build()).withNodeName("n1")));
         PodQuery all = PodQuery.in("shop", Selector.EVERYTHING);
         assertThat(state.count(all, Node.BY_NAME).total()).isZero();
 
@@ -100,15 +105,23 @@ class ClusterStateTest {
     @Test
     void termsThatArriveLaterShowInAListTakenEarlier() {
         ClusterState state = ClusterState.of(List.of(Node.of("n1", Map.of(), Resources.NONE)));
-        Pod web = Pod.of(Meta.of("shop", "web").withLabels(Map.of("app", "web")), PodSpec.builder().build());
+        Pod web = Pod.of(
+                Meta.of("shop", "web").withLabels(Map.of("app", "web")),
+                PodSpec.builder().build());
         state.put(web);
         List<Cluster.CarriedTerm> terms = state.termsSelecting(web);
         assertThat(terms).isEmpty();
 
-        AffinityTerm shunsWeb = new AffinityTerm(true, 0, Selector.of(Map.of("app", "web")), Set.of("shop"), Selector.NOTHING, Node.BY_NAME);
-        state.put(Pod.of(Meta.of("shop", "db"), PodSpec.builder().affinityTerms(List.of(shunsWeb)).build()).withNodeName("n1"));
+        AffinityTerm shunsWeb = new AffinityTerm(
+                true, 0, Selector.of(Map.of("app", "web")), Set.of("shop"), Selector.NOTHING, Node.BY_NAME);
+        state.put(Pod.of(
+                        Meta.of("shop", "db"),
+                        PodSpec.builder().affinityTerms(List.of(shunsWeb)).build())
+                .withNodeName("n1"));
 
-        assertThat(terms).singleElement().satisfies(carried -> assertThat(carried.carriers().total()).isOne());
+        assertThat(terms)
+                .singleElement()
+                .satisfies(carried -> assertThat(carried.carriers().total()).isOne());
     }
 
     private static void change(ClusterState state, List<Resident> standIns, Random random) {
@@ -119,7 +132,8 @@ class ClusterStateTest {
         } else if (choice <= 2) {
             state.put(node(random));
         } else if (choice == 3) {
-            state.put(new Namespace(Meta.of("", pick(NAMESPACES, random)).withLabels(Map.of("team", pick(APPS, random)))));
+            state.put(new Namespace(
+                    Meta.of("", pick(NAMESPACES, random)).withLabels(Map.of("team", pick(APPS, random)))));
         } else if (choice < 10) {
             state.remove(pod(random));
         } else if (choice < 18 && !pods.isEmpty() && !state.nodes().isEmpty()) {
@@ -138,13 +152,18 @@ class ClusterStateTest {
         if (random.nextBoolean()) {
             labels.put("rack", "r" + random.nextInt(2));
         }
-        return Node.of("n" + random.nextInt(6), labels, Resources.of(Map.of("cpu", 4000L, "gpu", 2L))).withUnschedulable(random.nextInt(5) == 0);
+        return Node.of("n" + random.nextInt(6), labels, Resources.of(Map.of("cpu", 4000L, "gpu", 2L)))
+                .withUnschedulable(random.nextInt(5) == 0);
     }
 
     private static Pod pod(Random random) {
         AffinityTerm term = new AffinityTerm(
-                random.nextBoolean(), 0, selector(random), Set.of(pick(NAMESPACES, random)),
-                pick(List.of(Selector.NOTHING, Selector.EVERYTHING, Selector.of(Map.of("team", "web"))), random), pick(KEYS, random));
+                random.nextBoolean(),
+                0,
+                selector(random),
+                Set.of(pick(NAMESPACES, random)),
+                pick(List.of(Selector.NOTHING, Selector.EVERYTHING, Selector.of(Map.of("team", "web"))), random),
+                pick(KEYS, random));
         PodSpec spec = PodSpec.builder()
                 .requests(Resources.of(Map.of("cpu", 100L * random.nextInt(3), "gpu", (long) random.nextInt(2))))
                 .hostPorts(random.nextInt(4) == 0 ? List.of(new HostPort("TCP", HostPort.ANY_ADDRESS, 80)) : List.of())
@@ -154,16 +173,24 @@ class ClusterStateTest {
                 .withLabels(Map.of("app", pick(APPS, random)))
                 .withDeleting(random.nextInt(6) == 0);
         PodStatus failed = new PodStatus(PodStatus.Phase.FAILED, null, null, null, null, false);
-        return new Pod(meta, spec, random.nextInt(5) == 0 ? null : "n" + random.nextInt(6), random.nextInt(10) == 0 ? failed : PodStatus.READY);
+        return new Pod(
+                meta,
+                spec,
+                random.nextInt(5) == 0 ? null : "n" + random.nextInt(6),
+                random.nextInt(10) == 0 ? failed : PodStatus.READY);
     }
 
     private static PodQuery query(Random random) {
-        return new PodQuery(random.nextInt(3) == 0 ? null : Set.of(pick(NAMESPACES, random)), selector(random), random.nextBoolean());
+        return new PodQuery(
+                random.nextInt(3) == 0 ? null : Set.of(pick(NAMESPACES, random)),
+                selector(random),
+                random.nextBoolean());
     }
 
     private static Selector selector(Random random) {
         Requirement.Operator operator = pick(List.of(Requirement.Operator.IN, Requirement.Operator.NOT_IN), random);
-        Selector some = new Selector(List.of(new Requirement("app", operator, List.of(pick(APPS, random), pick(APPS, random)))));
+        Selector some = new Selector(
+                List.of(new Requirement("app", operator, List.of(pick(APPS, random), pick(APPS, random)))));
         return pick(List.of(some, some, Selector.EVERYTHING, Selector.NOTHING), random);
     }
 

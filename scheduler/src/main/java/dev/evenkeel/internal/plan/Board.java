@@ -1,5 +1,6 @@
 package dev.evenkeel.internal.plan;
 
+import java.util.Collection;
 import dev.evenkeel.api.ClusterObject;
 import dev.evenkeel.internal.engine.Engine;
 import dev.evenkeel.internal.engine.Plugins;
@@ -42,7 +43,7 @@ public final class Board {
     private final BitSet awayFromHome = new BitSet();
     private int moves;
     private int[] limitsLayout = {};
-    private @Nullable Map<Piece, @Nullable NodeSlot> trial;
+    private @Nullable Map<Piece, Position> trial;
 
     public Board(List<ClusterObject> objects, Plugins plugins, PlanOptions options) {
         this.objects = objects;
@@ -84,9 +85,9 @@ public final class Board {
         if (piece.node() == node) {
             return;
         }
-        if (trial != null && !trial.containsKey(piece)) {
-            trial.put(piece, piece.node());
-        }
+        if (trial != null) {
+ trial.computeIfAbsent(piece, Position::of);
+}
         moves -= piece.isMoved() ? 1 : 0;
         state.place(piece.resident, node);
         moves += piece.isMoved() ? 1 : 0;
@@ -101,6 +102,10 @@ public final class Board {
 
     public void restore(int[] layout) {
         pieces.forEach(piece -> move(piece, nodeAt(layout[piece.id])));
+    }
+
+    void restore(Collection<Position> positions) {
+        positions.forEach(position -> move(position.piece(), position.node()));
     }
 
     /** The cost of the layout as it is, including whether the pods can be brought there. */
@@ -165,18 +170,13 @@ public final class Board {
     }
 
     /** Runs an experiment, takes it back, and returns where it had put each piece that it changed. */
-    Map<Piece, @Nullable NodeSlot> tryOut(Runnable experiment) {
-        Map<Piece, @Nullable NodeSlot> before = new LinkedHashMap<>();
+    List<Position> tryOut(Runnable experiment) {
+        Map<Piece, Position> before = new LinkedHashMap<>();
         trial = before;
         experiment.run();
         trial = null;
-        Map<Piece, @Nullable NodeSlot> changes = new LinkedHashMap<>();
-        before.forEach((piece, node) -> {
-            if (piece.node() != node) {
-                changes.put(piece, piece.node());
-                move(piece, node);
-            }
-        });
+        List<Position> changes = before.values().stream().filter(old -> old.node() != old.piece().node()).map(old -> Position.of(old.piece())).toList();
+        restore(before.values());
         return changes;
     }
 
@@ -194,11 +194,7 @@ public final class Board {
         return sum;
     }
 
-    static Map<Piece, @Nullable NodeSlot> positions(List<Piece> pieces) {
-        Map<Piece, @Nullable NodeSlot> positions = new LinkedHashMap<>();
-        pieces.forEach(piece -> positions.put(piece, piece.node()));
-        return positions;
-    }
+    
 
     Standing standing(Unit unit) {
         refresh();

@@ -20,7 +20,7 @@ public final class Contest {
     public Contest(Board board, BooleanSupplier stop) {
         this.board = board;
         boolean budgeted = board.options.maxMoves() < board.pieces().size();
-        Map<Unit, Map<Piece, @Nullable NodeSlot>> suspects = new LinkedHashMap<>();
+        Map<Unit, List<Position>> suspects = new LinkedHashMap<>();
         for (Unit unit : board.units) {
             boolean unplaced = board.standing(unit).get(Level.UNPLACED) > 0;
             if (unit.pieces.isEmpty()
@@ -32,7 +32,7 @@ public final class Contest {
                 // Its best depends on pods that no shape accounts for, so nothing short of perfect proves it.
                 ideals.put(unit, new Standing());
             } else if (unplaced || unit.cramped || unit.metRefusal || budgeted) {
-                suspects.put(unit, Board.positions(unit.pieces));
+                suspects.put(unit, Position.of(unit.pieces));
             }
         }
         if (!suspects.isEmpty()) {
@@ -56,8 +56,8 @@ public final class Contest {
                 .toList();
     }
 
-    private Standing alone(Unit unit, Map<Piece, @Nullable NodeSlot> positions) {
-        positions.forEach(board::move);
+    private Standing alone(Unit unit, List<Position> positions) {
+        board.restore(positions);
         if (unit.balanced) {
             new Reshaper(board).reshape(unit, board.options.maxMoves());
         }

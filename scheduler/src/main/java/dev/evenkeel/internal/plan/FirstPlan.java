@@ -80,16 +80,16 @@ public final class FirstPlan {
         List<Piece> pending = unit.pieces.stream().filter(Piece::isPending).toList();
         Standing before = board.familyStanding(unit);
         long hotSpot = hotSpotBeforeMoves(unit);
-        Map<Piece, @Nullable NodeSlot> positions = Board.positions(unit.pieces);
+        List<Position> positions = Position.of(unit.pieces);
         reshaper.reshape(unit, board.budgetFor(unit));
         if (!pending.isEmpty() && hotSpotBeforeMoves(unit) > hotSpot) {
             // Alone on a node that the moves have yet to fill, a new pod would take that node's whole traffic.
-            positions.forEach(board::move);
+            board.restore(positions);
             pending.forEach(piece -> piece.interchangeable = piece.node() == null);
             reshaper.reshape(unit, board.budgetFor(unit));
         }
         if (board.familyStanding(unit).compareTo(before) >= 0) {
-            positions.forEach(board::move);
+            board.restore(positions);
         }
     }
 

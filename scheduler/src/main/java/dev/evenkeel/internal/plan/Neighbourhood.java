@@ -39,17 +39,17 @@ public final class Neighbourhood {
     }
 
     /** New nodes for some pieces; empty if this try came to nothing. The board is left as it was. */
-    public Map<Piece, @Nullable NodeSlot> propose(RandomGenerator random) {
+    public List<Position> propose(RandomGenerator random) {
         List<Unit> heldBack = contest.heldBack();
         if (heldBack.isEmpty() || board.nodes().isEmpty()) {
-            return Map.of();
+            return List.of();
         }
         Attempt attempt = new Attempt(heldBack.get(random.nextInt(heldBack.size())), random);
-        Map<Piece, @Nullable NodeSlot> changes = board.tryOut(attempt::make);
-        boolean strands = changes.entrySet().stream()
+        List<Position> changes = board.tryOut(attempt::make);
+        boolean strands = changes.stream()
                 .anyMatch(
-                        change -> change.getValue() == null && !change.getKey().isPending());
-        return strands ? Map.of() : changes;
+                        change -> change.node() == null && !change.piece().isPending());
+        return strands ? List.of() : changes;
     }
 
     private final class Attempt {

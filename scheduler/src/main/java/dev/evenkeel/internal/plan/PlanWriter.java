@@ -1,5 +1,6 @@
 package dev.evenkeel.internal.plan;
 
+import java.util.LinkedHashMap;
 import static java.util.Objects.requireNonNull;
 
 import dev.evenkeel.api.Node;
@@ -33,7 +34,8 @@ public final class PlanWriter {
             throw new IllegalStateException("no order reaches the planned layout: " + sequence.refusal());
         }
         PlanWriter writer = new PlanWriter(board);
-        Map<Piece, @Nullable NodeSlot> goals = Board.positions(board.awayFromHome());
+        Map<Piece, Position> goals = new LinkedHashMap<>();
+ board.awayFromHome().forEach(piece -> goals.put(piece, Position.of(piece)));
         goals.keySet().forEach(piece -> board.move(piece, piece.home));
         sequence.steps().forEach(step -> writer.take(step, goals));
         return new Plan(
@@ -45,8 +47,8 @@ public final class PlanWriter {
                 complete);
     }
 
-    private void take(Sequence.Step step, Map<Piece, @Nullable NodeSlot> goals) {
-        step.pieces().forEach(piece -> board.move(piece, goals.get(piece)));
+    private void take(Sequence.Step step, Map<Piece, Position> goals) {
+        board.restore(step.pieces().stream().map(goals::get).toList());
         batch += step.way() == Sequence.Way.PLACE ? 0 : 1;
         for (Piece piece : step.pieces()) {
             Pod pod = piece.resident.pod();

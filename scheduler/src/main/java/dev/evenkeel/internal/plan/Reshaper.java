@@ -86,10 +86,10 @@ final class Reshaper {
     /** Tries the unit's way from its homes to the shape, with every other unit already where the board has it. */
     Sequence rehearse(Unit unit, Tally shape) {
         List<Piece> loose = unit.interchangeable();
-        Map<Piece, @Nullable NodeSlot> before = Board.positions(loose);
+        List<Position> before = Position.of(loose);
         assign(unit, shape);
         Sequence sequence = board.sequencer.order(loose);
-        before.forEach(board::move);
+        board.restore(before);
         return sequence;
     }
 

@@ -12,6 +12,7 @@ import java.util.List;
  * @param capacity by node index, the most that a node can hold
  * @param pods how many to place
  */
+@SuppressWarnings("ArrayRecordComponent") // Never compared.
 public record Bounds(Tally home, Tally fixed, int[] capacity, int pods, int maxMoves) {
 
     /** For each node, the pods in {@code present} and as many more as the rules leave room for, up to {@code limit}. */

@@ -91,11 +91,11 @@ final class Filler {
     /** The cost of one more pod on a node, as digits of one number: earlier ones weigh more. */
     private long cost(Style style, int node, int onNode, int inZone) {
         boolean arrives = onNode >= frame.home[node];
-        long shortfalls = (arrives && frame.lastResort[node] ? 8 : 0)
+        long shortfalls = (arrives && frame.lastResort[node] ? 8L : 0)
                 + (onNode >= nodeLimit ? 4 : 0)
                 + (inZone >= zoneLimit ? 2 : 0)
                 + (arrives ? 1 : 0);
-        long crowd = onNode + background[node];
+        long crowd = (long) onNode + background[node];
         return switch (style) {
             case FEWEST_MOVES -> digits(shortfalls, crowd, inZone);
             case EVEN_ZONES -> digits(inZone, shortfalls, crowd);

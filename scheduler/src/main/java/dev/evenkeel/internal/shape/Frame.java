@@ -10,6 +10,7 @@ import java.util.List;
 import java.util.Set;
 
 /** An objective laid over a fixed list of nodes, so that a layout is an array and judging it allocates next to nothing. */
+@SuppressWarnings("ArrayRecordComponent") // Its records are never compared.
 final class Frame {
     private static final double ROUNDING = 1e-9;
 

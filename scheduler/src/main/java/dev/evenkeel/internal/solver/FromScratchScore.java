@@ -2,7 +2,6 @@ package dev.evenkeel.internal.solver;
 
 import ai.timefold.solver.core.api.score.BendableScore;
 import ai.timefold.solver.core.api.score.calculator.EasyScoreCalculator;
-import dev.evenkeel.internal.plan.Board;
 
 /** Scores a layout on a cluster built anew from the objects. Assertion mode holds the incremental score to it. */
 public final class FromScratchScore implements EasyScoreCalculator<Layout, BendableScore> {

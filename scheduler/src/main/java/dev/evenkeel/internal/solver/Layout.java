@@ -1,9 +1,6 @@
 package dev.evenkeel.internal.solver;
 
-import dev.evenkeel.internal.plan.Piece;
-import java.util.random.RandomGenerator;
-import java.util.function.Function;
-import java.util.Map;
+import dev.evenkeel.internal.plan.Position;
 import ai.timefold.solver.core.api.domain.solution.PlanningEntityCollectionProperty;
 import ai.timefold.solver.core.api.domain.solution.PlanningScore;
 import ai.timefold.solver.core.api.domain.solution.PlanningSolution;
@@ -11,12 +8,14 @@ import ai.timefold.solver.core.api.domain.solution.cloner.SolutionCloner;
 import ai.timefold.solver.core.api.domain.valuerange.ValueRangeProvider;
 import ai.timefold.solver.core.api.score.BendableScore;
 import dev.evenkeel.internal.plan.Board;
-import dev.evenkeel.internal.plan.Neighbourhood;
+import dev.evenkeel.internal.plan.Piece;
 import dev.evenkeel.internal.plan.Standing;
 import dev.evenkeel.internal.state.NodeSlot;
 import java.util.Arrays;
 import java.util.List;
-import java.util.function.BooleanSupplier;
+import java.util.Map;
+import java.util.function.Function;
+import java.util.random.RandomGenerator;
 import org.jspecify.annotations.Nullable;
 
 /** A node for every piece. Timefold builds its calculators by class, so the board and the moves travel with the solution. */
@@ -40,10 +39,12 @@ public class Layout {
     /** What all clones have in common. */
     private static final class Shared {
         final Board board;
-        final Function<RandomGenerator, Map<Piece, @Nullable NodeSlot>> proposer;
-        @Nullable Layout onBoard;
+        final Function<RandomGenerator, List<Position>> proposer;
 
-        Shared(Board board, Function<RandomGenerator, Map<Piece, @Nullable NodeSlot>> proposer) {
+        @Nullable
+        Layout onBoard;
+
+        Shared(Board board, Function<RandomGenerator, List<Position>> proposer) {
             this.board = board;
             this.proposer = proposer;
         }
@@ -54,12 +55,13 @@ public class Layout {
     private @Nullable BendableScore score;
 
     private Layout(Shared shared, List<Assignment> assignments) {
- this.shared = shared;
+        this.shared = shared;
         this.assignments = assignments;
     }
 
-    static Layout of(Board board, Function<RandomGenerator, Map<Piece, @Nullable NodeSlot>> proposer) {
-        return new Layout(new Shared(board, proposer),
+    static Layout of(Board board, Function<RandomGenerator, List<Position>> proposer) {
+        return new Layout(
+                new Shared(board, proposer),
                 board.pieces().stream()
                         .map(piece -> new Assignment(piece.id(), piece.node()))
                         .toList());
@@ -89,7 +91,7 @@ public class Layout {
         return fresh;
     }
 
-    Map<Piece, @Nullable NodeSlot> propose(RandomGenerator random) {
+    List<Position> propose(RandomGenerator random) {
         board();
         return shared.proposer.apply(random);
     }

@@ -1,6 +1,6 @@
 package dev.evenkeel.internal.solver;
 
-import java.util.Map;
+import java.util.List;
 import ai.timefold.solver.core.api.solver.Solver;
 import ai.timefold.solver.core.api.solver.SolverFactory;
 import ai.timefold.solver.core.config.heuristic.selector.move.factory.MoveIteratorFactoryConfig;
@@ -14,6 +14,7 @@ import ai.timefold.solver.core.config.solver.termination.TerminationConfig;
 import dev.evenkeel.internal.plan.Board;
 import dev.evenkeel.internal.plan.Contest;
 import dev.evenkeel.internal.plan.Neighbourhood;
+import java.util.Map;
 import java.util.function.BooleanSupplier;
 
 /** One Timefold run, which settles the contest between workloads for room and for the move budget. */
@@ -37,7 +38,7 @@ final class LocalSearch {
         Layout start = Layout.of(board, random -> {
             if (stop.getAsBoolean() || contest.contenders() == 0) {
                 solver.terminateEarly();
-                return Map.of();
+                return List.of();
             }
             return neighbourhood.propose(random);
         });

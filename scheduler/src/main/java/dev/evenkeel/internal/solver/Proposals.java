@@ -1,5 +1,6 @@
 package dev.evenkeel.internal.solver;
 
+import dev.evenkeel.internal.plan.Position;
 import ai.timefold.solver.core.impl.heuristic.selector.move.factory.MoveIteratorFactory;
 import ai.timefold.solver.core.impl.score.director.ScoreDirector;
 import ai.timefold.solver.core.preview.api.domain.metamodel.PlanningSolutionMetaModel;
@@ -23,16 +24,18 @@ public final class Proposals implements MoveIteratorFactory<Layout, Move<Layout>
             .genuineEntity(Assignment.class)
             .basicVariable("node", NodeSlot.class);
 
-    private record Reassign(List<Assignment> assignments, Map<Piece, @Nullable NodeSlot> nodes)
+    private record Reassign(List<Assignment> assignments, List<Position> positions)
             implements Move<Layout> {
         @Override
         public void execute(MutableSolutionView<Layout> solution) {
-            nodes.forEach((piece, node) -> solution.changeVariable(NODE, assignments.get(piece.id()), node));
+            for (Position position : positions) {
+ solution.changeVariable(NODE, assignments.get(position.piece().id()), position.node());
+}
         }
 
         @Override
         public String toString() {
-            return nodes.toString();
+            return positions.toString();
         }
     }
 
@@ -60,11 +63,11 @@ public final class Proposals implements MoveIteratorFactory<Layout, Move<Layout>
 
             @Override
             public Move<Layout> next() {
-                Map<Piece, @Nullable NodeSlot> nodes = Map.of();
-                while (nodes.isEmpty() && triesLeft-- > 0) {
-                    nodes = layout.propose(random);
+                List<Position> positions = List.of();
+                while (positions.isEmpty() && triesLeft-- > 0) {
+                    positions = layout.propose(random);
                 }
-                return new Reassign(layout.getAssignments(), nodes);
+                return new Reassign(layout.getAssignments(), positions);
             }
         };
     }

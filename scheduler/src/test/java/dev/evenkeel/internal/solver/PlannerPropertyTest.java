@@ -1,5 +1,7 @@
 package dev.evenkeel.internal.solver;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.evenkeel.api.AffinityTerm;
 import dev.evenkeel.api.ClusterObject;
 import dev.evenkeel.api.Node;
@@ -24,7 +26,6 @@ import java.util.stream.IntStream;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
-import static org.assertj.core.api.Assertions.assertThat;
 
 class PlannerPropertyTest {
     private static final Plugins PLUGINS = Plugins.builtIn();
@@ -48,9 +49,14 @@ class PlannerPropertyTest {
         random.ints(replicas, 0, 1 + random.nextInt(home.length)).forEach(node -> home[(node + seed) % home.length]++);
         // Tight nodes keep room for their share, so that all of them stay eligible.
         boolean tight = random.nextInt(3) == 0;
-        int[] capacity = Arrays.stream(home).map(pods -> tight ? Math.max(pods, Math.max(1, replicas / home.length) + random.nextInt(3)) : Sketch.ROOMY).toArray();
+        int[] capacity = Arrays.stream(home)
+                .map(pods ->
+                        tight ? Math.max(pods, Math.max(1, replicas / home.length) + random.nextInt(3)) : Sketch.ROOMY)
+                .toArray();
         Oracle oracle = new Oracle(zoneOf, capacity, SPLITS.get(random.nextInt(SPLITS.size())), replicas);
-        List<ClusterObject> objects = oracle.nodesAndService("gw").deployment("gw", Sketch.oneCore().build(), 0, home).objects();
+        List<ClusterObject> objects = oracle.nodesAndService("gw")
+                .deployment("gw", Sketch.oneCore().build(), 0, home)
+                .objects();
 
         for (int moveCost = 0; moveCost <= 1; moveCost++) {
             PlanOptions options = PlanOptions.DEFAULT.withMoveCost(moveCost * 1_000_000L);
@@ -59,11 +65,20 @@ class PlannerPropertyTest {
             int[] planned = Sketch.layout(plan.objects(), "gw");
             long[] best = oracle.best(home, new int[home.length], moveCost);
             assertThat(oracle.rank(home, planned, moveCost))
-                    .as("%s at cost %d, zones %s, room %s: %s to %s", oracle.split(), moveCost, Arrays.toString(zoneOf), Arrays.toString(capacity), Arrays.toString(home), Arrays.toString(planned))
+                    .as(
+                            "%s at cost %d, zones %s, room %s: %s to %s",
+                            oracle.split(),
+                            moveCost,
+                            Arrays.toString(zoneOf),
+                            Arrays.toString(capacity),
+                            Arrays.toString(home),
+                            Arrays.toString(planned))
                     .isEqualTo(best);
             assertThat(plan.moves()).hasSize((int) best[5]);
             PlanReplay.verify(objects, plan);
-            assertThat(Planner.plan(plan.objects(), PLUGINS, options, Monitor.NONE).moves()).isEmpty();
+            assertThat(Planner.plan(plan.objects(), PLUGINS, options, Monitor.NONE)
+                            .moves())
+                    .isEmpty();
         }
     }
 
@@ -72,7 +87,8 @@ class PlannerPropertyTest {
     void crowdedPlansAreLegalRepeatableAndWithinBudget(int seed) {
         Random random = new Random(1_000_003L * seed);
         List<ClusterObject> objects = crowded(random);
-        PlanOptions options = PlanOptions.DEFAULT.withMaxMoves(random.nextBoolean() ? Integer.MAX_VALUE : random.nextInt(6));
+        PlanOptions options =
+                PlanOptions.DEFAULT.withMaxMoves(random.nextBoolean() ? Integer.MAX_VALUE : random.nextInt(6));
 
         Plan plan = Planner.plan(objects, PLUGINS, options, Monitor.NONE);
 
@@ -119,12 +135,33 @@ class PlannerPropertyTest {
             });
             PodSpecBuilder spec = Sketch.oneCore();
             switch (random.nextInt(6)) {
-                case 0 -> spec.spreadConstraints(List.of(new SpreadConstraint(Node.ZONE_LABEL, 1, true, Sketch.selecting(app), 1, true, false)));
-                case 1 -> spec.affinityTerms(List.of(new AffinityTerm(random.nextBoolean(), 0, Sketch.selecting("app0"), Set.of(Sketch.NAMESPACE), Selector.NOTHING, Node.HOSTNAME_LABEL)));
+                case 0 ->
+                    spec.spreadConstraints(List.of(
+                            new SpreadConstraint(Node.ZONE_LABEL, 1, true, Sketch.selecting(app), 1, true, false)));
+                case 1 ->
+                    spec.affinityTerms(List.of(new AffinityTerm(
+                            random.nextBoolean(),
+                            0,
+                            Sketch.selecting("app0"),
+                            Set.of(Sketch.NAMESPACE),
+                            Selector.NOTHING,
+                            Node.HOSTNAME_LABEL)));
                 default -> {}
             }
-            sketch.service(app, SPLITS.get(random.nextInt(2))).deployment("w" + workload, Map.of("app", app, "w", "w" + workload), spec.build(), random.nextInt(4) / 3, home);
+            sketch.service(app, SPLITS.get(random.nextInt(2)))
+                    .deployment(
+                            "w" + workload,
+                            Map.of("app", app, "w", "w" + workload),
+                            spec.build(),
+                            random.nextInt(4) / 3,
+                            home);
         }
-        return sketch.deployment("big", Sketch.oneCore().requests(Resources.of(Map.of(Resources.CPU, 3000L))).build(), 1).objects();
+        return sketch.deployment(
+                        "big",
+                        Sketch.oneCore()
+                                .requests(Resources.of(Map.of(Resources.CPU, 3000L)))
+                                .build(),
+                        1)
+                .objects();
     }
 }

@@ -11,13 +11,17 @@ import java.util.stream.IntStream;
  * @param zoneOf each node's zone
  * @param capacity the most pods that each node holds
  */
+@SuppressWarnings("ArrayRecordComponent") // Never compared.
 public record Oracle(int[] zoneOf, int[] capacity, String split, int replicas) {
 
     /** Up to {@code maxNodes} nodes in up to three zones, numbered in zone order. */
     public static int[] randomZones(Random random, int maxNodes) {
         int zones = 1 + random.nextInt(3);
         int nodes = zones + random.nextInt(maxNodes - zones + 1);
-        return IntStream.range(0, nodes).map(node -> node < zones ? node : random.nextInt(zones)).sorted().toArray();
+        return IntStream.range(0, nodes)
+                .map(node -> node < zones ? node : random.nextInt(zones))
+                .sorted()
+                .toArray();
     }
 
     public Sketch nodesAndService(String app) {
@@ -34,12 +38,15 @@ public record Oracle(int[] zoneOf, int[] capacity, String split, int replicas) {
         double hottest = 0;
         for (int node = 0; node < pods.length; node++) {
             if (pods[node] > 0) {
-                hottest = Math.max(hottest, 1.0 / switch (split) {
-                    case "per-node" -> nodes * pods[node];
-                    case "per-zone" -> zones * nodesIn[zoneOf[node]] * pods[node];
-                    case "per-zone-pod" -> zones * podsIn[zoneOf[node]];
-                    default -> throw new IllegalArgumentException(split);
-                });
+                hottest = Math.max(
+                        hottest,
+                        1.0
+                                / switch (split) {
+                                    case "per-node" -> nodes * pods[node];
+                                    case "per-zone" -> zones * nodesIn[zoneOf[node]] * pods[node];
+                                    case "per-zone-pod" -> zones * podsIn[zoneOf[node]];
+                                    default -> throw new IllegalArgumentException(split);
+                                });
             }
         }
         return hottest * replicas;
@@ -60,7 +67,9 @@ public record Oracle(int[] zoneOf, int[] capacity, String split, int replicas) {
         int zoneLimit = zoneLimit();
         int nodeLimit = nodeLimit();
         long used = Arrays.stream(plainSpread()).filter(count -> count > 0).count();
-        int moves = IntStream.range(0, pods.length).map(node -> Math.max(0, home[node] - pods[node])).sum();
+        int moves = IntStream.range(0, pods.length)
+                .map(node -> Math.max(0, home[node] - pods[node]))
+                .sum();
         double peak = peak(pods);
         return new long[] {
             Math.round(Math.max(0, peak - 2) * 1e6),
@@ -99,7 +108,9 @@ public record Oracle(int[] zoneOf, int[] capacity, String split, int replicas) {
     }
 
     private int[] plainSpread() {
-        int[] room = byZone(IntStream.range(0, zoneOf.length).map(node -> Math.ceilDiv(replicas, zoneOf.length)).toArray());
+        int[] room = byZone(IntStream.range(0, zoneOf.length)
+                .map(node -> Math.ceilDiv(replicas, zoneOf.length))
+                .toArray());
         int[] podsIn = new int[room.length];
         for (int left = replicas, zone = 0; left > 0; zone = (zone + 1) % room.length) {
             if (podsIn[zone] < room[zone]) {

@@ -1,5 +1,7 @@
 package dev.evenkeel.internal.testing;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.evenkeel.api.ClusterObject;
 import dev.evenkeel.internal.engine.Engine;
 import dev.evenkeel.internal.engine.Plugins;
@@ -13,7 +15,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import static org.assertj.core.api.Assertions.assertThat;
 
 /** Carries a plan out step by step, as a cluster would, and fails on any step that the rules or the peak forbid. */
 public final class PlanReplay {
@@ -30,8 +31,11 @@ public final class PlanReplay {
         int batches = plan.moves().isEmpty() ? 0 : plan.moves().getLast().batch();
         for (int batch = 0; batch <= batches; batch++) {
             int number = batch;
-            replay.move(plan.moves().stream().filter(move -> move.batch() == number).toList());
-            plan.placements().stream().filter(placement -> placement.afterBatch() == number).forEach(replay::place);
+            replay.move(
+                    plan.moves().stream().filter(move -> move.batch() == number).toList());
+            plan.placements().stream()
+                    .filter(placement -> placement.afterBatch() == number)
+                    .forEach(replay::place);
         }
         assertThat(replay.state.recount()).isEmpty();
         assertThat(replay.state.snapshot()).containsExactlyInAnyOrderElementsOf(plan.objects());
@@ -55,8 +59,11 @@ public final class PlanReplay {
             replacements.add(state.standIn(pod, admitting(pod, move.to())));
         }
         replacements.forEach(state::release);
-        batch.forEach(move -> state.place(state.pod(move.namespace(), move.pod()).orElseThrow(), state.node(move.to()).orElseThrow()));
-        peaks.forEach((service, before) -> assertThat(peak(service)).as("peak after %s", batch).isLessThanOrEqualTo(Math.max(2, before) + 1e-6));
+        batch.forEach(move -> state.place(
+                state.pod(move.namespace(), move.pod()).orElseThrow(),
+                state.node(move.to()).orElseThrow()));
+        peaks.forEach((service, before) ->
+                assertThat(peak(service)).as("peak after %s", batch).isLessThanOrEqualTo(Math.max(2, before) + 1e-6));
     }
 
     private NodeSlot admitting(Resident pod, String nodeName) {

@@ -42,11 +42,23 @@ public final class Sketch {
 
     /** A pod of one core that drains for long enough. */
     public static PodSpecBuilder oneCore() {
-        return PodSpec.builder().requests(Resources.of(Map.of(Resources.CPU, 1000L))).shutdown(new Shutdown(90, 70L));
+        return PodSpec.builder()
+                .requests(Resources.of(Map.of(Resources.CPU, 1000L)))
+                .shutdown(new Shutdown(90, 70L));
     }
 
     public static Service localService(String name, Selector selector, Map<String, String> annotations) {
-        return new Service(Meta.of(NAMESPACE, name).withAnnotations(annotations), selector, Service.Type.LOAD_BALANCER, false, false, true, false, "", "", false);
+        return new Service(
+                Meta.of(NAMESPACE, name).withAnnotations(annotations),
+                selector,
+                Service.Type.LOAD_BALANCER,
+                false,
+                false,
+                true,
+                false,
+                "",
+                "",
+                false);
     }
 
     public Sketch add(ClusterObject object) {
@@ -56,7 +68,10 @@ public final class Sketch {
 
     public Sketch node(String zone, int cores) {
         String name = nodeName(nodes++);
-        return add(Node.of(name, Map.of(Node.ZONE_LABEL, zone, Node.HOSTNAME_LABEL, name), Resources.of(Map.of(Resources.CPU, 1000L * cores, Resources.PODS, 2000L))));
+        return add(Node.of(
+                name,
+                Map.of(Node.ZONE_LABEL, zone, Node.HOSTNAME_LABEL, name),
+                Resources.of(Map.of(Resources.CPU, 1000L * cores, Resources.PODS, 2000L))));
     }
 
     public Sketch nodes(int... cores) {
@@ -91,10 +106,24 @@ public final class Sketch {
         Map<String, String> podLabels = new HashMap<>(labels);
         podLabels.put(Pod.TEMPLATE_HASH_LABEL, name + "1");
         Pod template = Pod.of(Meta.of(NAMESPACE, name).withLabels(podLabels), spec);
-        Controller deployment = new Controller(Meta.of(NAMESPACE, name), Controller.Kind.DEPLOYMENT, replicas, Selector.of(labels), template, Controller.Strategy.NONE, 0, false);
+        Controller deployment = new Controller(
+                Meta.of(NAMESPACE, name),
+                Controller.Kind.DEPLOYMENT,
+                replicas,
+                Selector.of(labels),
+                template,
+                Controller.Strategy.NONE,
+                0,
+                false);
         Controller replicaSet = new Controller(
-                Meta.of(NAMESPACE, name + "-" + name + "1").withController(deployment.asOwner()), Controller.Kind.REPLICA_SET, replicas,
-                Selector.of(podLabels), template, Controller.Strategy.NONE, 0, false);
+                Meta.of(NAMESPACE, name + "-" + name + "1").withController(deployment.asOwner()),
+                Controller.Kind.REPLICA_SET,
+                replicas,
+                Selector.of(podLabels),
+                template,
+                Controller.Strategy.NONE,
+                0,
+                false);
         add(deployment).add(replicaSet);
         Meta meta = template.meta().withController(replicaSet.asOwner());
         int made = 0;

@@ -1,5 +1,8 @@
 package dev.evenkeel.internal.traffic;
 
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.within;
+
 import dev.evenkeel.api.Meta;
 import dev.evenkeel.api.Node;
 import dev.evenkeel.api.Pod;
@@ -17,8 +20,6 @@ import java.util.stream.Collectors;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.within;
 
 class TrafficModelTest {
     private static final String AWS = "service.beta.kubernetes.io/aws-load-balancer-";
@@ -43,11 +44,24 @@ class TrafficModelTest {
             NODE_PORT     | true  | aws   |                                                          | per-node     | 0
             CLUSTER_IP    | false |       |                                                          | per-pod      | 0
             """)
-    void infersTheSplitAndTheFallTime(Service.Type type, boolean local, String cloud, String annotated, String split, int fallSeconds) {
-        Map<String, String> annotations = annotated == null ? Map.of() : Arrays.stream(annotated.replace("~", AWS).split(" "))
-                .map(pair -> pair.split(":", 2))
-                .collect(Collectors.toMap(pair -> pair[0], pair -> pair[1]));
-        Service service = new Service(Meta.of(Sketch.NAMESPACE, "gw").withAnnotations(annotations), Sketch.selecting("gw"), type, false, false, local, false, "", "", false);
+    void infersTheSplitAndTheFallTime(
+            Service.Type type, boolean local, String cloud, String annotated, String split, int fallSeconds) {
+        Map<String, String> annotations = annotated == null
+                ? Map.of()
+                : Arrays.stream(annotated.replace("~", AWS).split(" "))
+                        .map(pair -> pair.split(":", 2))
+                        .collect(Collectors.toMap(pair -> pair[0], pair -> pair[1]));
+        Service service = new Service(
+                Meta.of(Sketch.NAMESPACE, "gw").withAnnotations(annotations),
+                Sketch.selecting("gw"),
+                type,
+                false,
+                false,
+                local,
+                false,
+                "",
+                "",
+                false);
 
         TrafficPath path = model(onCloud(cloud)).of(service).paths().getFirst();
 
@@ -57,10 +71,21 @@ class TrafficModelTest {
 
     @Test
     void theNegAnnotationThatGkeStampsOnEveryServiceDoesNotHideALocalBalancer() {
-        Meta stored = new Meta(Sketch.NAMESPACE, "gw", "uid", "1", Map.of(), Map.of("cloud.google.com/neg", "{\"ingress\":true}"), null, Instant.EPOCH, false);
-        Service service = new Service(stored, Sketch.selecting("gw"), Service.Type.LOAD_BALANCER, false, false, true, false, "", "", false);
+        Meta stored = new Meta(
+                Sketch.NAMESPACE,
+                "gw",
+                "uid",
+                "1",
+                Map.of(),
+                Map.of("cloud.google.com/neg", "{\"ingress\":true}"),
+                null,
+                Instant.EPOCH,
+                false);
+        Service service = new Service(
+                stored, Sketch.selecting("gw"), Service.Type.LOAD_BALANCER, false, false, true, false, "", "", false);
 
-        assertThat(model(onCloud("gce")).of(service).paths().getFirst().split().name()).isEqualTo("per-node");
+        assertThat(model(onCloud("gce")).of(service).paths().getFirst().split().name())
+                .isEqualTo("per-node");
     }
 
     /** Zones of two nodes each, holding 2 1 / 1 0 / 0 0 pods. */
@@ -73,17 +98,29 @@ class TrafficModelTest {
     void sharesFollowTheSplit(String split, double paired, double lone, double loneInItsZone) {
         Service service = Sketch.localService("gw", Sketch.selecting("gw"), Map.of(Splits.ANNOTATION, split));
 
-        Load load = model(new Sketch().roomyZones(2, 2, 2).deployment("gw", Sketch.oneCore().build(), 0, 2, 1, 1)).serving(service);
+        Load load = model(new Sketch()
+                        .roomyZones(2, 2, 2)
+                        .deployment("gw", Sketch.oneCore().build(), 0, 2, 1, 1))
+                .serving(service);
 
-        assertThat(load.shares().values().stream().mapToDouble(Double::doubleValue).toArray())
+        assertThat(load.shares().values().stream()
+                        .mapToDouble(Double::doubleValue)
+                        .toArray())
                 .containsExactly(new double[] {paired, paired, lone, loneInItsZone}, within(1e-4));
         assertThat(load.peak()).isCloseTo(4 * Math.max(lone, loneInItsZone), within(1e-3));
     }
 
     @Test
     void aPodOnAnExcludedNodeGetsNothing() {
-        Sketch sketch = new Sketch().roomyZones(2).deployment("gw", Sketch.oneCore().build(), 0, 1, 1).edit(Node.class, node -> node.withMeta(node.meta()
-                .withLabels(Map.of("node.kubernetes.io/exclude-from-external-load-balancers", node.name().equals("n00") ? "" : "false"))));
+        Sketch sketch = new Sketch()
+                .roomyZones(2)
+                .deployment("gw", Sketch.oneCore().build(), 0, 1, 1)
+                .edit(
+                        Node.class,
+                        node -> node.withMeta(node.meta()
+                                .withLabels(Map.of(
+                                        "node.kubernetes.io/exclude-from-external-load-balancers",
+                                        node.name().equals("n00") ? "" : "false"))));
 
         Load load = model(sketch).serving(Sketch.localService("gw", Sketch.selecting("gw"), Map.of()));
 
@@ -93,9 +130,22 @@ class TrafficModelTest {
 
     @Test
     void aServiceWithTwoPathsIsJudgedOnTheWorse() {
-        Service service = new Service(Meta.of(Sketch.NAMESPACE, "gw"), Sketch.selecting("gw"), Service.Type.LOAD_BALANCER, false, false, true, false, "", "PreferClose", false);
+        Service service = new Service(
+                Meta.of(Sketch.NAMESPACE, "gw"),
+                Sketch.selecting("gw"),
+                Service.Type.LOAD_BALANCER,
+                false,
+                false,
+                true,
+                false,
+                "",
+                "PreferClose",
+                false);
 
-        Load load = model(new Sketch().roomyZones(3, 3).deployment("gw", Sketch.oneCore().build(), 0, 1, 1, 1, 1)).serving(service);
+        Load load = model(new Sketch()
+                        .roomyZones(3, 3)
+                        .deployment("gw", Sketch.oneCore().build(), 0, 1, 1, 1, 1))
+                .serving(service);
 
         assertThat(load.path().split().name()).isEqualTo("zone-local");
         assertThat(load.peak()).isCloseTo(2, within(1e-9));
@@ -103,7 +153,10 @@ class TrafficModelTest {
 
     @Test
     void startingPodsCountInAPlanButDoNotServe() {
-        TrafficModel model = model(new Sketch().roomyZones(2).deployment("gw", Sketch.oneCore().build(), 0, 2, 1).edit(Pod.class, pod -> pod.withStatus(PodStatus.PENDING)));
+        TrafficModel model = model(new Sketch()
+                .roomyZones(2)
+                .deployment("gw", Sketch.oneCore().build(), 0, 2, 1)
+                .edit(Pod.class, pod -> pod.withStatus(PodStatus.PENDING)));
         Service service = Sketch.localService("gw", Sketch.selecting("gw"), Map.of());
 
         assertThat(model.serving(service).peak()).isNull();
@@ -111,7 +164,16 @@ class TrafficModelTest {
     }
 
     private static Sketch onCloud(String cloud) {
-        return new Sketch().roomyZones(1).edit(Node.class, node -> new Node(node.meta(), node.allocatable(), List.of(), false, cloud == null ? "" : cloud + "://id"));
+        return new Sketch()
+                .roomyZones(1)
+                .edit(
+                        Node.class,
+                        node -> new Node(
+                                node.meta(),
+                                node.allocatable(),
+                                List.of(),
+                                false,
+                                cloud == null ? "" : cloud + "://id"));
     }
 
     private static TrafficModel model(Sketch sketch) {
