@@ -1,6 +1,5 @@
 package dev.evenkeel.internal.plan;
 
-import java.util.Collection;
 import dev.evenkeel.api.ClusterObject;
 import dev.evenkeel.internal.engine.Engine;
 import dev.evenkeel.internal.engine.Plugins;
@@ -13,6 +12,7 @@ import dev.evenkeel.internal.state.NodeSlot;
 import dev.evenkeel.internal.state.Resident;
 import dev.evenkeel.internal.workload.Workload;
 import java.util.BitSet;
+import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -86,8 +86,8 @@ public final class Board {
             return;
         }
         if (trial != null) {
- trial.computeIfAbsent(piece, Position::of);
-}
+            trial.computeIfAbsent(piece, Position::of);
+        }
         moves -= piece.isMoved() ? 1 : 0;
         state.place(piece.resident, node);
         moves += piece.isMoved() ? 1 : 0;
@@ -175,7 +175,10 @@ public final class Board {
         trial = before;
         experiment.run();
         trial = null;
-        List<Position> changes = before.values().stream().filter(old -> old.node() != old.piece().node()).map(old -> Position.of(old.piece())).toList();
+        List<Position> changes = before.values().stream()
+                .filter(old -> old.node() != old.piece().node())
+                .map(old -> Position.of(old.piece()))
+                .toList();
         restore(before.values());
         return changes;
     }
@@ -193,8 +196,6 @@ public final class Board {
         unit.family.forEach(member -> sum.add(standing(member), 1));
         return sum;
     }
-
-    
 
     Standing standing(Unit unit) {
         refresh();

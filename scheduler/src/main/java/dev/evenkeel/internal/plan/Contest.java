@@ -2,14 +2,12 @@ package dev.evenkeel.internal.plan;
 
 import dev.evenkeel.internal.engine.Checks;
 import dev.evenkeel.internal.shape.Level;
-import dev.evenkeel.internal.state.NodeSlot;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.BooleanSupplier;
-import org.jspecify.annotations.Nullable;
 
 /** Which units the others have kept from their best, through room, a shared Service or the move budget. */
 public final class Contest {

@@ -4,7 +4,6 @@ import dev.evenkeel.internal.engine.Checks;
 import dev.evenkeel.internal.shape.Level;
 import dev.evenkeel.internal.shape.Scorer;
 import dev.evenkeel.internal.shape.Tally;
-import dev.evenkeel.internal.state.NodeSlot;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
@@ -16,7 +15,6 @@ import java.util.Set;
 import java.util.function.BooleanSupplier;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
-import org.jspecify.annotations.Nullable;
 
 /** The plan that the solver starts from: Pending pods as the scheduler would place them, then one workload at a time. */
 public final class FirstPlan {

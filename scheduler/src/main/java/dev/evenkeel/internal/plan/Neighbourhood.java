@@ -17,7 +17,6 @@ import java.util.Set;
 import java.util.function.ToIntFunction;
 import java.util.random.RandomGenerator;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Proposes changes for the solver to judge. Changing one pod's node seldom changes a peak, so most proposals undo part
@@ -47,8 +46,7 @@ public final class Neighbourhood {
         Attempt attempt = new Attempt(heldBack.get(random.nextInt(heldBack.size())), random);
         List<Position> changes = board.tryOut(attempt::make);
         boolean strands = changes.stream()
-                .anyMatch(
-                        change -> change.node() == null && !change.piece().isPending());
+                .anyMatch(change -> change.node() == null && !change.piece().isPending());
         return strands ? List.of() : changes;
     }
 

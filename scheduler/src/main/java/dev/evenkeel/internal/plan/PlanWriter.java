@@ -1,6 +1,5 @@
 package dev.evenkeel.internal.plan;
 
-import java.util.LinkedHashMap;
 import static java.util.Objects.requireNonNull;
 
 import dev.evenkeel.api.Node;
@@ -12,10 +11,10 @@ import dev.evenkeel.internal.traffic.TrafficModel;
 import dev.evenkeel.internal.workload.WorkloadRef;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import org.jspecify.annotations.Nullable;
 
 /** Writes down the board's layout as a plan. */
 public final class PlanWriter {
@@ -35,7 +34,7 @@ public final class PlanWriter {
         }
         PlanWriter writer = new PlanWriter(board);
         Map<Piece, Position> goals = new LinkedHashMap<>();
- board.awayFromHome().forEach(piece -> goals.put(piece, Position.of(piece)));
+        board.awayFromHome().forEach(piece -> goals.put(piece, Position.of(piece)));
         goals.keySet().forEach(piece -> board.move(piece, piece.home));
         sequence.steps().forEach(step -> writer.take(step, goals));
         return new Plan(

@@ -1,6 +1,5 @@
 package dev.evenkeel.internal.solver;
 
-import dev.evenkeel.internal.plan.Position;
 import ai.timefold.solver.core.api.domain.solution.PlanningEntityCollectionProperty;
 import ai.timefold.solver.core.api.domain.solution.PlanningScore;
 import ai.timefold.solver.core.api.domain.solution.PlanningSolution;
@@ -8,12 +7,11 @@ import ai.timefold.solver.core.api.domain.solution.cloner.SolutionCloner;
 import ai.timefold.solver.core.api.domain.valuerange.ValueRangeProvider;
 import ai.timefold.solver.core.api.score.BendableScore;
 import dev.evenkeel.internal.plan.Board;
-import dev.evenkeel.internal.plan.Piece;
+import dev.evenkeel.internal.plan.Position;
 import dev.evenkeel.internal.plan.Standing;
 import dev.evenkeel.internal.state.NodeSlot;
 import java.util.Arrays;
 import java.util.List;
-import java.util.Map;
 import java.util.function.Function;
 import java.util.random.RandomGenerator;
 import org.jspecify.annotations.Nullable;

@@ -1,6 +1,5 @@
 package dev.evenkeel.internal.solver;
 
-import java.util.List;
 import ai.timefold.solver.core.api.solver.Solver;
 import ai.timefold.solver.core.api.solver.SolverFactory;
 import ai.timefold.solver.core.config.heuristic.selector.move.factory.MoveIteratorFactoryConfig;
@@ -14,7 +13,7 @@ import ai.timefold.solver.core.config.solver.termination.TerminationConfig;
 import dev.evenkeel.internal.plan.Board;
 import dev.evenkeel.internal.plan.Contest;
 import dev.evenkeel.internal.plan.Neighbourhood;
-import java.util.Map;
+import java.util.List;
 import java.util.function.BooleanSupplier;
 
 /** One Timefold run, which settles the contest between workloads for room and for the move budget. */

@@ -1,19 +1,16 @@
 package dev.evenkeel.internal.solver;
 
-import dev.evenkeel.internal.plan.Position;
 import ai.timefold.solver.core.impl.heuristic.selector.move.factory.MoveIteratorFactory;
 import ai.timefold.solver.core.impl.score.director.ScoreDirector;
 import ai.timefold.solver.core.preview.api.domain.metamodel.PlanningSolutionMetaModel;
 import ai.timefold.solver.core.preview.api.domain.metamodel.PlanningVariableMetaModel;
 import ai.timefold.solver.core.preview.api.move.Move;
 import ai.timefold.solver.core.preview.api.move.MutableSolutionView;
-import dev.evenkeel.internal.plan.Piece;
+import dev.evenkeel.internal.plan.Position;
 import dev.evenkeel.internal.state.NodeSlot;
 import java.util.Iterator;
 import java.util.List;
-import java.util.Map;
 import java.util.random.RandomGenerator;
-import org.jspecify.annotations.Nullable;
 
 /** Hands the neighbourhood's proposals to Timefold as moves. */
 public final class Proposals implements MoveIteratorFactory<Layout, Move<Layout>> {
@@ -24,13 +21,12 @@ public final class Proposals implements MoveIteratorFactory<Layout, Move<Layout>
             .genuineEntity(Assignment.class)
             .basicVariable("node", NodeSlot.class);
 
-    private record Reassign(List<Assignment> assignments, List<Position> positions)
-            implements Move<Layout> {
+    private record Reassign(List<Assignment> assignments, List<Position> positions) implements Move<Layout> {
         @Override
         public void execute(MutableSolutionView<Layout> solution) {
             for (Position position : positions) {
- solution.changeVariable(NODE, assignments.get(position.piece().id()), position.node());
-}
+                solution.changeVariable(NODE, assignments.get(position.piece().id()), position.node());
+            }
         }
 
         @Override

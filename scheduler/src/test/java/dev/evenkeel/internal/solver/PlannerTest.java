@@ -41,20 +41,19 @@ class PlannerTest {
 
     @Test
     void givesTheOnlyFreeSlotToTheWorkloadThatGainsMost() {
-        // Both want the third node. Taken in turn, alpha gets it for a lower peak, and beta stays all on one node.
+        // Both want the free slot on n01. Taken in turn, alpha gets it for a lower peak and beta stays on one node.
         List<ClusterObject> objects = new Sketch()
-                .nodes(5, 2, 1)
-                .gateway("alpha", 2, 1)
+                .nodes(4, 2, 1)
+                .gateway("alpha", 2, 1, 1)
                 .service("beta", "per-node")
-                .deployment("beta", onlyOn("n00", "n02").build(), 0, 2)
-                .deployment("filler", Sketch.oneCore().build(), 0, 1, 1)
+                .deployment("beta", onlyOn("n00", "n01").build(), 0, 2)
                 .objects();
 
         Plan inTurn = Planner.plan(objects, PLUGINS, PlanOptions.DEFAULT, Monitor.NONE, Planner.Effort.ONE_AT_A_TIME);
         Plan solved = plan(objects, PlanOptions.DEFAULT);
 
         assertThat(Sketch.layout(inTurn.objects(), "beta")).containsExactly(2, 0, 0);
-        assertThat(Sketch.layout(solved.objects(), "beta")).containsExactly(1, 0, 1);
+        assertThat(Sketch.layout(solved.objects(), "beta")).containsExactly(1, 1, 0);
     }
 
     @Test
