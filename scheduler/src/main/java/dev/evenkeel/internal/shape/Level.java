@@ -4,10 +4,10 @@ package dev.evenkeel.internal.shape;
 public enum Level {
     UNPLACED,
     CUT_OFF_CALLERS,
-    /** Arrivals on nodes that are not eligible. */
-    LAST_RESORT,
     /** The peak above 2, in millionths. */
     HOT_SPOT,
+    /** Arrivals on nodes that are not eligible. */
+    LAST_RESORT,
     EMPTY_ZONES,
     ABOVE_NODE_LIMIT,
     ABOVE_ZONE_LIMIT,

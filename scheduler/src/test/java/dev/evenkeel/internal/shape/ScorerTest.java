@@ -156,6 +156,16 @@ class ScorerTest {
     }
 
     @Test
+    void doesNotLeaveOnePodAloneOnALastResortNodeThatHasRoomForTwo() {
+        Sketch sketch = new Sketch()
+                .nodes(6, 6, 2)
+                .service("gw", "per-node")
+                .deployment("gw", Sketch.oneCore().build(), 13);
+
+        assertThat(place(sketch, "gw")).containsExactlyInAnyOrder(6, 5, 2);
+    }
+
+    @Test
     void twoDeploymentsBehindOneServiceEndEvenTogether() {
         Sketch sketch = new Sketch()
                 .roomyZones(6)
