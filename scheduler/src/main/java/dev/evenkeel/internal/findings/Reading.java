@@ -69,11 +69,11 @@ record Reading(ServiceTraffic traffic, Load load, Layout layout) {
                 node.node().zone(),
                 names,
                 requireNonNull(load.shares().get(names.getFirst())))));
-        List<String> cutOff = cutOff(load).stream()
-                .flatMap(path -> path.nodes().stream())
-                .distinct()
-                .sorted()
-                .toList();
+        List<Load.CutOff> paths = cutOff(load);
+        // One path's list is shared rather than copied: it can hold nearly every node, for each of many Services.
+        List<String> cutOff = paths.size() == 1
+                ? paths.getFirst().nodes()
+                : paths.stream().flatMap(path -> path.nodes().stream()).distinct().sorted().toList();
         return new Layout(load.peak(), nodes, cutOff);
     }
 }

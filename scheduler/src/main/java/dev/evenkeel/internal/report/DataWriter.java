@@ -130,7 +130,8 @@ public final class DataWriter implements AutoCloseable {
             node.pods().forEach(pod -> out.writeNumberProperty(pod, share));
         }
         out.writeEndObject();
-        strings("cutOffNodes", layout.cutOff());
+        strings("cutOffNodes", layout.firstCutOff());
+out.writeNumberProperty("cutOffNodeCount", layout.cutOff().size());
         number("worstNodeLoss", layout.peak() == null ? null : layout.worstNodeLoss());
         number("worstZoneLoss", layout.peak() == null ? null : layout.worstZoneLoss());
         out.writeEndObject();

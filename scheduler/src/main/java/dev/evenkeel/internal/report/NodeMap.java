@@ -1,5 +1,6 @@
 package dev.evenkeel.internal.report;
 
+import java.util.Collections;
 import dev.evenkeel.internal.result.Layout;
 import dev.evenkeel.internal.result.ServiceResult;
 import dev.evenkeel.internal.result.Words;
@@ -36,7 +37,7 @@ public record NodeMap(String title, String peak, String heat, String losses, boo
         Set<String> names = new TreeSet<>(zones.size() <= SMALL_CLUSTER ? zones.keySet() : Set.of());
         for (Layout layout : List.of(service.current(), service.outcome())) {
             layout.nodes().forEach(node -> names.add(node.name()));
-            names.addAll(layout.cutOff());
+            names.addAll(layout.firstCutOff());
         }
         List<String> order = new ArrayList<>(names);
         if (names.size() > LABELLED_NODES) {
@@ -55,14 +56,13 @@ public record NodeMap(String title, String peak, String heat, String losses, boo
             String title, Layout layout, Layout other, List<String> names, Map<String, String> zones) {
         Map<String, Layout.NodeLoad> here = byName(layout);
         Map<String, Layout.NodeLoad> there = byName(other);
-        Set<String> cutOff = Set.copyOf(layout.cutOff());
         int pods = layout.pods();
         Map<String, List<Tile>> tiles = new TreeMap<>();
         for (String name : names) {
             Layout.NodeLoad node = here.get(name);
             Layout.NodeLoad counterpart = there.get(name);
             Tile tile = node == null
-                    ? empty(name, cutOff.contains(name))
+                    ? empty(name, Collections.binarySearch(layout.cutOff(), name) >= 0)
                     : tile(node, pods, counterpart == null ? Set.of() : Set.copyOf(counterpart.pods()));
             tiles.computeIfAbsent(zones.getOrDefault(name, ""), unused -> new ArrayList<>())
                     .add(tile);
@@ -76,6 +76,9 @@ public record NodeMap(String title, String peak, String heat, String losses, boo
                 ? "No pod serves."
                 : "Losing a node costs up to " + Words.percent(layout.worstNodeLoss()) + " of the pods, a zone "
                         + Words.percent(layout.worstZoneLoss()) + ".";
+        if (!layout.cutOff().isEmpty()) {
+            losses += " Connections made on " + Words.count(layout.cutOff().size(), "node") + " are dropped.";
+        }
         return new NodeMap(
                 title,
                 layout.peak() == null ? "" : "peak " + Words.peak(layout.peak()),

@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
  * @param cutOff the nodes, in name order, whose callers or NodePort reach no pod
  */
 public record Layout(@Nullable Double peak, List<NodeLoad> nodes, List<String> cutOff) {
-    public static final Layout EMPTY = new Layout(null, List.of(), List.of());
+    private static final int NAMED_CUT_OFF = 100;
 
     /** Below this a peak prints as 1.00. */
     private static final double EVEN = 1.005;
@@ -23,6 +23,11 @@ public record Layout(@Nullable Double peak, List<NodeLoad> nodes, List<String> c
 
     public int pods() {
         return nodes.stream().mapToInt(node -> node.pods().size()).sum();
+    }
+
+    /** As many as a report names, which would otherwise grow with Services times nodes. */
+    public List<String> firstCutOff() {
+        return cutOff.subList(0, Math.min(NAMED_CUT_OFF, cutOff.size()));
     }
 
     /** The peak, or 0 where no pod serves. */
