@@ -88,7 +88,9 @@ final class PlanFindings {
         if (now.peak() == null || then.peak() == null || !after.load().path().dependsOnPlacement()) {
             return Optional.empty();
         }
-        boolean fewerNodes = then.nodes().size() < now.nodes().size() && then.pods() >= now.pods() && then.worstNodeLoss() >= now.worstNodeLoss();
+        boolean fewerNodes = then.nodes().size() < now.nodes().size()
+                && then.pods() >= now.pods()
+                && then.worstNodeLoss() >= now.worstNodeLoss();
         if (!fewerNodes
                 && !worse(now.worstNodeLoss(), then.worstNodeLoss())
                 && !worse(now.worstZoneLoss(), then.worstZoneLoss())) {

@@ -73,7 +73,11 @@ record Reading(ServiceTraffic traffic, Load load, Layout layout) {
         // One path's list is shared rather than copied: it can hold nearly every node, for each of many Services.
         List<String> cutOff = paths.size() == 1
                 ? paths.getFirst().nodes()
-                : paths.stream().flatMap(path -> path.nodes().stream()).distinct().sorted().toList();
+                : paths.stream()
+                        .flatMap(path -> path.nodes().stream())
+                        .distinct()
+                        .sorted()
+                        .toList();
         return new Layout(load.peak(), nodes, cutOff);
     }
 }

@@ -131,7 +131,7 @@ public final class DataWriter implements AutoCloseable {
         }
         out.writeEndObject();
         strings("cutOffNodes", layout.firstCutOff());
-out.writeNumberProperty("cutOffNodeCount", layout.cutOff().size());
+        out.writeNumberProperty("cutOffNodeCount", layout.cutOff().size());
         number("worstNodeLoss", layout.peak() == null ? null : layout.worstNodeLoss());
         number("worstZoneLoss", layout.peak() == null ? null : layout.worstZoneLoss());
         out.writeEndObject();

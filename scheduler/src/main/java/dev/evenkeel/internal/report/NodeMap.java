@@ -1,10 +1,10 @@
 package dev.evenkeel.internal.report;
 
-import java.util.Collections;
 import dev.evenkeel.internal.result.Layout;
 import dev.evenkeel.internal.result.ServiceResult;
 import dev.evenkeel.internal.result.Words;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;

@@ -3,20 +3,16 @@ package dev.evenkeel.internal.traffic;
 import static java.util.Objects.requireNonNull;
 
 import dev.evenkeel.api.Arguments;
-import dev.evenkeel.api.Meta;
 import dev.evenkeel.api.Node;
 import dev.evenkeel.api.PlacementPolicy;
 import dev.evenkeel.api.Pod;
 import dev.evenkeel.api.PodQuery;
-import dev.evenkeel.api.Taint;
 import dev.evenkeel.api.TrafficSplit;
-import dev.evenkeel.internal.model.Controller;
 import dev.evenkeel.internal.model.Service;
 import dev.evenkeel.internal.state.ClusterState;
 import dev.evenkeel.internal.state.NodeSlot;
 import dev.evenkeel.internal.state.Resident;
 import dev.evenkeel.internal.workload.Workload;
-import dev.evenkeel.internal.workload.WorkloadRef;
 import dev.evenkeel.internal.workload.Workloads;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -31,7 +27,6 @@ import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.function.Predicate;
-import java.util.function.ToIntFunction;
 import java.util.stream.Stream;
 
 /** Tells how each Service is reached, and how its connections fall on its pods. */
@@ -42,7 +37,7 @@ public final class TrafficModel {
     private final ClusterState state;
     private final Workloads workloads;
     private final Map<String, TrafficSplit> splits;
-    private final Function<Pod, Predicate<NodeSlot>> allowedNodes;
+    private final CallerCensus callers;
     private final Set<String> clouds = new HashSet<>();
     private final BitSet excludedEverywhere = new BitSet();
     private long surveyedEpoch = -1;
@@ -56,7 +51,7 @@ public final class TrafficModel {
         this.state = state;
         this.workloads = workloads;
         this.splits = splits;
-        this.allowedNodes = allowedNodes;
+        this.callers = new CallerCensus(state, workloads, allowedNodes);
     }
 
     public static PodQuery podsOf(Service service) {
@@ -102,7 +97,7 @@ public final class TrafficModel {
                                 .map(policy ->
                                         policy.settings(path.split().name()).arguments())
                                 .orElse(Arguments.NONE),
-                        callers(traffic, path),
+                        callers.of(traffic, path),
                         excluded(service, path),
                         state.zones().size()))
                 .toList();
@@ -140,8 +135,9 @@ public final class TrafficModel {
                 peak = routePeak;
             }
             if (route.cutOff() > 0) {
-                Stream<NodeSlot> stranded = state.nodes().stream()
-                        .filter(node -> route.dependents(node) > 0 && !podsByNode.containsKey(node));
+                Set<NodeSlot> serving = Set.of(nodes);
+                Stream<NodeSlot> stranded =
+                        state.nodes().stream().filter(node -> route.dependents(node) > 0 && !serving.contains(node));
                 cutOff.add(new Load.CutOff(
                         route.path(), stranded.map(NodeSlot::name).toList(), route.cutOff()));
             }
@@ -162,46 +158,6 @@ public final class TrafficModel {
                 .map(NodeSlot::name)
                 .toList();
         return new Load(worst.path(), peak == 0 ? null : peak, podsPerNode, shares, cutOff, excluded, worst.failure());
-    }
-
-    private Callers callers(ServiceTraffic traffic, TrafficPath path) {
-        if (!path.cutsOff() && !path.split().followsCallers()) {
-            return Callers.NONE;
-        }
-        List<Predicate<NodeSlot>> hosts = state.samples(podsOf(traffic.service())).stream()
-                .map(this::asTemplate)
-                .map(allowedNodes)
-                .toList();
-        Predicate<NodeSlot> eligible = node -> hosts.stream().anyMatch(host -> host.test(node));
-        PodQuery selected =
-                traffic.policy().map(policy -> policy.traffic().callers()).orElse(null);
-        ToIntFunction<NodeSlot> count;
-        if (path.external() && path.cutsOff()) {
-            count = node -> eligible.test(node) ? 1 : 0;
-        } else if (selected != null) {
-            count = state.count(selected, Node.BY_NAME)::at;
-        } else {
-            count = node -> !node.node().unschedulable() && (isUntainted(node.node()) || eligible.test(node)) ? 1 : 0;
-        }
-        return new Callers(state.nodes(), state.zones().size(), count);
-    }
-
-    /** A DaemonSet ties each of its pods to one node, which says nothing of where the others may run. */
-    private Pod asTemplate(Pod pod) {
-        Meta.Owner owner = pod.meta().controller();
-        if (owner == null || !owner.kind().equals(WorkloadRef.DAEMON_SET)) {
-            return pod;
-        }
-        return workloads
-                .ownerOf(pod)
-                .map(Controller::template)
-                .orElseGet(() -> Pod.of(
-                        pod.meta(),
-                        pod.spec().toBuilder().requiredNodeTerms(null).build()));
-    }
-
-    private static boolean isUntainted(Node node) {
-        return node.taints().stream().allMatch(taint -> taint.effect() == Taint.Effect.PREFER_NO_SCHEDULE);
     }
 
     private BitSet excluded(Service service, TrafficPath path) {
