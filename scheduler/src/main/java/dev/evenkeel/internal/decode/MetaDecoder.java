@@ -45,7 +45,8 @@ final class MetaDecoder {
     static Instant time(Field field) {
         String text = field.text();
         try {
-            return text.isEmpty() ? Instant.EPOCH : Instant.parse(text);
+            // YAML libraries that rewrite a dump put a space between date and time.
+            return text.isEmpty() ? Instant.EPOCH : Instant.parse(text.replace(' ', 'T'));
         } catch (DateTimeParseException malformed) {
             throw field.invalid(Names.quote(text) + " is not a time such as 2025-01-31T12:00:00Z");
         }

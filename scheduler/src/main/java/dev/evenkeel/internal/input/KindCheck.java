@@ -4,10 +4,14 @@ import dev.evenkeel.internal.decode.Kind;
 import dev.evenkeel.internal.json.Names;
 import java.util.List;
 import java.util.Optional;
+import java.util.regex.Pattern;
+import tools.jackson.databind.JsonNode;
 
 /** Tells a kind that Evenkeel reads from someone else's kind of the same name, and both from a typing mistake. */
 final class KindCheck {
     private static final int SHORT_NAME = 6;
+
+    private static final Pattern KIND_NAME = Pattern.compile("[A-Za-z][-A-Za-z0-9]*");
 
     private KindCheck() {}
 
@@ -34,6 +38,14 @@ final class KindCheck {
     }
 
     private static void refuseMistypedKind(Document document) {
+        JsonNode firstItem = document.tree().node().path("items").path(0);
+        if (document.apiVersion().equals("v1") && firstItem.has("metadata")) {
+            throw document.fault(List.of("kind"), Names.unknown("kind", document.kind(), List.of("List")));
+        }
+        if (!document.apiVersion().isEmpty()
+                && !KIND_NAME.matcher(document.kind()).matches()) {
+            throw document.fault(List.of("kind"), "a kind is one word of ASCII letters and digits");
+        }
         for (Kind kind : Kind.all()) {
             if (kind.apiVersions().contains(document.apiVersion()) && isNear(document.kind(), kind.name())) {
                 throw document.fault(List.of("kind"), Names.unknown("kind", document.kind(), List.of(kind.name())));

@@ -14,6 +14,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 
@@ -75,12 +76,34 @@ final class Overlay {
             Manifest manifest = manifests.get(key);
             objects.add(manifest == null ? old : apply(manifest, old));
         });
+        Map<String, List<Pod>> podsByNamespace = dumped.values().stream()
+                .filter(Pod.class::isInstance)
+                .map(Pod.class::cast)
+                .filter(pod -> !pod.meta().deleting() && !pod.status().finished())
+                .collect(Collectors.groupingBy(Pod::namespace));
         manifests.forEach((key, manifest) -> {
             if (!dumped.containsKey(key)) {
-                objects.add(manifest.object());
+                objects.add(withRunningReplicas(manifest, podsByNamespace.getOrDefault(key.namespace(), List.of())));
             }
         });
         return objects;
+    }
+
+    /** Where the dump has a controller's pods but not the controller, they tell how many replicas it had. */
+    private static ClusterObject withRunningReplicas(Manifest manifest, List<Pod> pods) {
+        if (!(manifest.object() instanceof Controller controller) || statesReplicas(manifest)) {
+            return manifest.object();
+        }
+        long running = pods.stream()
+                .filter(pod -> pod.meta().controller() != null
+                        && pod.meta().controller().name().startsWith(controller.name())
+                        && controller.selector().matches(pod.labels()))
+                .count();
+        return running == 0 ? controller : apply(manifest, controller.withReplicas((int) running));
+    }
+
+    private static boolean statesReplicas(Manifest manifest) {
+        return requireNonNull(manifest.json()).path("spec").hasNonNull("replicas");
     }
 
     /** What {@code kubectl apply} would leave: the same object, with its owner, its binding and an autoscaler's replicas. */
@@ -112,7 +135,7 @@ final class Overlay {
         json.withObjectProperty("metadata")
                 .put("uid", meta.uid())
                 .put("creationTimestamp", meta.created().toString());
-        if (old instanceof Controller before && !json.path("spec").hasNonNull("replicas")) {
+        if (old instanceof Controller before && !statesReplicas(manifest)) {
             json.withObjectProperty("spec").put("replicas", before.replicas());
         }
         ClusterObject applied = new Decoder().decode(json, manifest.kind()).orElseThrow();

@@ -192,7 +192,7 @@ final class ReplicaSets {
 
     /** A move hands the old pod to the Deployment so that the ReplicaSet replaces it. */
     private static boolean isBeingMoved(Pod pod) {
-        return pod.annotations().keySet().stream().anyMatch(key -> key.startsWith("evenkeel.dev/move"));
+        return pod.annotations().containsKey("evenkeel.dev/move");
     }
 
     private static long revision(Controller set) {

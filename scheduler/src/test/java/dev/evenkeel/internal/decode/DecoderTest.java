@@ -16,6 +16,7 @@ import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class DecoderTest {
     private static final String TEMPLATE = "template: {metadata: {labels: {app: web}}, spec: {containers: [{}]}}";
@@ -94,6 +95,14 @@ class DecoderTest {
                   ingress: [{from: [{ipBlock: {}}, {podSelector: {matchLabels: {c: d}}}]}], egress: [{to: [{podSelector: {matchLabels: {e: f}}}]}]}""");
 
         assertThat(policy.podSelectors()).map(Selector::toString).containsExactly("a=b", "c=d", "e=f");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"2026-01-02T03:04:05Z", "2026-01-02 03:04:05+00:00", "2026-01-02T04:04:05.000+01:00"})
+    void aTimeMayHaveBeenRewrittenByAYamlLibrary(String time) {
+        Node node = object(Node.class, "Node", "metadata: {name: n, creationTimestamp: '" + time + "'}");
+
+        assertThat(node.meta().created()).isEqualTo("2026-01-02T03:04:05Z");
     }
 
     @Test

@@ -103,6 +103,14 @@ class BadInputTest {
     }
 
     @Test
+    void aMistypedKindDoesNotLoseObjectsSilently() {
+        assertRefused(
+                "apiVersion: v1\nkind: LIST\nitems: [{kind: Node, metadata: {name: a}}]",
+                ":2: LIST: unknown kind \"LIST\"; did you mean \"List\"?");
+        assertRefused(Samples.document("v1", "' Pod '", "metadata: {name: a}"), ":2: Pod  a: a kind is one word");
+    }
+
+    @Test
     void aPolicyMayNameOnlyWhatIsLoaded() {
         String policy = """
                 apiVersion: evenkeel.dev/v1alpha1

@@ -119,6 +119,19 @@ class ExpansionTest {
     }
 
     @Test
+    void aPodThatIsBeingMovedIsNoLongerAReplica() {
+        String leaving = document(
+                "v1",
+                "Pod",
+                "metadata: {" + ownedBy("Deployment", "web")
+                        + " name: a, labels: {app: web}, annotations: {evenkeel.dev/move: x}}");
+
+        assertThat(pods(expand(deployment(1), leaving, replica("b", "h", "n1", ""))))
+                .map(Pod::name)
+                .containsExactly("b", "a");
+    }
+
+    @Test
     void aTypedPodIsAdoptedAndADumpedStrayIsNot() {
         String pod = document("v1", "Pod", "metadata: {name: p, UID labels: {app: web}}, spec: {nodeName: n1}");
 
@@ -145,6 +158,11 @@ class ExpansionTest {
 
     @Test
     void aManifestWithoutReplicasLeavesThemToTheAutoscaler() {
+        String podsAlone = replica("a", "h", "n1", "") + replica("b", "h", "n1", "");
+
+        assertThat(pods(expand(podsAlone, controller("Deployment", "name: web", "", "", ""))))
+                .map(Pod::name)
+                .containsExactly("a", "b");
         assertThat(pods(expand(deployment(5), controller("Deployment", "name: web", "", "", ""))))
                 .hasSize(5);
     }
