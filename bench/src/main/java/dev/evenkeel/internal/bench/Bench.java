@@ -5,6 +5,7 @@ import dev.evenkeel.internal.bench.parity.ParityCommand;
 import dev.evenkeel.internal.bench.placement.DemoCommand;
 import dev.evenkeel.internal.bench.placement.LifecycleCommand;
 import dev.evenkeel.internal.bench.speed.ExtenderCommand;
+import dev.evenkeel.internal.bench.speed.ReadingCommand;
 import dev.evenkeel.internal.bench.speed.ThroughputCommand;
 import dev.evenkeel.internal.bench.traffic.TrafficCommand;
 import picocli.CommandLine;
@@ -23,6 +24,7 @@ import picocli.CommandLine.ScopeType;
             ParityCommand.class,
             ThroughputCommand.class,
             ExtenderCommand.class,
+            ReadingCommand.class,
         })
 public final class Bench {
     @Option(
