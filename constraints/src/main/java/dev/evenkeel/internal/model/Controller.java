@@ -58,8 +58,13 @@ public record Controller(
     }
 
     /** How pods are replaced. Percentages are resolved against {@code replicas} as the Deployment controller does. */
-    public record Strategy(boolean recreate, int maxSurge, int maxUnavailable) {
+    public record Strategy(boolean recreate, int maxSurge, int maxUnavailable, int progressDeadlineSeconds) {
+        public static final int DEFAULT_DEADLINE_SECONDS = 600;
         public static final Strategy NONE = new Strategy(false, 0, 0);
+
+        public Strategy(boolean recreate, int maxSurge, int maxUnavailable) {
+            this(recreate, maxSurge, maxUnavailable, DEFAULT_DEADLINE_SECONDS);
+        }
     }
 
     /**

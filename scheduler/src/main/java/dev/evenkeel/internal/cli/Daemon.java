@@ -9,6 +9,7 @@ import dev.evenkeel.internal.kube.Leadership;
 import dev.evenkeel.internal.kube.LeaseElection;
 import dev.evenkeel.internal.kube.Permission;
 import dev.evenkeel.internal.live.LiveCluster;
+import dev.evenkeel.internal.rebalance.Rebalancer;
 import io.micrometer.prometheusmetrics.PrometheusConfig;
 import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
 import java.io.UncheckedIOException;
@@ -65,6 +66,7 @@ final class Daemon {
         PrometheusMeterRegistry meters = new PrometheusMeterRegistry(PrometheusConfig.DEFAULT);
         LiveCluster.Settings settings = new LiveCluster.Settings(name, identity, schedulerName, options.watchTolerance);
         cluster = new LiveCluster(settings, connection, leadership, plugins, meters);
+        cluster.add(new Rebalancer(cluster, options.maxMovingWorkloads));
         web = new WebServer(connection.vertx(), options.listen.getHostString(), options.listen.getPort());
         status = new StatusRoutes(cluster, meters);
         status.addTo(web.router());

@@ -76,7 +76,16 @@ final class DaemonOptions {
             description = "How long a watch may be down before /healthz fails. Default: 2m.")
     Duration watchTolerance = Duration.ofMinutes(2);
 
+    @Option(
+            names = "--max-moving-workloads",
+            paramLabel = "N",
+            description = "How many workloads the rebalancer may move at once. Default: 3.")
+    int maxMovingWorkloads = 3;
+
     void validate() {
+        if (maxMovingWorkloads < 1) {
+            throw new Failure(Failure.BAD_INPUT, "--max-moving-workloads must be at least 1");
+        }
         boolean ordered = retryPeriod.isPositive()
                 && retryPeriod.compareTo(renewDeadline) < 0
                 && renewDeadline.compareTo(leaseDuration) < 0;

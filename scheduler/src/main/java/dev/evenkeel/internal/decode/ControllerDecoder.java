@@ -84,8 +84,10 @@ final class ControllerDecoder {
 
     private static Controller.Strategy strategy(Field deployment, int replicas) {
         Field strategy = deployment.get("spec").get("strategy");
+        int deadline = count(
+                deployment.get("spec").get("progressDeadlineSeconds"), Controller.Strategy.DEFAULT_DEADLINE_SECONDS);
         if (strategy.get("type").oneOf(RECREATES, false)) {
-            return new Controller.Strategy(true, 0, replicas);
+            return new Controller.Strategy(true, 0, replicas, deadline);
         }
         DisruptionBudget.Amount fallback = deployment.get("apiVersion").text().equals(OLDEST_API)
                 ? new DisruptionBudget.Amount(1, false)
@@ -97,7 +99,7 @@ final class ControllerDecoder {
         long unavailable = allowed.percent() ? (long) allowed.value() * replicas / 100 : allowed.value();
         // When both round to zero, the Deployment controller lets one pod go so that the rollout can start.
         return new Controller.Strategy(
-                false, surge, (int) Math.min(replicas, surge == 0 && unavailable == 0 ? 1 : unavailable));
+                false, surge, (int) Math.min(replicas, surge == 0 && unavailable == 0 ? 1 : unavailable), deadline);
     }
 
     private static boolean rollingOut(Field object, Controller.Kind kind) {

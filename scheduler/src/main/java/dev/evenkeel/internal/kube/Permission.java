@@ -17,7 +17,7 @@ public record Permission(String verb, String group, String resource) {
     /** Throws a {@link KubeException} that names every missing permission, or says why the server cannot be asked. */
     public static void require(Connection connection, List<Permission> permissions) {
         List<CompletableFuture<Reply>> reviews = permissions.stream()
-                .map(permission -> connection.send(permission.review(), Connection.TIMEOUT))
+                .map(permission -> connection.send(permission.review(""), Connection.TIMEOUT))
                 .toList();
         List<String> missing = new ArrayList<>();
         for (int index = 0; index < permissions.size(); index++) {
@@ -25,21 +25,35 @@ public record Permission(String verb, String group, String resource) {
             if (reply.status() == 0 || reply.status() == 401) {
                 throw connection.failure("review permissions", reply);
             }
-            // A server that will not answer the question has not said no.
-            if (reply.ok() && !reply.json().path("status").path("allowed").asBoolean(true)) {
+            if (isDenial(reply)) {
                 missing.add(permissions.get(index).toString());
             }
         }
         if (!missing.isEmpty()) {
-            throw KubeException.unavailable("no permission to " + String.join(", ", missing)
-                    + " at " + connection.server() + "; the Helm chart's ClusterRole has what is needed");
+            throw KubeException.unavailable("no permission to " + String.join(", ", missing) + " at "
+                    + connection.server() + "; the Helm chart's ClusterRole has what is needed");
         }
     }
 
-    private Request review() {
+    /** A server that will not answer the question has not said no. */
+    public static boolean isDenial(Reply review) {
+        return review.ok() && !review.json().path("status").path("allowed").asBoolean(true);
+    }
+
+    /** Asks about one namespace, or about all if it is empty. */
+    public Request review(String namespace) {
         String[] parts = resource.split("/", 2);
-        Object attributes =
-                Map.of("verb", verb, "group", group, "resource", parts[0], "subresource", parts.length > 1 ? parts[1] : "");
+        Object attributes = Map.of(
+                "namespace",
+                namespace,
+                "verb",
+                verb,
+                "group",
+                group,
+                "resource",
+                parts[0],
+                "subresource",
+                parts.length > 1 ? parts[1] : "");
         return Request.post(
                 "/apis/authorization.k8s.io/v1/selfsubjectaccessreviews",
                 Map.of(

@@ -52,7 +52,7 @@ public record Request(
                         "target", Map.of("kind", "Node", "name", nodeName)));
     }
 
-    static Request get(String path) {
+    public static Request get(String path) {
         return new Request("GET", path, JSON, null);
     }
 }

@@ -7,6 +7,7 @@ import dev.evenkeel.api.Pod;
 import dev.evenkeel.internal.kube.Kind;
 import dev.evenkeel.internal.kube.Permission;
 import dev.evenkeel.internal.shape.Decision;
+import dev.evenkeel.internal.shape.Handover;
 import dev.evenkeel.internal.shape.Scorer;
 import dev.evenkeel.internal.state.NodeSlot;
 import java.time.Duration;
@@ -21,11 +22,17 @@ import org.slf4j.LoggerFactory;
  * is never older than the request, and a pod of higher priority never queues behind decided ones.
  */
 public final class Scheduler implements Component {
-    public static final List<Permission> PERMISSIONS =
-            List.of(new Permission("create", "", "pods/binding"), new Permission("patch", "", "pods/status"), new Permission("delete", "", "pods"));
+    public static final List<Permission> PERMISSIONS = List.of(
+            new Permission("create", "", "pods/binding"),
+            new Permission("patch", "", "pods/status"),
+            new Permission("delete", "", "pods"));
 
     private static final Logger log = LoggerFactory.getLogger(Scheduler.class);
     private static final Duration TICK = Duration.ofMillis(50);
+    private static final Duration HANDOVER_RECHECK = Duration.ofMillis(500);
+    /** A rollout's pod does not wait for ever on one that will never be Ready. */
+    private static final Duration LONGEST_HANDOVER = Duration.ofMinutes(10);
+
     private static final Duration PAUSE_WHEN_OVERLOADED = Duration.ofMillis(500);
 
     /** After this many, the changes that have queued up meanwhile are applied first. */
@@ -142,6 +149,10 @@ public final class Scheduler implements Component {
         long readyAt = newcomers.readyAt(entry.pod.pod(), entry.seenAt);
         if (readyAt - now > 0) {
             queue.waitUntil(entry, readyAt);
+            return;
+        }
+        if (now - entry.seenAt < LONGEST_HANDOVER.toNanos() && Handover.mustWait(cluster.engine(), entry.pod.pod())) {
+            queue.waitUntil(entry, now + HANDOVER_RECHECK.toNanos());
             return;
         }
         NodeSlot steered = cluster.steer(entry.pod);

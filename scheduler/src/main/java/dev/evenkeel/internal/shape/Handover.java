@@ -2,34 +2,41 @@ package dev.evenkeel.internal.shape;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.evenkeel.api.Pod;
+import dev.evenkeel.internal.engine.Engine;
+import dev.evenkeel.internal.model.Service;
 import dev.evenkeel.internal.state.NodeSlot;
 import dev.evenkeel.internal.state.Resident;
+import dev.evenkeel.internal.traffic.TrafficPath;
+import dev.evenkeel.internal.workload.Workload;
 import java.util.Comparator;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
+import java.util.OptionalInt;
+import java.util.Set;
 import java.util.function.Predicate;
 
 /**
  * Orders a rollout's new pods so that each node hands over in place. The old ReplicaSet deletes in order of deletion
  * cost, so each new pod goes beside the first old pod that no earlier new pod has made spare.
  */
-final class Handover {
-    private static final String DELETION_COST = "controller.kubernetes.io/pod-deletion-cost";
+public final class Handover {
+    public static final String DELETION_COST = "controller.kubernetes.io/pod-deletion-cost";
+
+    public static final Comparator<Resident> BY_DELETION_COST = Comparator.comparingInt(
+                    (Resident resident) -> deletionCost(resident.pod()).orElse(0))
+            .thenComparing(resident -> resident.pod().name());
 
     /** The ReplicaSet controller's order, as far as it can be foreseen. */
-    private static final Comparator<Resident> FIRST_DELETED = Comparator.comparing(
-                    (Resident old) -> old.pod().status().ready())
-            .thenComparingLong(Handover::deletionCost)
-            .thenComparing(old -> old.pod().name());
+    private static final Comparator<Resident> FIRST_DELETED =
+            Comparator.comparing((Resident old) -> old.pod().status().ready()).thenComparing(BY_DELETION_COST);
 
     private Handover() {}
 
     /** {@code missing} holds the new pods that the target shape still lacks. */
     static Optional<NodeSlot> next(List<Resident> outgoing, Tally missing, Predicate<NodeSlot> takes) {
-        List<Resident> remaining = outgoing.stream()
-                .filter(old -> old.node() != null && !old.pod().meta().deleting())
-                .sorted(FIRST_DELETED)
-                .toList();
+        List<Resident> remaining = inDeletionOrder(outgoing);
         Tally old = Tally.of(remaining);
         // Nodes whose old pods are too few for the shape: deleted ahead of their replacements, or new to it.
         Optional<NodeSlot> uncovered = missing.nodes().stream()
@@ -56,11 +63,59 @@ final class Handover {
         return uncovered;
     }
 
-    private static long deletionCost(Resident resident) {
+    /**
+     * Whether one more new pod could cut callers off. The Deployment deletes the next old pod when any new one is Ready,
+     * so a pod that overtakes an earlier one would take the last endpoint from the earlier one's node. That matters
+     * where the Deployment asks for {@code maxUnavailable: 0}, and then the pod should wait for its turn.
+     */
+    public static boolean mustWait(Engine engine, Pod pod) {
+        if (!pod.labels().containsKey(Pod.TEMPLATE_HASH_LABEL)) {
+            return false;
+        }
+        Workload workload = engine.workloads().of(pod);
+        if (workload.controller()
+                .filter(deployment -> deployment.strategy().maxUnavailable() == 0)
+                .isEmpty()) {
+            return false;
+        }
+        List<Service> cuttingOff = workload.services().stream()
+                .filter(service -> engine.traffic().of(service).paths().stream().anyMatch(TrafficPath::cutsOff))
+                .toList();
+        return !cuttingOff.isEmpty()
+                && exposedNodes(workload).stream()
+                        .anyMatch(node -> cuttingOff.stream()
+                                .flatMap(service -> engine.traffic().routes(service).stream())
+                                .anyMatch(route -> route.dependents(node) > 0));
+    }
+
+    /** The nodes whose new pods are all still starting, and whose old pods could all go once one more is bound. */
+    private static Set<NodeSlot> exposedNodes(Workload workload) {
+        List<Resident> old = inDeletionOrder(workload.outgoing());
+        List<Resident> incoming = workload.pods();
+        Tally bound = Tally.of(incoming);
+        int atRisk = Math.clamp(old.size() + bound.total() + 1L - workload.replicas(), 0, old.size());
+        Set<NodeSlot> exposed = new HashSet<>(Tally.of(old.subList(0, atRisk)).nodes());
+        exposed.retainAll(bound.nodes());
+        exposed.removeAll(Tally.of(old.subList(atRisk, old.size())).nodes());
+        incoming.stream().filter(pod -> pod.pod().status().ready()).forEach(pod -> exposed.remove(pod.node()));
+        return exposed;
+    }
+
+    private static List<Resident> inDeletionOrder(List<Resident> outgoing) {
+        return outgoing.stream()
+                .filter(old -> old.node() != null && !old.pod().meta().deleting())
+                .filter(old -> old.pod().labels().containsKey(Pod.TEMPLATE_HASH_LABEL))
+                .sorted(FIRST_DELETED)
+                .toList();
+    }
+
+    /** Empty where the ReplicaSet controller takes the default of 0. */
+    public static OptionalInt deletionCost(Pod pod) {
+        String cost = pod.annotations().get(DELETION_COST);
         try {
-            return Integer.parseInt(resident.pod().annotations().getOrDefault(DELETION_COST, "0"));
+            return cost == null ? OptionalInt.empty() : OptionalInt.of(Integer.parseInt(cost));
         } catch (NumberFormatException invalid) {
-            return 0;
+            return OptionalInt.empty();
         }
     }
 }

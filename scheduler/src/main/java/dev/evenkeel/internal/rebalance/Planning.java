@@ -1,0 +1,203 @@
+package dev.evenkeel.internal.rebalance;
+
+import dev.evenkeel.api.ClusterObject;
+import dev.evenkeel.api.Pod;
+import dev.evenkeel.internal.engine.Plugins;
+import dev.evenkeel.internal.live.LiveCluster;
+import dev.evenkeel.internal.plan.Monitor;
+import dev.evenkeel.internal.plan.Plan;
+import dev.evenkeel.internal.workload.WorkloadRef;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.InstantSource;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Runs the planner on a thread of its own when a workload needs it, and takes in what it says. */
+final class Planning {
+    private static final Logger log = LoggerFactory.getLogger(Planning.class);
+    /** Room that other pods free can open a move, and no change of the workload tells of that. */
+    private static final Duration STALE = Duration.ofMinutes(1);
+    /** Planning takes at most a fifth of one core, however much there is to plan. */
+    private static final int REST_FACTOR = 4;
+    /** Short solves, such as the first with its class loading, earn no rest. */
+    private static final Duration FREE_TIME = Duration.ofSeconds(2);
+
+    private static final int MOVES_NAMED = 5;
+
+    private final LiveCluster cluster;
+    private final Survey survey;
+    private final Clearance clearance;
+    private final Dispatcher dispatcher;
+    private final ServiceGauges gauges;
+    private final Journal journal;
+    private final Predicate<Pod> ours;
+    private final InstantSource clock;
+    private @Nullable AtomicBoolean cancelled;
+    private Instant notBefore = Instant.EPOCH;
+    private boolean clusterChanged;
+
+    Planning(
+            LiveCluster cluster,
+            Survey survey,
+            Clearance clearance,
+            Dispatcher dispatcher,
+            ServiceGauges gauges,
+            Journal journal,
+            Predicate<Pod> ours,
+            InstantSource clock) {
+        this.cluster = cluster;
+        this.survey = survey;
+        this.clearance = clearance;
+        this.dispatcher = dispatcher;
+        this.gauges = gauges;
+        this.journal = journal;
+        this.ours = ours;
+        this.clock = clock;
+    }
+
+    void noteChange() {
+        clusterChanged = true;
+    }
+
+    void cancel() {
+        if (cancelled != null) {
+            cancelled.set(true);
+        }
+    }
+
+    void startIfNeeded(Set<WorkloadRef> moving) {
+        Instant now = clock.instant();
+        if (cancelled != null || now.isBefore(notBefore)) {
+            return;
+        }
+        List<Watched> candidates = survey.workloads()
+                .filter(workload -> workload.needsPlanner() && workload.isStill(now) && !moving.contains(workload.ref))
+                .toList();
+        if (candidates.stream().noneMatch(workload -> isDue(workload, now))) {
+            return;
+        }
+        Map<WorkloadRef, Standing> considered = new HashMap<>();
+        Set<WorkloadRef> cleared = new HashSet<>();
+        for (Watched workload : candidates) {
+            considered.put(workload.ref, workload.standing);
+            if (clearance.hold(workload).isEmpty()) {
+                cleared.add(workload.ref);
+            }
+        }
+        clusterChanged = false;
+        start(considered, cleared, now);
+    }
+
+    private boolean isDue(Watched workload, Instant now) {
+        Watched.Outlook outlook = workload.currentOutlook().orElse(null);
+        return outlook == null
+                || (clusterChanged && now.isAfter(outlook.at().plus(STALE)))
+                || (!outlook.moves().isEmpty()
+                        && !outlook.cleared()
+                        && clearance.hold(workload).isEmpty());
+    }
+
+    private void start(Map<WorkloadRef, Standing> considered, Set<WorkloadRef> cleared, Instant began) {
+        List<ClusterObject> snapshot = cluster.state().snapshot();
+        Plugins plugins = cluster.engine().plugins();
+        AtomicBoolean stop = new AtomicBoolean();
+        cancelled = stop;
+        Monitor monitor = new Monitor() {
+            @Override
+            public boolean cancelled() {
+                return stop.get();
+            }
+        };
+        Thread.ofPlatform()
+                .daemon()
+                .name("evenkeel-planner")
+                .uncaughtExceptionHandler((thread, fault) -> cluster.thread().execute(() -> {
+                    rest(STALE);
+                    throw new IllegalStateException("the planner failed", fault);
+                }))
+                .start(() -> {
+                    Forecast forecast = Forecast.of(snapshot, plugins, considered, cleared, monitor);
+                    cluster.thread().execute(() -> {
+                        Duration took = Duration.between(began, clock.instant());
+                        log.debug("Planned for {} workloads in {} ms", considered.size(), took.toMillis());
+                        rest(took.minus(FREE_TIME).multipliedBy(REST_FACTOR));
+                        if (!stop.get()) {
+                            accept(forecast, considered, cleared);
+                        }
+                    });
+                });
+    }
+
+    private void rest(Duration time) {
+        cancelled = null;
+        notBefore = clock.instant().plus(time);
+    }
+
+    private void accept(Forecast forecast, Map<WorkloadRef, Standing> considered, Set<WorkloadRef> cleared) {
+        Map<WorkloadRef, List<Plan.Move>> moves =
+                forecast.proposed().stream().collect(Collectors.groupingBy(Plan.Move::workload));
+        Map<WorkloadRef, Plan.Blocked> blocked = new HashMap<>();
+        forecast.blocked().forEach(obstacle -> blocked.putIfAbsent(obstacle.workload(), obstacle));
+        considered.forEach((ref, standing) -> survey.find(ref).ifPresent(workload -> {
+            Watched.Outlook outlook = new Watched.Outlook(
+                    standing,
+                    clock.instant(),
+                    cleared.contains(ref),
+                    moves.getOrDefault(ref, List.of()),
+                    Optional.ofNullable(blocked.get(ref)));
+            workload.outlook = outlook;
+            standing.services()
+                    .forEach(service -> gauges.of(service)
+                            .ifPresent(reading -> reading.bestPeak = forecast.bestPeaks()
+                                    .getOrDefault(service.meta().key(), Double.NaN)));
+            if (ours.test(workload.sample) || standing.policy().isPresent()) {
+                announce(workload, outlook);
+            }
+        }));
+        dispatcher.offer(forecast.batches());
+    }
+
+    /** One Event for each proposal or obstacle, however often the planner repeats it. */
+    private void announce(Watched workload, Watched.Outlook outlook) {
+        Optional<Hold> hold = outlook.moves().isEmpty()
+                ? Optional.empty()
+                : clearance.hold(workload).filter(why -> !why.reason().equals("Settling"));
+        String note = hold.map(why -> describe(outlook.moves()) + "; " + why.message())
+                .or(() -> outlook.blocked().map(Planning::describe))
+                .orElse("");
+        if (!note.isEmpty() && !note.equals(workload.announced)) {
+            journal.normal(workload.ref, hold.isPresent() ? "MovesProposed" : "MovesBlocked", note);
+        }
+        workload.announced = note;
+    }
+
+    static String describe(List<Plan.Move> moves) {
+        return moves.size() + (moves.size() == 1 ? " move" : " moves") + " would help ("
+                + moves.stream()
+                        .limit(MOVES_NAMED)
+                        .map(move -> move.pod() + " from " + move.from() + " to " + move.to())
+                        .collect(Collectors.joining(", "))
+                + (moves.size() > MOVES_NAMED ? ", ...)" : ")");
+    }
+
+    static String describe(Plan.Blocked blocked) {
+        return String.format(
+                Locale.ROOT,
+                "moves could reach a peak of %.2f, but %s. %s",
+                blocked.peakIfMoved(),
+                blocked.obstacle().reason(),
+                blocked.obstacle().fix());
+    }
+}

@@ -1,0 +1,90 @@
+package dev.evenkeel.internal.rebalance;
+
+import dev.evenkeel.api.Meta;
+import dev.evenkeel.api.Pod;
+import dev.evenkeel.internal.kube.Kind;
+import dev.evenkeel.internal.kube.Request;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.OptionalInt;
+import org.jspecify.annotations.Nullable;
+
+/** Every change that rebalancing makes to a pod. A patch that rests on what the pod looked like fails if it has changed. */
+final class PodWrites {
+    private PodWrites() {}
+
+    static Request setCost(Meta pod, OptionalInt cost) {
+        return patch(
+                pod, Map.of("resourceVersion", pod.resourceVersion(), "annotations", DeletionCosts.annotations(cost)));
+    }
+
+    /** Makes a replacement the first pod that its ReplicaSet deletes, whatever cost it has. */
+    static Request sacrifice(Meta pod) {
+        return patch(
+                pod,
+                Map.of(
+                        "uid",
+                        pod.uid(),
+                        "annotations",
+                        DeletionCosts.annotations(OptionalInt.of(DeletionCosts.LOWEST))));
+    }
+
+    /** Records the move and, unless the pod is evicted first, hands it from its ReplicaSet to the Deployment. */
+    static Request begin(Meta pod, MoveRecord record, Meta.Owner deployment) {
+        return handOver(pod, record, record.toJson(), null, deployment);
+    }
+
+    static Request restore(Meta pod, MoveRecord record) {
+        return handOver(pod, record, null, record.templateHash(), record.owner());
+    }
+
+    static Request evict(Meta pod) {
+        return Request.post(
+                Kind.POD.path(pod) + "/eviction",
+                Map.of(
+                        "apiVersion",
+                        "policy/v1",
+                        "kind",
+                        "Eviction",
+                        "metadata",
+                        Map.of("namespace", pod.namespace(), "name", pod.name()),
+                        "deleteOptions",
+                        Map.of("preconditions", Map.of("uid", pod.uid()))));
+    }
+
+    private static Request handOver(
+            Meta pod, MoveRecord record, @Nullable String annotation, @Nullable String hash, Meta.Owner owner) {
+        Map<String, Object> metadata = new HashMap<>();
+        metadata.put("resourceVersion", pod.resourceVersion());
+        metadata.put("annotations", Collections.singletonMap(MoveRecord.ANNOTATION, annotation));
+        if (!record.evictsFirst()) {
+            metadata.put("labels", Collections.singletonMap(Pod.TEMPLATE_HASH_LABEL, hash));
+            metadata.put("ownerReferences", replaceController(pod.controller(), owner));
+        }
+        return patch(pod, metadata);
+    }
+
+    /** Other owners stay. Never blockOwnerDeletion, which needs rights on the owner's finalizers. */
+    private static List<Object> replaceController(Meta.@Nullable Owner present, Meta.Owner owner) {
+        Object added = Map.of(
+                "apiVersion",
+                "apps/v1",
+                "kind",
+                owner.kind(),
+                "name",
+                owner.name(),
+                "uid",
+                owner.uid(),
+                "controller",
+                true);
+        return present == null || present.uid().equals(owner.uid())
+                ? List.of(added)
+                : List.of(Map.of("$patch", "delete", "uid", present.uid()), added);
+    }
+
+    private static Request patch(Meta pod, Map<String, Object> metadata) {
+        return Request.strategicPatch(Kind.POD.path(pod), Map.of("metadata", metadata));
+    }
+}

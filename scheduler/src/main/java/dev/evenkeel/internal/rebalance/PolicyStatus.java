@@ -1,0 +1,113 @@
+package dev.evenkeel.internal.rebalance;
+
+import dev.evenkeel.api.PlacementPolicy;
+import dev.evenkeel.internal.shape.Rank;
+import dev.evenkeel.internal.traffic.Splits;
+import dev.evenkeel.internal.workload.WorkloadRef;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a policy's status should say.
+ *
+ * @param peak null, like the split and the best peak, where there is no figure
+ */
+record PolicyStatus(
+        @Nullable String split,
+        @Nullable String peak,
+        @Nullable String bestPeak,
+        int movesPending,
+        List<Condition> conditions) {
+    /** A condition without its times. The status is {@code True}, {@code False} or {@code Unknown}. */
+    record Condition(String type, String status, String reason, String message) {}
+
+    private static final String BALANCED = "Balanced";
+    /** Of several workloads the policy shows the one that is worst off. */
+    private static final List<String> WORST_FIRST = List.of("False", "Unknown", "True");
+
+    /** {@code problem} says why the policy's latest version cannot be read. */
+    static PolicyStatus of(
+            List<Watched> workloads,
+            Optional<String> problem,
+            ServiceGauges gauges,
+            Function<Watched, Optional<Hold>> holds,
+            Set<WorkloadRef> moving) {
+        List<ServiceGauges.Reading> readings = workloads.stream()
+                .flatMap(workload -> workload.standing.services().stream())
+                .flatMap(service -> gauges.of(service).stream())
+                .filter(reading -> !Double.isNaN(reading.peak))
+                .toList();
+        Optional<ServiceGauges.Reading> worst = readings.stream()
+                .max(Comparator.comparingLong((ServiceGauges.Reading reading) -> Rank.millionths(reading.peak))
+                        .thenComparing(reading -> !reading.split.equals(Splits.PER_POD)));
+        Condition balanced = workloads.stream()
+                .map(workload -> balance(workload, holds, moving.contains(workload.ref)))
+                .min(Comparator.comparingInt(condition -> WORST_FIRST.indexOf(condition.status)))
+                .orElse(new Condition(BALANCED, "Unknown", "NoPods", "The policy governs no pod."));
+        return new PolicyStatus(
+                worst.map(reading -> reading.split).orElse(null),
+                worst.map(reading -> figure(reading.peak)).orElse(null),
+                figure(readings.stream()
+                        .mapToDouble(reading -> reading.bestPeak)
+                        .max()
+                        .orElse(Double.NaN)),
+                workloads.stream()
+                        .mapToInt(workload -> pending(workload, moving.contains(workload.ref)))
+                        .sum(),
+                List.of(
+                        balanced,
+                        workloads.stream()
+                                .flatMap(workload -> workload.costs.trouble().stream())
+                                .findFirst()
+                                .map(trouble ->
+                                        new Condition("DeletionCosts", "False", trouble.reason(), trouble.message()))
+                                .orElse(new Condition("DeletionCosts", "True", "Kept", "")),
+                        problem.map(why -> new Condition("Valid", "False", "Invalid", why))
+                                .orElse(new Condition("Valid", "True", "Accepted", ""))));
+    }
+
+    private static int pending(Watched workload, boolean moving) {
+        return moving
+                ? workload.movesInHand
+                : workload.currentOutlook().map(known -> known.moves().size()).orElse(0);
+    }
+
+    private static Condition balance(Watched workload, Function<Watched, Optional<Hold>> holds, boolean moving) {
+        if (moving) {
+            return about(workload, "False", "Moving", "pods are being moved");
+        }
+        if (!workload.standing.steady()) {
+            return about(workload, "Unknown", "Progressing", "it is rolling out or scaling, or a pod is not Ready");
+        }
+        if (workload.flawless) {
+            return about(workload, "True", "Even", "no move can improve it");
+        }
+        if (workload.standing.rebalance().mode() == PlacementPolicy.Mode.DISABLED) {
+            return about(workload, "Unknown", "Disabled", "rebalance.mode is Disabled");
+        }
+        Watched.Outlook outlook = workload.currentOutlook().orElse(null);
+        if (outlook == null) {
+            return about(workload, "Unknown", "Planning", "it has changed since the last plan");
+        }
+        if (!outlook.moves().isEmpty()) {
+            Hold hold = holds.apply(workload).orElse(new Hold("Waiting", "they wait for other workloads' moves"));
+            return about(workload, "False", hold.reason(), Planning.describe(outlook.moves()) + "; " + hold.message());
+        }
+        return outlook.blocked()
+                .map(blocked -> about(workload, "False", "Blocked", Planning.describe(blocked)))
+                .orElse(about(workload, "True", "NoMoveWorthMaking", "no move would gain more than its moveCost"));
+    }
+
+    private static Condition about(Watched workload, String status, String reason, String message) {
+        return new Condition(BALANCED, status, reason, workload.ref + ": " + message);
+    }
+
+    private static @Nullable String figure(double peak) {
+        return Double.isNaN(peak) ? null : String.format(Locale.ROOT, "%.2f", peak);
+    }
+}

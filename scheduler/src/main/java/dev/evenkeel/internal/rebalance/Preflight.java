@@ -1,0 +1,156 @@
+package dev.evenkeel.internal.rebalance;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.evenkeel.api.Meta;
+import dev.evenkeel.api.Pod;
+import dev.evenkeel.internal.engine.Engine;
+import dev.evenkeel.internal.engine.Ruling;
+import dev.evenkeel.internal.model.Controller;
+import dev.evenkeel.internal.plan.Mobility;
+import dev.evenkeel.internal.plan.Obstacle;
+import dev.evenkeel.internal.plan.Plan;
+import dev.evenkeel.internal.state.ClusterState;
+import dev.evenkeel.internal.state.NodeSlot;
+import dev.evenkeel.internal.state.Resident;
+import dev.evenkeel.internal.workload.Workload;
+import dev.evenkeel.internal.workload.WorkloadRef;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+
+/** Checks a planned batch against the live state, and writes its records. */
+final class Preflight {
+    /** A move that may begin. {@code workload} is the old pod's owner from then on. */
+    record Departure(Pod pod, MoveRecord record, Meta.Owner workload) {}
+
+    /** Either the departures, or why there are none. */
+    record Result(List<Departure> departures, Optional<String> refusal) {}
+
+    private final Engine engine;
+    private final ClusterState state;
+
+    Preflight(Engine engine) {
+        this.engine = engine;
+        this.state = engine.state();
+    }
+
+    Result check(List<Plan.Move> moves, Instant now) {
+        Map<Resident, Plan.Move> movers = new LinkedHashMap<>();
+        for (Plan.Move move : moves) {
+            Resident pod = state.pod(move.namespace(), move.pod())
+                    .filter(found -> !found.pod().meta().deleting()
+                            && move.from().equals(found.pod().nodeName()))
+                    .orElse(null);
+            if (pod == null) {
+                return new Result(List.of(), Optional.of("pod " + move.pod() + " has left " + move.from()));
+            }
+            movers.put(pod, move);
+        }
+        Optional<String> refusal = obstacle(movers).or(() -> lackOfRoom(movers));
+        return new Result(refusal.isPresent() ? List.of() : departures(movers, now), refusal);
+    }
+
+    private Optional<String> obstacle(Map<Resident, Plan.Move> movers) {
+        Mobility mobility = new Mobility(engine);
+        Set<WorkloadRef> checked = new HashSet<>();
+        return movers.entrySet().stream()
+                .flatMap(mover -> {
+                    Pod pod = mover.getKey().pod();
+                    Optional<String> ofWorkload = checked.add(mover.getValue().workload())
+                            ? obstacle(mobility, engine.workloads().of(pod))
+                            : Optional.empty();
+                    return ofWorkload
+                            .or(() -> mobility.of(pod).map(Obstacle::reason))
+                            .or(() -> Destinations.objection(
+                                    engine, pod, mover.getValue().to()))
+                            .stream();
+                })
+                .findFirst();
+    }
+
+    private static Optional<String> obstacle(Mobility mobility, Workload workload) {
+        return workload.controller().isPresent()
+                        && Standing.isSteady(workload, workload.members().get())
+                ? mobility.of(workload).map(Obstacle::reason)
+                : Optional.of("the pods of " + workload.ref() + " are changing");
+    }
+
+    /** Each arrival must pass the hard rules with the earlier ones in place, and the old pods too unless they go first. */
+    private Optional<String> lackOfRoom(Map<Resident, Plan.Move> movers) {
+        Map<Resident, @Nullable NodeSlot> homes = new HashMap<>();
+        List<Resident> standIns = new ArrayList<>();
+        try {
+            movers.forEach((pod, move) -> {
+                NodeSlot home = pod.node();
+                homes.put(pod, home);
+                state.place(pod, null);
+                if (!move.evictFirst() && home != null) {
+                    standIns.add(state.standIn(withoutHash(pod.pod()), home));
+                }
+            });
+            for (Map.Entry<Resident, Plan.Move> mover : movers.entrySet()) {
+                NodeSlot node = state.node(mover.getValue().to()).orElseThrow();
+                Ruling refusal = engine.checks(mover.getKey()).refusal(node);
+                if (refusal != null) {
+                    return Optional.of("rule " + refusal.rule() + " refuses a replacement on " + node.name());
+                }
+                state.place(mover.getKey(), node);
+            }
+            return Optional.empty();
+        } finally {
+            standIns.forEach(state::release);
+            homes.forEach(state::place);
+        }
+    }
+
+    private static Pod withoutHash(Pod pod) {
+        Map<String, String> labels = new HashMap<>(pod.labels());
+        labels.remove(Pod.TEMPLATE_HASH_LABEL);
+        return pod.withMeta(pod.meta().withLabels(labels));
+    }
+
+    private List<Departure> departures(Map<Resident, Plan.Move> movers, Instant now) {
+        String batch = UUID.randomUUID().toString();
+        Map<WorkloadRef, Workload> workloads = new HashMap<>();
+        Map<WorkloadRef, Instant> newest = new HashMap<>();
+        Map<WorkloadRef, Integer> sizes = new HashMap<>();
+        movers.values().forEach(move -> sizes.merge(move.workload(), 1, Integer::sum));
+        List<Departure> departures = new ArrayList<>();
+        movers.forEach((resident, move) -> {
+            Pod pod = resident.pod();
+            Workload workload = workloads.computeIfAbsent(
+                    move.workload(), unused -> engine.workloads().of(pod));
+            Controller controller = workload.controller().orElseThrow();
+            MoveRecord record = new MoveRecord(
+                    pod.meta().uid(),
+                    batch,
+                    requireNonNull(sizes.get(move.workload())),
+                    move.to(),
+                    requireNonNull(pod.meta().controller()),
+                    move.evictFirst() ? "" : requireNonNull(pod.labels().get(Pod.TEMPLATE_HASH_LABEL)),
+                    controller.replicas(),
+                    Review.revisionOf(controller),
+                    newest.computeIfAbsent(move.workload(), unused -> newestCreation(workload)),
+                    now);
+            departures.add(new Departure(pod, record, controller.asOwner()));
+        });
+        return departures;
+    }
+
+    private static Instant newestCreation(Workload workload) {
+        return workload.members().get().stream()
+                .map(member -> member.pod().meta().created())
+                .max(Comparator.naturalOrder())
+                .orElseThrow();
+    }
+}
