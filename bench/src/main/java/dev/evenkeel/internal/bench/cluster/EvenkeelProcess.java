@@ -23,14 +23,14 @@ public final class EvenkeelProcess extends ChildProcess {
         url = URI.create("http://127.0.0.1:" + port);
     }
 
-    /** Starts {@code serve} as the administrator and waits until it is ready. */
+    /** Starts {@code serve} under the chart's ServiceAccount and waits until it is ready. */
     public static EvenkeelProcess serve(LocalCluster cluster, String... flags) {
-        return start(cluster, cluster.admin(), "serve", flags).awaitReady();
+        return start(cluster, ChartAccount.scheduler(cluster), "serve", flags).awaitReady();
     }
 
-    /** Starts {@code extender} as the administrator and waits until it is ready. */
+    /** Starts {@code extender} under the chart's ServiceAccount and waits until it is ready. */
     public static EvenkeelProcess extender(LocalCluster cluster, String... flags) {
-        return start(cluster, cluster.admin(), "extender", flags).awaitReady();
+        return start(cluster, ChartAccount.extender(cluster), "extender", flags).awaitReady();
     }
 
     /** Starts a server command on a free port, without waiting. */

@@ -56,7 +56,8 @@ public final class ExtenderCommand implements Callable<Integer> {
                 alone.meanPeak(),
                 alone.verdict());
         try (LocalCluster cluster = backlog.start(App.KUBE_SCHEDULER)) {
-            EvenkeelProcess extender = EvenkeelProcess.extender(cluster);
+            EvenkeelProcess extender =
+                    EvenkeelProcess.start(cluster, cluster.admin(), "extender").awaitReady();
             Race extended = Race.run(cluster, backlog, () -> cluster.startKubeScheduler(configuration(extender.url())));
             ExtenderLatency latency =
                     ExtenderLatency.measure(cluster, extender.url(), backlog.app(0, App.KUBE_SCHEDULER));

@@ -91,7 +91,8 @@ public final class ThroughputCommand implements Callable<Integer> {
         Backlog backlog = new Backlog(Shape.ZONE_SPREAD, 30, 30);
         try (LocalCluster cluster = backlog.start(Racer.EVENKEEL.schedulerName());
                 BindingClock clock = new BindingClock(cluster)) {
-            EvenkeelProcess evenkeel = EvenkeelProcess.serve(cluster);
+            EvenkeelProcess evenkeel =
+                    EvenkeelProcess.start(cluster, cluster.admin(), "serve").awaitReady();
             evenkeel.await("a small backlog is bound", () -> clock.count() == backlog.pods());
             evenkeel.stop();
         }

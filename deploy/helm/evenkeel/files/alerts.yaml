@@ -1,0 +1,87 @@
+# A Prometheus rule file. Scrape with honor_labels, so that `namespace` and `service` stay those of the measured Service.
+groups:
+  - name: evenkeel
+    rules:
+      - alert: EvenkeelAbsent
+        expr: absent(evenkeel_leader)
+        for: 5m
+        labels: {severity: critical}
+        annotations:
+          summary: No replica of Evenkeel reports.
+          description: In scheduler mode its pods stay Pending. In extender mode they are placed without balance or policies.
+      - alert: EvenkeelReplicaDown
+        expr: up == 0 and on (job) evenkeel_leader
+        for: 10m
+        labels: {severity: warning}
+        annotations:
+          summary: "{{ $labels.instance }} does not answer."
+          description: In extender mode, the kube-scheduler beside it may be placing pods without balance or policies.
+      - alert: EvenkeelHasNoLeader
+        expr: max by (job) (evenkeel_leader) == 0
+        for: 2m
+        labels: {severity: critical}
+        annotations:
+          summary: No replica of Evenkeel holds the Lease.
+          description: Evenkeel binds and moves nothing. Look for Lease errors in its log.
+      - alert: EvenkeelWatchDown
+        expr: evenkeel_watches_down > 0
+        for: 1m
+        labels: {severity: warning}
+        annotations:
+          summary: "{{ $labels.instance }} is not hearing of changes to the cluster."
+          description: Its /healthz names the kinds. Check the API server and the ClusterRole.
+      - alert: EvenkeelCannotBind
+        expr: sum by (job) (rate(evenkeel_schedule_attempts_total{result="error"}[5m])) > 0
+        for: 15m
+        labels: {severity: warning}
+        annotations:
+          summary: Attempts to bind pods keep failing.
+          description: The pods' PodScheduled condition has the reason.
+      - alert: EvenkeelInternalErrors
+        expr: increase(evenkeel_internal_errors_total[15m]) > 0
+        labels: {severity: warning}
+        annotations:
+          summary: "{{ $labels.instance }} met an unexpected exception."
+          description: Its log has the stack trace.
+      - alert: EvenkeelUnreadableObjects
+        expr: max by (job) (evenkeel_unreadable_objects) > 0
+        for: 15m
+        labels: {severity: warning}
+        annotations:
+          summary: A PlacementPolicy or another object is invalid, so its latest version is not in force.
+          description: The log and the InvalidPolicy Event name the field.
+      - alert: EvenkeelCallersCutOff
+        expr: max by (namespace, service) (evenkeel_service_cut_off_callers) > 0
+        for: 5m
+        labels: {severity: critical}
+        annotations:
+          summary: "{{ $value }} callers cannot reach {{ $labels.namespace }}/{{ $labels.service }}."
+          description: Their nodes have none of its pods. `evenkeel audit` names the nodes.
+      - alert: EvenkeelUnevenTraffic
+        expr: >-
+          max by (namespace, service) (evenkeel_service_peak) > 1.5
+          and max by (namespace, service) (evenkeel_service_peak - evenkeel_service_best_peak) > 0.25
+        for: 30m
+        labels: {severity: warning}
+        annotations:
+          summary: 'A pod of {{ $labels.namespace }}/{{ $labels.service }} takes {{ printf "%.2f" $value }} times its share.'
+          description: Moves would lower that. `evenkeel plan` lists them, and the policy's status says what holds them back.
+      - alert: EvenkeelMovesUndone
+        expr: sum by (job) (increase(evenkeel_moves_total{outcome!="completed"}[1h])) > 3
+        labels: {severity: warning}
+        annotations:
+          summary: Moves keep being undone or abandoned.
+          description: The workload's Events say why.
+      - alert: EvenkeelExtenderSlow
+        expr: histogram_quantile(0.9, sum by (job, le) (rate(evenkeel_extender_duration_seconds_bucket[5m]))) > 2
+        for: 10m
+        labels: {severity: warning}
+        annotations:
+          summary: The extender answers close to kube-scheduler's time-out.
+          description: An ignorable extender that is late is passed over. Give it more CPU.
+      - alert: EvenkeelExtenderOverruled
+        expr: sum by (job) (increase(evenkeel_extender_reservations_ended_total{outcome="corrected"}[15m])) > 5
+        labels: {severity: warning}
+        annotations:
+          summary: kube-scheduler keeps choosing other nodes than the extender's.
+          description: Check the extender's weight and time-out, and any other extenders.

@@ -1,0 +1,68 @@
+{{- define "evenkeel.name" -}}
+{{- if contains .Chart.Name .Release.Name -}}
+{{ .Release.Name }}
+{{- else -}}
+{{ .Release.Name }}-{{ .Chart.Name }}
+{{- end -}}
+{{- end }}
+
+{{- define "evenkeel.selector" -}}
+app.kubernetes.io/name: {{ .Chart.Name }}
+app.kubernetes.io/instance: {{ .Release.Name | quote }}
+{{- end }}
+
+{{- define "evenkeel.labels" -}}
+{{ include "evenkeel.selector" . }}
+app.kubernetes.io/version: {{ .Chart.AppVersion | quote }}
+{{- end }}
+
+{{/* Takes the image's values and the default tag. */}}
+{{- define "evenkeel.image" -}}
+{{- $image := first . -}}
+{{- if $image.digest -}}
+{{ printf "%s@%s" $image.repository $image.digest | quote }}
+{{- else -}}
+{{ printf "%s:%s" $image.repository ($image.tag | default (last .)) | quote }}
+{{- end -}}
+{{- end }}
+
+{{- define "evenkeel.lease" -}}
+{{ .Values.schedulerName }}{{ if eq .Values.mode "extender" }}-extender{{ end }}
+{{- end }}
+
+{{- define "evenkeel.subjects" -}}
+subjects:
+  - kind: ServiceAccount
+    name: {{ include "evenkeel.name" . }}
+    namespace: {{ .Release.Namespace | quote }}
+{{- end }}
+
+{{- define "evenkeel.containerSecurity" -}}
+securityContext:
+  allowPrivilegeEscalation: false
+  readOnlyRootFilesystem: true
+  capabilities: {drop: [ALL]}
+{{- end }}
+
+{{- define "evenkeel.kubeSchedulerConfiguration" -}}
+apiVersion: kubescheduler.config.k8s.io/v1
+kind: KubeSchedulerConfiguration
+leaderElection:
+  leaderElect: true
+  resourceNamespace: {{ .Release.Namespace | quote }}
+  resourceName: {{ .Values.schedulerName }}-kube-scheduler
+# The extender can only choose among the nodes that it is offered.
+percentageOfNodesToScore: 100
+profiles:
+  - schedulerName: {{ .Values.schedulerName | quote }}
+extenders:
+  - urlPrefix: http://127.0.0.1:{{ .Values.extender.port }}
+    filterVerb: filter
+    prioritizeVerb: prioritize
+    preemptVerb: preempt
+    # The extender's choice must outweigh all of kube-scheduler's own scores together.
+    weight: 200
+    nodeCacheCapable: {{ .Values.extender.nodeCacheCapable }}
+    ignorable: {{ .Values.extender.ignorable }}
+    httpTimeout: {{ .Values.extender.httpTimeout }}
+{{- end }}

@@ -1,0 +1,145 @@
+{{- $name := include "evenkeel.name" . }}
+{{- $extender := eq .Values.mode "extender" }}
+{{- $annotations := deepCopy (.Values.podAnnotations | default dict) }}
+{{- if $extender }}
+{{- $_ := set $annotations "checksum/config" (include "evenkeel.kubeSchedulerConfiguration" . | sha256sum) }}
+{{- end -}}
+apiVersion: apps/v1
+kind: Deployment
+metadata:
+  name: {{ $name }}
+  namespace: {{ .Release.Namespace | quote }}
+  labels: {{- include "evenkeel.labels" . | nindent 4 }}
+spec:
+  replicas: {{ .Values.replicaCount }}
+  strategy:
+    rollingUpdate: {maxUnavailable: 0, maxSurge: 1}
+  selector:
+    matchLabels: {{- include "evenkeel.selector" . | nindent 6 }}
+  template:
+    metadata:
+      labels: {{- merge (include "evenkeel.labels" . | fromYaml) (.Values.podLabels | default dict) | toYaml | nindent 8 }}
+      {{- with $annotations }}
+      annotations: {{- toYaml . | nindent 8 }}
+      {{- end }}
+    spec:
+      # Evenkeel must never depend on itself to start.
+      schedulerName: default-scheduler
+      serviceAccountName: {{ $name }}
+      enableServiceLinks: false
+      {{- range $field := list "affinity" "imagePullSecrets" "nodeSelector" "priorityClassName" "tolerations" }}
+      {{- with get $.Values $field }}
+      {{- dict $field . | toYaml | nindent 6 }}
+      {{- end }}
+      {{- end }}
+      {{- with .Values.podSecurityContext }}
+      securityContext: {{- toYaml . | nindent 8 }}
+      {{- end }}
+      topologySpreadConstraints:
+        {{- range list "topology.kubernetes.io/zone" "kubernetes.io/hostname" }}
+        - topologyKey: {{ . }}
+          maxSkew: 1
+          whenUnsatisfiable: ScheduleAnyway
+          matchLabelKeys: [pod-template-hash]
+          labelSelector:
+            matchLabels: {{- include "evenkeel.selector" $ | nindent 14 }}
+        {{- end }}
+      containers:
+        - name: evenkeel
+          image: {{ include "evenkeel.image" (list .Values.image .Chart.AppVersion) }}
+          imagePullPolicy: {{ .Values.image.pullPolicy }}
+          args:
+            {{- if $extender }}
+            - extender
+            - --listen=127.0.0.1:{{ .Values.extender.port }}
+            - --status-listen=:8080
+            {{- else }}
+            - serve
+            - --listen=:8080
+            {{- end }}
+            - --scheduler-name={{ .Values.schedulerName }}
+            - --leader-elect-resource-namespace={{ .Release.Namespace }}
+            - --leader-elect-resource-name={{ include "evenkeel.lease" . }}
+            {{- if .Values.plugins.volume }}
+            - --plugins=/plugins
+            {{- end }}
+            {{- range .Values.extraArgs }}
+            - {{ quote . }}
+            {{- end }}
+          {{- with .Values.extraEnv }}
+          env: {{- toYaml . | nindent 12 }}
+          {{- end }}
+          ports:
+            - {name: http, containerPort: 8080}
+          startupProbe:
+            httpGet: {path: /healthz, port: http}
+            periodSeconds: 2
+            failureThreshold: 90
+          livenessProbe:
+            httpGet: {path: /healthz, port: http}
+            timeoutSeconds: 5
+          readinessProbe:
+            httpGet: {path: /readyz, port: http}
+            periodSeconds: 5
+            timeoutSeconds: 5
+          resources: {{- toYaml .Values.resources | nindent 12 }}
+          {{- include "evenkeel.containerSecurity" . | nindent 10 }}
+          volumeMounts:
+            - {name: tmp, mountPath: /tmp}
+            {{- if .Values.plugins.volume }}
+            - {name: plugins, mountPath: /plugins, readOnly: true}
+            {{- end }}
+        {{- if $extender }}
+        {{- /* Managed clusters add a suffix to their version, which no image has. */}}
+        {{- $version := semver .Capabilities.KubeVersion.Version }}
+        {{- $tag := printf "v%d.%d.%d" $version.Major $version.Minor $version.Patch }}
+        - name: kube-scheduler
+          image: {{ include "evenkeel.image" (list .Values.kubeScheduler.image $tag) }}
+          imagePullPolicy: {{ .Values.kubeScheduler.image.pullPolicy }}
+          command: [kube-scheduler]
+          args:
+            - --config=/etc/kube-scheduler/config.yaml
+            # Spares it the right to read ConfigMaps in kube-system.
+            - --authentication-skip-lookup
+            # It hears nothing when a policy changes, so this is how long a pod that a policy refused may wait.
+            - --pod-max-in-unschedulable-pods-duration=30s
+            {{- range .Values.kubeScheduler.extraArgs }}
+            - {{ quote . }}
+            {{- end }}
+          ports:
+            - {name: kube-scheduler, containerPort: 10259}
+          livenessProbe:
+            httpGet: {path: /healthz, port: kube-scheduler, scheme: HTTPS}
+            initialDelaySeconds: 15
+            timeoutSeconds: 5
+          readinessProbe:
+            httpGet: {path: /healthz, port: kube-scheduler, scheme: HTTPS}
+            timeoutSeconds: 5
+          resources: {{- toYaml .Values.kubeScheduler.resources | nindent 12 }}
+          {{- include "evenkeel.containerSecurity" . | nindent 10 }}
+          volumeMounts:
+            - {name: kube-scheduler, mountPath: /etc/kube-scheduler, readOnly: true}
+        {{- end }}
+      volumes:
+        - name: tmp
+          emptyDir: {sizeLimit: 64Mi}
+        {{- with .Values.plugins.volume }}
+        - name: plugins
+          {{- toYaml . | nindent 10 }}
+        {{- end }}
+        {{- if $extender }}
+        - name: kube-scheduler
+          configMap: {name: {{ $name }}-kube-scheduler}
+        {{- end }}
+---
+apiVersion: policy/v1
+kind: PodDisruptionBudget
+metadata:
+  name: {{ $name }}
+  namespace: {{ .Release.Namespace | quote }}
+  labels: {{- include "evenkeel.labels" . | nindent 4 }}
+spec:
+  maxUnavailable: 1
+  unhealthyPodEvictionPolicy: AlwaysAllow
+  selector:
+    matchLabels: {{- include "evenkeel.selector" . | nindent 6 }}

@@ -1,0 +1,87 @@
+# scheduler: Evenkeel places the pods itself.
+# extender: a stock kube-scheduler places them, with Evenkeel beside it as its extender.
+mode: scheduler
+
+# What workloads put in spec.schedulerName, in either mode.
+schedulerName: evenkeel
+
+replicaCount: 2
+
+# No image is published. Build one (docs/install.md) and name it here.
+image:
+  repository: evenkeel
+  # Default: the chart's appVersion.
+  tag: ""
+  # Wins over the tag.
+  digest: ""
+  pullPolicy: IfNotPresent
+imagePullSecrets: []
+
+rebalancing:
+  # Grants the right to evict pods. Without it, a policy's `mode: Apply` only proposes.
+  enabled: false
+  # Where that right holds. Empty means everywhere.
+  namespaces: []
+
+plugins:
+  # Any volume that holds plugin jars, such as {configMap: {name: evenkeel-plugins}}.
+  volume: {}
+  # RBAC rules for the writes that plugins ask for before a binding.
+  rules: []
+
+# These two apply in extender mode only.
+extender:
+  # On loopback: only the kube-scheduler in the same pod can reach it.
+  port: 8888
+  # While the extender is down, true schedules pods without it, and so without policies' hard rules.
+  # false leaves them Pending.
+  ignorable: true
+  # An answer may wait up to a second for Evenkeel's watches.
+  httpTimeout: 3s
+  # false sends every node in full with every request.
+  nodeCacheCapable: true
+kubeScheduler:
+  image:
+    repository: registry.k8s.io/kube-scheduler
+    # Default: the cluster's version.
+    tag: ""
+    digest: ""
+    pullPolicy: IfNotPresent
+  resources:
+    requests: {cpu: 100m, memory: 256Mi}
+    limits: {memory: 2Gi}
+  extraArgs: []
+
+monitoring:
+  # The first two need the Prometheus Operator.
+  podMonitor:
+    enabled: false
+    labels: {}
+  alerts:
+    enabled: false
+    labels: {}
+  # A ConfigMap for Grafana's dashboard sidecar.
+  dashboard:
+    enabled: false
+    labels: {grafana_dashboard: "1"}
+
+# The heap may take three quarters of the memory limit.
+resources:
+  requests: {cpu: 200m, memory: 384Mi}
+  limits: {memory: 1Gi}
+
+extraArgs: []
+extraEnv: []
+podLabels: {}
+podAnnotations: {}
+priorityClassName: ""
+nodeSelector:
+  kubernetes.io/os: linux
+tolerations: []
+affinity: {}
+
+podSecurityContext:
+  runAsNonRoot: true
+  runAsUser: 65532
+  runAsGroup: 65532
+  seccompProfile: {type: RuntimeDefault}

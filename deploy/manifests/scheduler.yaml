@@ -1,0 +1,233 @@
+# Rendered from the Helm chart by deploy/manifests/render. Change the chart, not this file.
+---
+# Source: evenkeel/templates/deployment.yaml
+apiVersion: policy/v1
+kind: PodDisruptionBudget
+metadata:
+  name: evenkeel
+  namespace: "kube-system"
+  labels:
+    app.kubernetes.io/name: evenkeel
+    app.kubernetes.io/instance: "evenkeel"
+    app.kubernetes.io/version: "0.1.0"
+spec:
+  maxUnavailable: 1
+  unhealthyPodEvictionPolicy: AlwaysAllow
+  selector:
+    matchLabels:
+      app.kubernetes.io/name: evenkeel
+      app.kubernetes.io/instance: "evenkeel"
+
+---
+# Source: evenkeel/templates/rbac.yaml
+apiVersion: v1
+kind: ServiceAccount
+metadata:
+  name: evenkeel
+  namespace: "kube-system"
+  labels:
+    app.kubernetes.io/name: evenkeel
+    app.kubernetes.io/instance: "evenkeel"
+    app.kubernetes.io/version: "0.1.0"
+---
+# Source: evenkeel/templates/rbac.yaml
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  name: evenkeel
+  labels:
+    app.kubernetes.io/name: evenkeel
+    app.kubernetes.io/instance: "evenkeel"
+    app.kubernetes.io/version: "0.1.0"
+rules:
+  # What placement reads.
+  - apiGroups: [""]
+    resources: [namespaces, nodes, persistentvolumeclaims, persistentvolumes, pods, services]
+    verbs: [list, watch]
+  - apiGroups: [apps]
+    resources: [daemonsets, deployments, replicasets, statefulsets]
+    verbs: [list, watch]
+  - apiGroups: [policy]
+    resources: [poddisruptionbudgets]
+    verbs: [list, watch]
+  - apiGroups: [networking.k8s.io]
+    resources: [networkpolicies]
+    verbs: [list, watch]
+  - apiGroups: [storage.k8s.io]
+    resources: [csidrivers, csinodes, csistoragecapacities, storageclasses, volumeattachments]
+    verbs: [list, watch]
+  - apiGroups: [evenkeel.dev]
+    resources: [placementpolicies]
+    verbs: [get, list, watch]
+  # Reporting.
+  - apiGroups: [evenkeel.dev]
+    resources: [placementpolicies/status]
+    verbs: [patch]
+  - apiGroups: [events.k8s.io]
+    resources: [events]
+    verbs: [create]
+  # Deletion costs, and the record of a move.
+  - apiGroups: [""]
+    resources: [pods]
+    verbs: [patch]
+  # Binding, and saying why not.
+  - apiGroups: [""]
+    resources: [pods/binding]
+    verbs: [create]
+  - apiGroups: [""]
+    resources: [pods/status]
+    verbs: [patch]
+  # Reading a pod whose binding got no answer, and preemption.
+  - apiGroups: [""]
+    resources: [pods]
+    verbs: [get, delete]
+  # Volumes that wait for their first consumer.
+  - apiGroups: [""]
+    resources: [persistentvolumeclaims, persistentvolumes]
+    verbs: [patch]
+---
+# Source: evenkeel/templates/rbac.yaml
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRoleBinding
+metadata:
+  name: evenkeel
+  labels:
+    app.kubernetes.io/name: evenkeel
+    app.kubernetes.io/instance: "evenkeel"
+    app.kubernetes.io/version: "0.1.0"
+roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: evenkeel}
+subjects:
+  - kind: ServiceAccount
+    name: evenkeel
+    namespace: "kube-system"
+---
+# Source: evenkeel/templates/rbac.yaml
+apiVersion: rbac.authorization.k8s.io/v1
+kind: Role
+metadata:
+  name: evenkeel-lease
+  namespace: "kube-system"
+  labels:
+    app.kubernetes.io/name: evenkeel
+    app.kubernetes.io/instance: "evenkeel"
+    app.kubernetes.io/version: "0.1.0"
+rules:
+  # RBAC cannot limit create by name.
+  - apiGroups: [coordination.k8s.io]
+    resources: [leases]
+    verbs: [create]
+  - apiGroups: [coordination.k8s.io]
+    resources: [leases]
+    resourceNames:
+      - "evenkeel"
+    verbs: [get, update]
+---
+# Source: evenkeel/templates/rbac.yaml
+apiVersion: rbac.authorization.k8s.io/v1
+kind: RoleBinding
+metadata:
+  name: evenkeel-lease
+  namespace: "kube-system"
+  labels:
+    app.kubernetes.io/name: evenkeel
+    app.kubernetes.io/instance: "evenkeel"
+    app.kubernetes.io/version: "0.1.0"
+roleRef: {apiGroup: rbac.authorization.k8s.io, kind: Role, name: evenkeel-lease}
+subjects:
+  - kind: ServiceAccount
+    name: evenkeel
+    namespace: "kube-system"
+
+---
+# Source: evenkeel/templates/deployment.yaml
+apiVersion: apps/v1
+kind: Deployment
+metadata:
+  name: evenkeel
+  namespace: "kube-system"
+  labels:
+    app.kubernetes.io/name: evenkeel
+    app.kubernetes.io/instance: "evenkeel"
+    app.kubernetes.io/version: "0.1.0"
+spec:
+  replicas: 2
+  strategy:
+    rollingUpdate: {maxUnavailable: 0, maxSurge: 1}
+  selector:
+    matchLabels:
+      app.kubernetes.io/name: evenkeel
+      app.kubernetes.io/instance: "evenkeel"
+  template:
+    metadata:
+      labels:
+        app.kubernetes.io/instance: evenkeel
+        app.kubernetes.io/name: evenkeel
+        app.kubernetes.io/version: 0.1.0
+    spec:
+      # Evenkeel must never depend on itself to start.
+      schedulerName: default-scheduler
+      serviceAccountName: evenkeel
+      enableServiceLinks: false
+      nodeSelector:
+        kubernetes.io/os: linux
+      securityContext:
+        runAsGroup: 65532
+        runAsNonRoot: true
+        runAsUser: 65532
+        seccompProfile:
+          type: RuntimeDefault
+      topologySpreadConstraints:
+        - topologyKey: topology.kubernetes.io/zone
+          maxSkew: 1
+          whenUnsatisfiable: ScheduleAnyway
+          matchLabelKeys: [pod-template-hash]
+          labelSelector:
+            matchLabels:
+              app.kubernetes.io/name: evenkeel
+              app.kubernetes.io/instance: "evenkeel"
+        - topologyKey: kubernetes.io/hostname
+          maxSkew: 1
+          whenUnsatisfiable: ScheduleAnyway
+          matchLabelKeys: [pod-template-hash]
+          labelSelector:
+            matchLabels:
+              app.kubernetes.io/name: evenkeel
+              app.kubernetes.io/instance: "evenkeel"
+      containers:
+        - name: evenkeel
+          image: "evenkeel:0.1.0"
+          imagePullPolicy: IfNotPresent
+          args:
+            - serve
+            - --listen=:8080
+            - --scheduler-name=evenkeel
+            - --leader-elect-resource-namespace=kube-system
+            - --leader-elect-resource-name=evenkeel
+          ports:
+            - {name: http, containerPort: 8080}
+          startupProbe:
+            httpGet: {path: /healthz, port: http}
+            periodSeconds: 2
+            failureThreshold: 90
+          livenessProbe:
+            httpGet: {path: /healthz, port: http}
+            timeoutSeconds: 5
+          readinessProbe:
+            httpGet: {path: /readyz, port: http}
+            periodSeconds: 5
+            timeoutSeconds: 5
+          resources:
+            limits:
+              memory: 1Gi
+            requests:
+              cpu: 200m
+              memory: 384Mi
+          securityContext:
+            allowPrivilegeEscalation: false
+            readOnlyRootFilesystem: true
+            capabilities: {drop: [ALL]}
+          volumeMounts:
+            - {name: tmp, mountPath: /tmp}
+      volumes:
+        - name: tmp
+          emptyDir: {sizeLimit: 64Mi}

@@ -1,0 +1,143 @@
+package dev.evenkeel.internal.e2e;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.evenkeel.internal.bench.cluster.Checkout;
+import dev.evenkeel.internal.bench.cluster.Command;
+import dev.evenkeel.internal.bench.cluster.EvenkeelProcess;
+import dev.evenkeel.internal.bench.cluster.KubeBinaries;
+import dev.evenkeel.internal.bench.cluster.Kubeconfig;
+import dev.evenkeel.internal.bench.cluster.LocalCluster;
+import dev.evenkeel.internal.bench.cluster.Nodes;
+import dev.evenkeel.internal.bench.cluster.Wait;
+import io.fabric8.kubernetes.api.model.Container;
+import io.fabric8.kubernetes.api.model.HasMetadata;
+import io.fabric8.kubernetes.api.model.PodSpec;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class ChartIT {
+    private static final String EVERYTHING =
+            "rebalancing.enabled=true,plugins.volume.configMap.name=jars,monitoring.alerts.enabled=true,"
+                    + "monitoring.podMonitor.enabled=true,monitoring.dashboard.enabled=true,podLabels.team=edge,extraArgs={--watch-tolerance=1m}";
+
+    @ParameterizedTest
+    @ValueSource(strings = {"mode=scheduler", "mode=extender"})
+    void passesLint(String mode) {
+        assertThat(Chart.helm("lint", mode).orThrow()).contains("0 chart(s) failed");
+        assertThat(Chart.helm("lint", mode, EVERYTHING).orThrow()).contains("0 chart(s) failed");
+        assertThat(Chart.rendered(mode, EVERYTHING).objects())
+                .extracting(HasMetadata::getKind)
+                .contains("PodMonitor", "PrometheusRule");
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "mode=webhook,mode",
+        "schedulerName=default-scheduler,schedulerName",
+        "rebalancing.enable=true,enable",
+        "extender.port=8080,port"
+    })
+    void refusesABadValue(String value, String named) {
+        Command refused = Chart.helm("template", value);
+        assertThat(refused.succeeded()).isFalse();
+        assertThat(refused.err()).contains("schema", named);
+    }
+
+    @Test
+    void thePlainManifestsAreCurrent(@TempDir Path folder) throws IOException {
+        ProcessBuilder render =
+                new ProcessBuilder(Checkout.path("deploy/manifests/render").toString(), folder.toString());
+        render.environment().put("HELM", Chart.helm());
+        Command.run(render).orThrow();
+        for (String file : List.of("scheduler.yaml", "extender.yaml", "rebalancing.yaml")) {
+            // As objects, because versions of Helm differ in blank lines.
+            assertThat(Chart.parse(Files.readString(Checkout.path("deploy/manifests/" + file))))
+                    .as("%s; run deploy/manifests/render", file)
+                    .isNotEmpty()
+                    .containsExactlyInAnyOrderElementsOf(Chart.parse(Files.readString(folder.resolve(file))));
+        }
+    }
+
+    @Test
+    @WithCluster
+    void installsSchedulesAndEvictsOnlyWhereAllowed(LocalCluster cluster) {
+        cluster.create(Nodes.grid(3, 1));
+        cluster.startKubeScheduler();
+        PodSpec pod = InstallScenario.install(cluster.client(), cluster.admin().file());
+        Kubeconfig account = cluster.serviceAccount(InstallScenario.NAMESPACE, pod.getServiceAccountName());
+        EvenkeelProcess evenkeel = Chart.startEvenkeel(cluster, pod, account);
+
+        InstallScenario.schedulesAWorkload(cluster.client());
+        assertThat(evenkeel.log()).doesNotContain("WARN", "ERROR");
+        assertThat(pod.getContainers())
+                .allMatch(container -> container.getSecurityContext().getReadOnlyRootFilesystem());
+        assertThat(List.of(
+                        "create pods --subresource=eviction",
+                        "list secrets",
+                        "get configmaps",
+                        "create pods",
+                        "patch deployments",
+                        "patch nodes",
+                        "update leases/kube-scheduler"))
+                .noneMatch(action -> may(cluster, action + " --all-namespaces"));
+
+        InstallScenario.helm(
+                cluster.admin().file(), "upgrade", "rebalancing.enabled=true", "rebalancing.namespaces={default}");
+        Wait.until("it may evict", () -> may(cluster, "create pods --subresource=eviction --namespace=default"));
+        assertThat(may(cluster, "create pods --subresource=eviction --namespace=kube-system"))
+                .isFalse();
+    }
+
+    @Test
+    @WithCluster
+    void installsBesideAKubeSchedulerThatAcceptsItsArguments(LocalCluster cluster) {
+        cluster.create(Nodes.grid(3, 1));
+        cluster.startKubeScheduler();
+        PodSpec pod = InstallScenario.install(cluster.client(), cluster.admin().file(), "mode=extender");
+        Container kubeScheduler = pod.getContainers().getLast();
+        String configuration = cluster.client()
+                .configMaps()
+                .inNamespace(InstallScenario.NAMESPACE)
+                .withName("evenkeel-kube-scheduler")
+                .require()
+                .getData()
+                .get("config.yaml");
+        Path file = cluster.directory()
+                .write(
+                        "config.yaml",
+                        configuration + "\nclientConnection: {kubeconfig: "
+                                + cluster.admin().file() + "}\n");
+        Path understood = cluster.directory().newPath("understood.yaml");
+
+        List<String> line =
+                new ArrayList<>(List.of(KubeBinaries.path("kube-scheduler").toString()));
+        line.addAll(kubeScheduler.getArgs());
+        line.addAll(List.of("--config=" + file, "--secure-port=0", "--write-config-to=" + understood));
+        Command.run(new ProcessBuilder(line)).orThrow();
+        assertThat(understood).content().contains("ignorable: true", "percentageOfNodesToScore: 100");
+        assertThat(kubeScheduler.getImage())
+                .endsWith(":v"
+                        + cluster.client()
+                                .getKubernetesVersion()
+                                .getGitVersion()
+                                .replaceAll("^v|[-+].*", ""));
+    }
+
+    private static boolean may(LocalCluster cluster, String action) {
+        String account = "system:serviceaccount:" + InstallScenario.NAMESPACE + ":evenkeel";
+        String answer = cluster.kubectl(("auth can-i " + action + " --as=" + account).split(" "))
+                .out()
+                .strip();
+        assertThat(answer).isIn("yes", "no");
+        return answer.equals("yes");
+    }
+}
