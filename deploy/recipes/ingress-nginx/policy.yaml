@@ -1,0 +1,12 @@
+apiVersion: evenkeel.dev/v1alpha1
+kind: PlacementPolicy
+metadata:
+  name: ingress-nginx
+  namespace: ingress-nginx
+spec:
+  selector:
+    matchLabels:
+      app.kubernetes.io/name: ingress-nginx
+      app.kubernetes.io/component: controller
+  rebalance:
+    mode: Propose

@@ -1,0 +1,5 @@
+# A patch for the controller's Deployment, since its chart has no value for this field.
+spec:
+  template:
+    spec:
+      schedulerName: evenkeel
