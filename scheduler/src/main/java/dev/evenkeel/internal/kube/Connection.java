@@ -37,6 +37,7 @@ public final class Connection implements AutoCloseable {
     private final Decoder decoder = new Decoder();
     private final Vertx vertx;
     private final HttpClient http;
+    private final GuardedSender sender;
 
     /** Contacts no server yet. */
     public Connection(Credentials credentials) {
@@ -56,7 +57,9 @@ public final class Connection implements AutoCloseable {
                         .setClassPathResolvingEnabled(false)
                         .setFileCachingEnabled(false)));
         try {
-            this.http = new Transport(vertx).newBuilder(config).build();
+            Transport transport = new Transport(vertx);
+            this.http = transport.newBuilder(config).build();
+            this.sender = new GuardedSender(vertx, http, transport, config, server);
         } catch (RuntimeException e) {
             vertx.close();
             throw KubeException.misconfigured(
@@ -145,6 +148,10 @@ public final class Connection implements AutoCloseable {
 
     KubeException failure(String attempt, Reply reply) {
         return failure(attempt, reply.status(), reply.message());
+    }
+
+    GuardedSender sender() {
+        return sender;
     }
 
     HttpClient http() {

@@ -110,15 +110,14 @@ public final class Writer {
             return waiting.size() + inFlight;
         }
 
-        @SuppressWarnings("FutureReturnValueIgnored") // The future cannot fail, and the thread reports what is thrown.
         void startNext() {
             Write write = waiting.remove();
             Request request = write.request().get();
             long millis = Math.clamp(leadership.untilSuccessor().toMillis(), 1, Connection.TIMEOUT.toMillis());
             inFlight++;
-            connection
-                    .send(request, Duration.ofMillis(millis))
-                    .thenAccept(reply -> thread.execute(() -> finish(write, reply)));
+            long askedIn = term;
+            connection.sender().send(request, Duration.ofMillis(millis), () -> leadership.term() == askedIn,
+                    reply -> thread.execute(() -> finish(write, reply)));
         }
 
         private void finish(Write write, Reply reply) {

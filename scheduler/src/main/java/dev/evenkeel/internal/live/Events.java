@@ -69,7 +69,7 @@ public final class Events {
             // The name is the same in every attempt, so a conflict means that an earlier one got through.
             if (reply.ok() || reply.status() == Reply.CONFLICT) {
                 written.increment();
-            } else if (reply.transientFailure() && attempt < ATTEMPTS) {
+            } else if ((reply.transientFailure() || !reply.sent()) && attempt < ATTEMPTS) {
                 thread.after(Duration.ofSeconds(attempt), () -> send(event, attempt + 1));
             } else {
                 dropped.increment();
