@@ -61,7 +61,7 @@ public final class LiveCluster {
     private final ClusterState state = new ClusterState();
     private final Engine engine;
     private final StateThread thread;
-    private final Mirror mirror = new Mirror(state, this::changed, this::unreadable);
+    private final Mirror mirror;
     private final Watches watches;
     private final Writer writer;
     private final Events events;
@@ -78,6 +78,9 @@ public final class LiveCluster {
         this.meters = meters;
         this.engine = new Engine(state, plugins);
         this.thread = new StateThread(meters);
+        PolicyWarnings warnings = new PolicyWarnings(this, plugins);
+        components.add(warnings);
+        this.mirror = new Mirror(state, this::changed, warnings::unreadable);
         this.watches = new Watches(connection, (before, after) -> thread.execute(() -> mirror.apply(before, after)));
         this.writer = new Writer(connection, leadership, thread);
         this.events = new Events(writer, thread, meters, settings.name(), settings.instance());
@@ -249,9 +252,6 @@ public final class LiveCluster {
         boolean begins = term != Leadership.NOT_LEADING && !stopping;
         writer.openFor(begins ? term : Leadership.NOT_LEADING);
         setLeading(begins);
-        if (begins) {
-            unreadable().forEach(this::warnOwner);
-        }
     }
 
     private void setLeading(boolean now) {
@@ -263,22 +263,6 @@ public final class LiveCluster {
 
     private void changed(@Nullable ClusterObject before, @Nullable ClusterObject after) {
         tell(component -> component.changed(before, after));
-    }
-
-    private void unreadable(Observed observed) {
-        log.warn("Cannot read {}", observed.complaint());
-        if (leading()) {
-            warnOwner(observed);
-        }
-    }
-
-    private void warnOwner(Observed observed) {
-        if (observed.kind() == Kind.POLICY) {
-            String effect =
-                    observed.object() == null ? "It is not in force." : "Its last valid version stays in force.";
-            events.warning(
-                    Kind.POLICY, observed.meta(), "InvalidPolicy", "Reading", observed.problem() + ". " + effect);
-        }
     }
 
     private void dropStaleCounters() {

@@ -1,0 +1,61 @@
+package dev.evenkeel.internal.live;
+
+import dev.evenkeel.api.ClusterObject;
+import dev.evenkeel.api.Meta;
+import dev.evenkeel.api.PlacementPolicy;
+import dev.evenkeel.internal.engine.Plugins;
+import dev.evenkeel.internal.kube.Kind;
+import dev.evenkeel.internal.kube.Observed;
+import dev.evenkeel.internal.policy.PolicyNames;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Tells a policy's owner, by an Event, what no schema can: that it is invalid, or names a plugin that is not loaded. */
+final class PolicyWarnings implements Component {
+    private static final Logger log = LoggerFactory.getLogger(PolicyWarnings.class);
+
+    private final LiveCluster cluster;
+    private final PolicyNames loaded;
+
+    PolicyWarnings(LiveCluster cluster, Plugins plugins) {
+        this.cluster = cluster;
+        this.loaded = new PolicyNames(plugins.splits().keySet(), plugins.names());
+    }
+
+    @Override
+    public void changed(@Nullable ClusterObject before, @Nullable ClusterObject after) {
+        if (after instanceof PlacementPolicy policy
+                && !(before instanceof PlacementPolicy old && loaded.problems(old).equals(loaded.problems(policy)))) {
+            checkNames(policy);
+        }
+    }
+
+    @Override
+    public void leadershipChanged(boolean leading) {
+        if (leading) {
+            cluster.unreadable().forEach(this::unreadable);
+            cluster.state().all(PlacementPolicy.class).forEach(this::checkNames);
+        }
+    }
+
+    void unreadable(Observed observed) {
+        if (observed.kind() == Kind.POLICY) {
+            String effect = observed.object() == null ? "It is not in force." : "Its last valid version stays in force.";
+            warn(observed.meta(), observed.problem(), effect);
+        } else {
+            log.warn("Cannot read {}", observed.complaint());
+        }
+    }
+
+    private void checkNames(PlacementPolicy policy) {
+        loaded.problems(policy).forEach(problem -> warn(policy.meta(), problem, "The rest of it is in force."));
+    }
+
+    private void warn(Meta policy, @Nullable String problem, String effect) {
+        if (cluster.leading()) {
+            log.warn("PlacementPolicy {}: {} ({})", policy.key(), problem, effect);
+            cluster.events().warning(Kind.POLICY, policy, "InvalidPolicy", "Reading", effect + " " + problem);
+        }
+    }
+}
