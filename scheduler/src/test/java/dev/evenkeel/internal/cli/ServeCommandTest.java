@@ -1,0 +1,39 @@
+package dev.evenkeel.internal.cli;
+
+import java.io.InputStream;
+import java.io.PrintWriter;
+import java.io.StringWriter;
+import java.util.Map;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import static org.assertj.core.api.Assertions.assertThat;
+
+class ServeCommandTest {
+    @ParameterizedTest
+    @CsvSource(
+            delimiter = '|',
+            textBlock = """
+            --leader-elect=false                     | no cluster is configured
+            --listen=8080                            | is not HOST:PORT
+            --listen=localhost:80800                 | is not HOST:PORT
+            --scheduler-name=Even,Keel               | --scheduler-name
+            --leader-elect-resource-namespace=../x   | --leader-elect-resource-namespace
+            --leader-elect-lease-duration=15         | is not a time such as
+            --leader-elect-renew-deadline=15s        | must be below --leader-elect-lease-duration
+            --leader-elect-retry-period=0            | must be above zero
+            """)
+    void badUsageIsOneLineAndStatusTwo(String flag, String cause) {
+        StringWriter err = new StringWriter();
+        Streams streams = new Streams(
+                InputStream.nullInputStream(), new PrintWriter(new StringWriter()), new PrintWriter(err), Map.of());
+
+        assertThat(Main.run(streams, "serve", flag)).isEqualTo(2);
+        assertThat(err.toString()).hasLineCount(1).contains(cause);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"0, 0", "500ms, 500", "1.5s, 1500", "2m30s, 150000", "1h, 3600000"})
+    void timesAreReadAsKubectlReadsThem(String text, long millis) {
+        assertThat(new DurationConverter().convert(text)).hasMillis(millis);
+    }
+}
