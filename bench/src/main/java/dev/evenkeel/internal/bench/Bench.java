@@ -1,5 +1,6 @@
 package dev.evenkeel.internal.bench;
 
+import dev.evenkeel.internal.bench.fault.SoakCommand;
 import dev.evenkeel.internal.bench.cluster.UnavailableException;
 import dev.evenkeel.internal.bench.parity.ParityCommand;
 import dev.evenkeel.internal.bench.placement.DemoCommand;
@@ -25,6 +26,7 @@ import picocli.CommandLine.ScopeType;
             ThroughputCommand.class,
             ExtenderCommand.class,
             ReadingCommand.class,
+            SoakCommand.class,
         })
 public final class Bench {
     @Option(

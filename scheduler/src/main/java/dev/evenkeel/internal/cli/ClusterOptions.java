@@ -16,7 +16,10 @@ final class ClusterOptions {
             description = "The kubeconfig. Default: KUBECONFIG, else ~/.kube/config, else the pod's service account.")
     private @Nullable Path kubeconfig;
 
-    @Option(names = "--context", paramLabel = "NAME", description = "The kubeconfig's context. Default: the current one.")
+    @Option(
+            names = "--context",
+            paramLabel = "NAME",
+            description = "The kubeconfig's context. Default: the current one.")
     private @Nullable String context;
 
     /** Whether the user named a cluster on the command line. */

@@ -1,5 +1,7 @@
 package dev.evenkeel.internal.cli;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.evenkeel.internal.live.Scheduler;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
@@ -7,7 +9,6 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.ParentCommand;
-import static java.util.Objects.requireNonNull;
 
 @Command(
         name = "serve",

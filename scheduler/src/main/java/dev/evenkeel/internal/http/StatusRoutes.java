@@ -69,7 +69,8 @@ public final class StatusRoutes {
     }
 
     private void ask(RoutingContext request, String contentType, Supplier<String> question) {
-        Future.fromCompletionStage(cluster.thread().call(question), request.vertx().getOrCreateContext())
+        Future.fromCompletionStage(
+                        cluster.thread().call(question), request.vertx().getOrCreateContext())
                 .onSuccess(body -> reply(request, 200, contentType, body))
                 .onFailure(fault -> reply(request, 500, TEXT, fault + "\n"));
     }

@@ -1,5 +1,7 @@
 package dev.evenkeel.internal.kube;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.evenkeel.internal.decode.Decoder;
 import io.fabric8.kubernetes.client.Config;
 import io.fabric8.kubernetes.client.http.HttpClient;
@@ -19,7 +21,6 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import java.util.concurrent.TimeUnit;
 import java.util.function.BiFunction;
-import static java.nio.charset.StandardCharsets.UTF_8;
 import tools.jackson.databind.JsonNode;
 
 /** The way to one API server. Nothing is retried behind the caller's back, and only a {@link Writer} writes. */

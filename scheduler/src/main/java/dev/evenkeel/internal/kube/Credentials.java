@@ -37,8 +37,8 @@ public final class Credentials {
     static Credentials find(
             @Nullable Path kubeconfig, @Nullable String context, Map<String, String> environment, Path serviceAccount) {
         List<Path> files = kubeconfig == null ? defaultFiles(environment) : List.of(kubeconfig);
-        boolean inPod = environment.containsKey("KUBERNETES_SERVICE_HOST")
-                && Files.exists(serviceAccount.resolve("token"));
+        boolean inPod =
+                environment.containsKey("KUBERNETES_SERVICE_HOST") && Files.exists(serviceAccount.resolve("token"));
         Config config;
         if (!files.isEmpty()) {
             config = new KubeconfigFiles(files, context).load();

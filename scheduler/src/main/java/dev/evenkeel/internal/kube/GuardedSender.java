@@ -1,6 +1,5 @@
 package dev.evenkeel.internal.kube;
 
-import java.net.URI;
 import io.fabric8.kubernetes.client.Config;
 import io.fabric8.kubernetes.client.http.HttpClient;
 import io.fabric8.kubernetes.client.http.HttpRequest;
@@ -13,6 +12,7 @@ import io.vertx.core.Vertx;
 import io.vertx.core.http.HttpClientRequest;
 import io.vertx.core.http.HttpMethod;
 import io.vertx.core.http.RequestOptions;
+import java.net.URI;
 import java.time.Duration;
 import java.util.Collection;
 import java.util.Objects;
@@ -74,7 +74,10 @@ final class GuardedSender {
         HttpRequest.Builder credentials = http.newHttpRequestBuilder().uri(root);
         HttpRequest blank = credentials.build();
         interceptors.forEach(interceptor -> interceptor.before(credentials, blank, http));
-        credentials.build().headers().forEach((name, values) -> values.forEach(value -> options.addHeader(name, value)));
+        credentials
+                .build()
+                .headers()
+                .forEach((name, values) -> values.forEach(value -> options.addHeader(name, value)));
         return options;
     }
 }

@@ -75,8 +75,8 @@ final class KubeconfigFiles {
                     + ", that gave no credentials; run it by hand to see why");
         }
         if (isSet(user.getTokenFile())) {
-            config.setOauthTokenProvider(Credentials.tokenFrom(
-                    config.getFileWithAuthInfo().toPath().resolveSibling(user.getTokenFile())));
+            config.setOauthTokenProvider(
+                    Credentials.tokenFrom(config.getFileWithAuthInfo().toPath().resolveSibling(user.getTokenFile())));
         } else if (user.getAuthProvider() == null) {
             // Without a provider fabric8 refreshes on the sending thread, and for a certificate on every request.
             config.setOauthTokenProvider(new Token(token(config), () -> token(merge(parse(), context))));

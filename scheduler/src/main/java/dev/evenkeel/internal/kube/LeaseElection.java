@@ -20,7 +20,12 @@ import tools.jackson.databind.node.ObjectNode;
 public final class LeaseElection implements Leadership {
     /** The deadline must be shorter than the duration: the difference is the time for writes in flight to end. */
     public record Settings(
-            String namespace, String name, String identity, Duration duration, Duration renewDeadline, Duration retry) {}
+            String namespace,
+            String name,
+            String identity,
+            Duration duration,
+            Duration renewDeadline,
+            Duration retry) {}
 
     /** {@code at} is when the renewal was sent, which is before anyone else can have seen it. */
     private record Renewal(long term, long at) {}

@@ -1,10 +1,10 @@
 package dev.evenkeel.internal.kube;
 
-import dev.evenkeel.internal.decode.Decoder;
 import dev.evenkeel.api.ClusterObject;
 import dev.evenkeel.api.Meta;
 import dev.evenkeel.api.Pod;
 import dev.evenkeel.api.PodSpec;
+import dev.evenkeel.internal.decode.Decoder;
 import java.time.Instant;
 import java.util.HashMap;
 import java.util.List;

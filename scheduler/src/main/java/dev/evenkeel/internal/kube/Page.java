@@ -53,6 +53,7 @@ record Page<T>(List<T> items, String resourceVersion, String next) {
     }
 
     private static KubeException notAList() {
-        return KubeException.unavailable("the server's answer is not a Kubernetes list; is the address an API server's?");
+        return KubeException.unavailable(
+                "the server's answer is not a Kubernetes list; is the address an API server's?");
     }
 }

@@ -46,10 +46,14 @@ public record Request(
         return post(
                 Kind.POD.path(pod) + "/binding",
                 Map.of(
-                        "apiVersion", "v1",
-                        "kind", "Binding",
-                        "metadata", Map.of("name", pod.name(), "uid", pod.uid()),
-                        "target", Map.of("kind", "Node", "name", nodeName)));
+                        "apiVersion",
+                        "v1",
+                        "kind",
+                        "Binding",
+                        "metadata",
+                        Map.of("name", pod.name(), "uid", pod.uid()),
+                        "target",
+                        Map.of("kind", "Node", "name", nodeName)));
     }
 
     public static Request get(String path) {

@@ -1,5 +1,7 @@
 package dev.evenkeel.internal.kube;
 
+import static java.util.Objects.requireNonNull;
+
 import io.fabric8.kubernetes.client.KubernetesClientBuilder;
 import io.fabric8.kubernetes.client.impl.BaseClient;
 import io.fabric8.kubernetes.client.impl.KubernetesClientImpl;
@@ -14,7 +16,6 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
-import static java.util.Objects.requireNonNull;
 
 /** An informer for every {@link Kind}. */
 public final class Watches implements AutoCloseable {
@@ -73,14 +74,16 @@ public final class Watches implements AutoCloseable {
      * @param schedulerName limits the question to one scheduler's pods; null for all
      */
     public CompletableFuture<Long> newestPodVersion(@Nullable String schedulerName) {
-        String selector = Kind.POD.fieldSelector() + (schedulerName == null ? "" : ",spec.schedulerName=" + schedulerName);
+        String selector =
+                Kind.POD.fieldSelector() + (schedulerName == null ? "" : ",spec.schedulerName=" + schedulerName);
         List<Long> versions = new ArrayList<>();
         return connection
                 .list(
                         Kind.POD,
                         selector,
                         METADATA_ONLY,
-                        (kind, pod) -> ResourceVersions.parse(Observed.identity(pod).resourceVersion()),
+                        (kind, pod) ->
+                                ResourceVersions.parse(Observed.identity(pod).resourceVersion()),
                         versions)
                 .thenApply(reply -> {
                     if (!reply.ok()) {

@@ -116,8 +116,13 @@ public final class Writer {
             long millis = Math.clamp(leadership.untilSuccessor().toMillis(), 1, Connection.TIMEOUT.toMillis());
             inFlight++;
             long askedIn = term;
-            connection.sender().send(request, Duration.ofMillis(millis), () -> leadership.term() == askedIn,
-                    reply -> thread.execute(() -> finish(write, reply)));
+            connection
+                    .sender()
+                    .send(
+                            request,
+                            Duration.ofMillis(millis),
+                            () -> leadership.term() == askedIn,
+                            reply -> thread.execute(() -> finish(write, reply)));
         }
 
         private void finish(Write write, Reply reply) {

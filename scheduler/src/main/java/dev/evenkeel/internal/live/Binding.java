@@ -129,7 +129,8 @@ final class Binding {
         JsonNode actual = read.json();
         String boundTo = actual.path("spec").path("nodeName").asString("");
         boolean gone = read.status() == Reply.NOT_FOUND
-                || (read.ok() && !actual.path("metadata").path("uid").asString("").equals(pod.uid()));
+                || (read.ok()
+                        && !actual.path("metadata").path("uid").asString("").equals(pod.uid()));
         if (gone) {
             step(resident -> place(resident, null));
         } else if (!read.ok()) {

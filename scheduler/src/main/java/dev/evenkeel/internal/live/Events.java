@@ -1,5 +1,7 @@
 package dev.evenkeel.internal.live;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.evenkeel.api.Meta;
 import dev.evenkeel.internal.kube.Kind;
 import dev.evenkeel.internal.kube.Reply;
@@ -16,7 +18,6 @@ import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
 import java.time.temporal.ChronoUnit;
 import java.util.Map;
-import static java.nio.charset.StandardCharsets.UTF_8;
 
 /** Records Kubernetes Events. They cost the server as much as bindings do, so they wait until no other write is. */
 public final class Events {

@@ -54,7 +54,9 @@ final class Mirror {
 
     /** An update that shows a pod unbound may be older than its binding, so the pod stays where it was assumed. */
     private void put(ClusterObject object) {
-        Resident unbound = object instanceof Pod pod && pod.nodeName() == null && !pod.status().finished()
+        Resident unbound = object instanceof Pod pod
+                        && pod.nodeName() == null
+                        && !pod.status().finished()
                 ? state.pod(pod.namespace(), pod.name()).orElse(null)
                 : null;
         NodeSlot assumed = unbound == null ? null : unbound.node();

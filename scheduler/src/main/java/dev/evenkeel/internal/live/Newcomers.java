@@ -19,10 +19,8 @@ final class Newcomers {
     private final Engine engine;
 
     /** By workload, so that one which has no Service waits once and not for each pod. */
-    private final Cache<Object, Long> deadlines = Caffeine.newBuilder()
-            .maximumSize(2_000)
-            .executor(Runnable::run)
-            .build();
+    private final Cache<Object, Long> deadlines =
+            Caffeine.newBuilder().maximumSize(2_000).executor(Runnable::run).build();
 
     Newcomers(Engine engine) {
         this.engine = engine;

@@ -1,5 +1,7 @@
 package dev.evenkeel.internal.live;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.evenkeel.api.Change;
 import dev.evenkeel.api.Meta;
 import dev.evenkeel.internal.state.Resident;
@@ -15,7 +17,6 @@ import java.util.TreeSet;
 import java.util.concurrent.TimeUnit;
 import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
-import static java.util.Objects.requireNonNull;
 
 /** The pods that wait for this scheduler, each at one stage. Times are {@link System#nanoTime} readings. */
 final class PodQueue {
@@ -63,12 +64,14 @@ final class PodQueue {
 
     PodQueue(LongSupplier clock) {
         this.clock = clock;
-        Comparator<Entry> byTurn = Comparator.<Entry>comparingLong(entry -> -(long) entry.priority)
-                .thenComparing(entry -> entry.queued);
+        Comparator<Entry> byTurn =
+                Comparator.<Entry>comparingLong(entry -> -(long) entry.priority).thenComparing(entry -> entry.queued);
         Comparator<Entry> byDueTime = (one, other) -> Long.signum(one.dueAt - other.dueAt);
         for (Stage stage : Stage.values()) {
-            stages.put(stage, new TreeSet<>((stage == Stage.ACTIVE ? byTurn : byDueTime)
-                    .thenComparingLong(entry -> entry.serial)));
+            stages.put(
+                    stage,
+                    new TreeSet<>(
+                            (stage == Stage.ACTIVE ? byTurn : byDueTime).thenComparingLong(entry -> entry.serial)));
         }
     }
 

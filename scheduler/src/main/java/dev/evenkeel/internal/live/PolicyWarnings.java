@@ -26,7 +26,8 @@ final class PolicyWarnings implements Component {
     @Override
     public void changed(@Nullable ClusterObject before, @Nullable ClusterObject after) {
         if (after instanceof PlacementPolicy policy
-                && !(before instanceof PlacementPolicy old && loaded.problems(old).equals(loaded.problems(policy)))) {
+                && !(before instanceof PlacementPolicy old
+                        && loaded.problems(old).equals(loaded.problems(policy)))) {
             checkNames(policy);
         }
     }
@@ -41,7 +42,8 @@ final class PolicyWarnings implements Component {
 
     void unreadable(Observed observed) {
         if (observed.kind() == Kind.POLICY) {
-            String effect = observed.object() == null ? "It is not in force." : "Its last valid version stays in force.";
+            String effect =
+                    observed.object() == null ? "It is not in force." : "Its last valid version stays in force.";
             warn(observed.meta(), observed.problem(), effect);
         } else {
             log.warn("Cannot read {}", observed.complaint());

@@ -76,8 +76,8 @@ final class Reasons {
 
     /** The version is a precondition, so that a late patch cannot mark a pod unscheduled after it was bound. */
     private static Request patch(Pod pod, PodStatus.Unscheduled reason) {
-        Map<String, String> condition = new HashMap<>(
-                Map.of("type", "PodScheduled", "status", "False", "reason", reason.reason(), "message", reason.message()));
+        Map<String, String> condition = new HashMap<>(Map.of(
+                "type", "PodScheduled", "status", "False", "reason", reason.reason(), "message", reason.message()));
         if (pod.status().unscheduled() == null) {
             condition.put(
                     "lastTransitionTime",

@@ -25,6 +25,7 @@ public final class Scheduler implements Component {
     public static final List<Permission> PERMISSIONS = List.of(
             new Permission("create", "", "pods/binding"),
             new Permission("patch", "", "pods/status"),
+            new Permission("get", "", "pods"),
             new Permission("delete", "", "pods"));
 
     private static final Logger log = LoggerFactory.getLogger(Scheduler.class);

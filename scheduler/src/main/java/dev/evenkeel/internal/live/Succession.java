@@ -1,9 +1,9 @@
 package dev.evenkeel.internal.live;
 
-import java.util.function.LongConsumer;
 import dev.evenkeel.internal.kube.Leadership;
 import dev.evenkeel.internal.kube.Watches;
 import java.time.Duration;
+import java.util.function.LongConsumer;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;

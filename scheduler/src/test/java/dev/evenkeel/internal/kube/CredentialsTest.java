@@ -1,5 +1,8 @@
 package dev.evenkeel.internal.kube;
 
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -10,8 +13,6 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 /** Finding credentials contacts no server, so the addresses here need none. */
 class CredentialsTest {
@@ -26,10 +27,14 @@ class CredentialsTest {
         write("account/token", "secret\n");
         write("account/namespace", "evenkeel-system");
         Map<String, String> environment = new HashMap<>(Map.of(
-                "KUBECONFIG", variable.toString(),
-                "HOME", folder.toString(),
-                "KUBERNETES_SERVICE_HOST", "::1",
-                "KUBERNETES_SERVICE_PORT", "4"));
+                "KUBECONFIG",
+                variable.toString(),
+                "HOME",
+                folder.toString(),
+                "KUBERNETES_SERVICE_HOST",
+                "::1",
+                "KUBERNETES_SERVICE_PORT",
+                "4"));
 
         assertThat(find(flag, null, environment).server()).isEqualTo("https://127.0.0.1:1");
         assertThat(find(null, null, environment).server()).isEqualTo("https://127.0.0.1:2");
@@ -82,9 +87,7 @@ class CredentialsTest {
     }
 
     @ParameterizedTest
-    @CsvSource(
-            delimiter = '|',
-            textBlock = """
+    @CsvSource(delimiter = '|', textBlock = """
             current-context: good       | current-context: other    | has no context "other"
             current-context: good       | preferences: {}           | has no current context
             cluster: good,              | cluster: other,           | gives no server
@@ -95,7 +98,8 @@ class CredentialsTest {
             token: hunter2              | tokenFile: missing        | cannot read
             token: hunter2              | exec: {command: "false"}  | gave no credentials
             """)
-    void aWrongFileIsNamedWithItsFaultAndWithoutItsSecrets(String right, String wrong, String fault) throws IOException {
+    void aWrongFileIsNamedWithItsFaultAndWithoutItsSecrets(String right, String wrong, String fault)
+            throws IOException {
         Path file = write("wrong", kubeconfig("good", 1, "token: hunter2").replace(right, wrong));
         assertRefused(file, null, Map.of(), fault);
     }

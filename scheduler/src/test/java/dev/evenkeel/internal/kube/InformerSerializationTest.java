@@ -1,5 +1,9 @@
 package dev.evenkeel.internal.kube;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 import dev.evenkeel.api.PlacementPolicy;
 import dev.evenkeel.api.Pod;
 import dev.evenkeel.internal.decode.Decoder;
@@ -8,9 +12,6 @@ import io.fabric8.kubernetes.api.model.WatchEvent;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 class InformerSerializationTest {
     private final InformerSerialization serialization = new InformerSerialization(new Decoder());
@@ -32,7 +33,9 @@ class InformerSerializationTest {
     void anInvalidEditKeepsTheLastValidVersionButANewObjectOfThatNameDoesNot() {
         Observed valid = added(policy("one", "3"));
 
-        assertThat(added(policy("one", "\"many\"")).after(valid).object()).isEqualTo(valid.object()).isNotNull();
+        assertThat(added(policy("one", "\"many\"")).after(valid).object())
+                .isEqualTo(valid.object())
+                .isNotNull();
         assertThat(added(policy("two", "\"many\"")).after(valid).object()).isNull();
     }
 
@@ -68,7 +71,8 @@ class InformerSerializationTest {
     }
 
     private Observed added(String object) {
-        WatchEvent event = serialization.unmarshal("{\"type\": \"ADDED\", \"object\": " + object + "}", WatchEvent.class);
+        WatchEvent event =
+                serialization.unmarshal("{\"type\": \"ADDED\", \"object\": " + object + "}", WatchEvent.class);
         return ((InformerItem) event.getObject()).observed();
     }
 }

@@ -1,5 +1,7 @@
 package dev.evenkeel.internal.live;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.evenkeel.api.ClusterObject;
 import dev.evenkeel.api.Meta;
 import dev.evenkeel.api.Node;
@@ -17,11 +19,10 @@ import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
 
 class MirrorTest {
-    private final ClusterState state = ClusterState.of(
-            List.of(Node.of("n1", Map.of(), Resources.NONE), Node.of("n2", Map.of(), Resources.NONE)));
+    private final ClusterState state =
+            ClusterState.of(List.of(Node.of("n1", Map.of(), Resources.NONE), Node.of("n2", Map.of(), Resources.NONE)));
     private final List<String> changes = new ArrayList<>();
     private final Mirror mirror =
             new Mirror(state, (before, after) -> changes.add(uid(before) + ">" + uid(after)), unreadable -> {});
@@ -67,6 +68,7 @@ class MirrorTest {
 
     private static Observed pod(String uid, String node, Map<String, String> labels) {
         Meta meta = new Meta("shop", "web", uid, "1", labels, Map.of(), null, Instant.EPOCH, false);
-        return new Observed(Kind.POD, meta, Pod.of(meta, PodSpec.builder().build()).withNodeName(node), null);
+        return new Observed(
+                Kind.POD, meta, Pod.of(meta, PodSpec.builder().build()).withNodeName(node), null);
     }
 }

@@ -1,5 +1,7 @@
 package dev.evenkeel.internal.live;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.evenkeel.api.Change;
 import dev.evenkeel.api.Meta;
 import dev.evenkeel.api.Pod;
@@ -16,7 +18,6 @@ import java.util.Set;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
 
 class PodQueueTest {
     private final ClusterState state = new ClusterState();
