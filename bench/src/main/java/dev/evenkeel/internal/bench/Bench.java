@@ -1,7 +1,7 @@
 package dev.evenkeel.internal.bench;
 
-import dev.evenkeel.internal.bench.fault.SoakCommand;
 import dev.evenkeel.internal.bench.cluster.UnavailableException;
+import dev.evenkeel.internal.bench.fault.SoakCommand;
 import dev.evenkeel.internal.bench.parity.ParityCommand;
 import dev.evenkeel.internal.bench.placement.DemoCommand;
 import dev.evenkeel.internal.bench.placement.LifecycleCommand;

@@ -1,5 +1,7 @@
 package dev.evenkeel.internal.e2e;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.evenkeel.internal.bench.cluster.App;
 import dev.evenkeel.internal.bench.cluster.EvenkeelProcess;
 import dev.evenkeel.internal.bench.cluster.LocalCluster;
@@ -21,7 +23,6 @@ import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
 
 @WithCluster
 class BindFaultIT {
@@ -47,7 +48,9 @@ class BindFaultIT {
         Serving.startBurst(cluster);
 
         Serving.awaitBurst(cluster, evenkeel);
-        evenkeel.await("every pod has its event", () -> Serving.events(cluster, "Scheduled").size() == 108);
+        evenkeel.await(
+                "every pod has its event",
+                () -> Serving.events(cluster, "Scheduled").size() == 108);
         assertThat(proxy.calls(Call::isBinding)).hasSizeGreaterThan(108);
         assertThat(evenkeel.metric("evenkeel_events_total", "dropped")).isZero();
     }
@@ -97,13 +100,15 @@ class BindFaultIT {
         App app = App.named("web").replicas(4);
         cluster.create(Nodes.grid(1, 2));
         EvenkeelProcess evenkeel = Serving.serve(cluster, proxy);
-        proxy.inject(call -> call.isBinding() && call.body().contains("\"a1\""), new Fault.Precede(call -> cluster.client()
-                .nodes()
-                .withName("a1")
-                .delete()));
+        proxy.inject(
+                call -> call.isBinding() && call.body().contains("\"a1\""),
+                new Fault.Precede(
+                        call -> cluster.client().nodes().withName("a1").delete()));
         cluster.create(app.objects());
 
-        evenkeel.await("all serve on the other node", () -> observer.serving(app).podsPerNode().equals(Map.of("a2", 4)));
+        evenkeel.await(
+                "all serve on the other node",
+                () -> observer.serving(app).podsPerNode().equals(Map.of("a2", 4)));
         observer.awaitSettled(app);
         Aftermath.awaitSound(cluster, evenkeel);
         assertThat(cluster.client().nodes().list().getItems()).hasSize(1);
@@ -115,15 +120,18 @@ class BindFaultIT {
         cluster.create(Nodes.node("only", "a", "2", "1Gi", 110));
         Set<String> rejected = ConcurrentHashMap.newKeySet();
         cluster.kubelet()
-                .startPods(pod -> rejected.size() < 3 && rejected.add(pod.getMetadata().getUid())
-                        ? PodStart.rejected("OutOfcpu")
-                        : PodStart.ready());
+                .startPods(pod ->
+                        rejected.size() < 3 && rejected.add(pod.getMetadata().getUid())
+                                ? PodStart.rejected("OutOfcpu")
+                                : PodStart.ready());
         EvenkeelProcess evenkeel = Serving.serve(cluster);
         cluster.create(app.objects());
 
         evenkeel.await("both replicas serve", () -> observer.serving(app).pods() == 2);
         Aftermath.awaitSound(cluster, evenkeel);
-        assertThat(Serving.pods(cluster)).extracting(pod -> pod.getStatus().getPhase()).contains("Failed");
+        assertThat(Serving.pods(cluster))
+                .extracting(pod -> pod.getStatus().getPhase())
+                .contains("Failed");
     }
 
     @Test
@@ -145,7 +153,9 @@ class BindFaultIT {
         long failed = Serving.pods(cluster).stream()
                 .filter(pod -> pod.getStatus().getPhase().equals("Failed"))
                 .count();
-        assertThat(failed).as("wrong counts would breed rejected pods without end").isLessThan(54);
+        assertThat(failed)
+                .as("wrong counts would breed rejected pods without end")
+                .isLessThan(54);
     }
 
     private static synchronized boolean admit(Map<String, Set<String>> admitted, Pod pod, int room) {

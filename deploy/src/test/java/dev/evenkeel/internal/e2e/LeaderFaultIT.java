@@ -1,5 +1,7 @@
 package dev.evenkeel.internal.e2e;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.evenkeel.internal.bench.cluster.App;
 import dev.evenkeel.internal.bench.cluster.EvenkeelProcess;
 import dev.evenkeel.internal.bench.cluster.LocalCluster;
@@ -13,7 +15,6 @@ import java.util.List;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
 
 @WithCluster
 class LeaderFaultIT {
@@ -74,7 +75,9 @@ class LeaderFaultIT {
         long cutOff = System.nanoTime();
 
         evenkeel.await("it stands down", () -> evenkeel.metric("evenkeel_leader") == 0);
-        evenkeel.await("it holds no room", () -> Aftermath.stateOf(evenkeel).get("assumed").isEmpty());
+        evenkeel.await(
+                "it holds no room",
+                () -> Aftermath.stateOf(evenkeel).get("assumed").isEmpty());
         int tries = proxy.calls(Call::isLease).size();
         evenkeel.await("time has passed", () -> proxy.calls(Call::isLease).size() >= tries + 2);
         Call lastWrite = proxy.calls(Call::isWrite).getLast();
@@ -88,7 +91,13 @@ class LeaderFaultIT {
     @Test
     void aNewLeaderWaitsUntilItHasSeenItsPredecessorsBinding(LocalCluster cluster) {
         App app = App.named("lone").hardAntiAffinity(Nodes.HOSTNAME);
-        cluster.create(Nodes.grid(1, 1).getFirst().edit().editOrNewSpec().withUnschedulable(true).endSpec().build());
+        cluster.create(Nodes.grid(1, 1)
+                .getFirst()
+                .edit()
+                .editOrNewSpec()
+                .withUnschedulable(true)
+                .endSpec()
+                .build());
         cluster.create(app.service());
         EvenkeelProcess leader = Serving.serve(cluster, Serving.SHORT_LEASE);
         // The standby knows of one pod, and neither of its rival nor that the rival has been bound.
@@ -102,10 +111,11 @@ class LeaderFaultIT {
         cluster.kubectl("label", "node", "a1", "open=yes").orThrow();
 
         leader.stop();
-        standby.await("it has renewed the Lease a few times", () -> proxy.calls(
-                                call -> call.isLease() && call.method().equals("PUT"))
-                        .size()
-                >= 5);
+        standby.await(
+                "it has renewed the Lease a few times",
+                () -> proxy.calls(call -> call.isLease() && call.method().equals("PUT"))
+                                .size()
+                        >= 5);
         assertThat(proxy.calls(Call::isWrite)).isEmpty();
 
         proxy.heal();
@@ -119,6 +129,7 @@ class LeaderFaultIT {
         proxy.inject(20, Call::isBinding, new Fault.Precede(call -> {}));
         proxy.inject(Call::isBinding, new Fault.LoseAnswer());
         Serving.startBurst(cluster);
-        leader.await("its writes are stalled", () -> proxy.calls(Call::isBinding).size() >= 20 + 32);
+        leader.await(
+                "its writes are stalled", () -> proxy.calls(Call::isBinding).size() >= 20 + 32);
     }
 }

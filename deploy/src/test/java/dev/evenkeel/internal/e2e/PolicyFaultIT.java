@@ -1,5 +1,7 @@
 package dev.evenkeel.internal.e2e;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.evenkeel.internal.bench.cluster.App;
 import dev.evenkeel.internal.bench.cluster.EvenkeelProcess;
 import dev.evenkeel.internal.bench.cluster.LocalCluster;
@@ -9,7 +11,6 @@ import dev.evenkeel.internal.bench.cluster.Wait;
 import dev.evenkeel.internal.bench.fault.Aftermath;
 import java.nio.file.Path;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
 
 @WithCluster
 class PolicyFaultIT {
@@ -65,7 +66,9 @@ class PolicyFaultIT {
                       schema: {openAPIV3Schema: {type: object, x-kubernetes-preserve-unknown-fields: true}}
                 """);
         cluster.kubectl("create", "--filename", crd.toString()).orThrow();
-        Wait.until("policies are served", () -> cluster.kubectl("get", "--raw", "/apis/evenkeel.dev/v1alpha1/placementpolicies")
-                .succeeded());
+        Wait.until(
+                "policies are served",
+                () -> cluster.kubectl("get", "--raw", "/apis/evenkeel.dev/v1alpha1/placementpolicies")
+                        .succeeded());
     }
 }

@@ -1,5 +1,7 @@
 package dev.evenkeel.internal.e2e;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.evenkeel.internal.bench.cluster.Command;
 import dev.evenkeel.internal.bench.cluster.EvenkeelProcess;
 import dev.evenkeel.internal.bench.cluster.LocalCluster;
@@ -12,7 +14,6 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
 
 /** Each way in which {@code serve} cannot start gives one line and an exit status. */
 @WithCluster
@@ -31,9 +32,13 @@ class ServeErrorsIT {
     @Test
     void anUnreachableServerOrARejectedToken(LocalCluster cluster) throws IOException {
         URI nobody = URI.create("https://127.0.0.1:" + Ports.free());
-        assertFails(3, "cannot reach the API server at " + nobody, cluster.admin().through(nobody).file());
+        assertFails(
+                3,
+                "cannot reach the API server at " + nobody,
+                cluster.admin().through(nobody).file());
 
-        String expired = Files.readString(cluster.admin().file()).replace(cluster.admin().token(), "expired");
+        String expired =
+                Files.readString(cluster.admin().file()).replace(cluster.admin().token(), "expired");
         assertFails(3, "rejected our credentials", cluster.directory().write("expired", expired));
     }
 
@@ -53,7 +58,12 @@ class ServeErrorsIT {
     private static void grant(LocalCluster cluster, String role, String verbs, String resources) {
         cluster.kubectl("create", "clusterrole", role, "--verb=" + verbs, "--resource=" + resources)
                 .orThrow();
-        cluster.kubectl("create", "clusterrolebinding", role, "--clusterrole=" + role, "--user=" + LocalCluster.PLAIN_USER)
+        cluster.kubectl(
+                        "create",
+                        "clusterrolebinding",
+                        role,
+                        "--clusterrole=" + role,
+                        "--user=" + LocalCluster.PLAIN_USER)
                 .orThrow();
     }
 

@@ -1,5 +1,8 @@
 package dev.evenkeel.internal.e2e;
 
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.within;
+
 import dev.evenkeel.internal.bench.cluster.App;
 import dev.evenkeel.internal.bench.cluster.EvenkeelProcess;
 import dev.evenkeel.internal.bench.cluster.LocalCluster;
@@ -18,8 +21,6 @@ import java.util.DoubleSummaryStatistics;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.within;
 
 @WithCluster
 class ServeIT {
@@ -39,9 +40,12 @@ class ServeIT {
         assertThat(peaks.getAverage()).isCloseTo(1.04, within(0.005));
         assertThat(peaks.getMax()).isCloseTo(1.17, within(0.005));
         Aftermath.awaitSound(cluster, evenkeel);
-        evenkeel.await("every pod has its event", () -> Serving.events(cluster, "Scheduled").size() == 188);
+        evenkeel.await(
+                "every pod has its event",
+                () -> Serving.events(cluster, "Scheduled").size() == 188);
         assertThat(evenkeel.metric("evenkeel_schedule_attempts_total")).isEqualTo(188);
-        assertThat(evenkeel.metric("evenkeel_scheduling_duration_seconds_count")).isEqualTo(188);
+        assertThat(evenkeel.metric("evenkeel_scheduling_duration_seconds_count"))
+                .isEqualTo(188);
         assertThat(evenkeel.metric("evenkeel_pending_pods")).isZero();
     }
 
@@ -83,7 +87,8 @@ class ServeIT {
         cluster.create(app.pod("fifth"));
 
         assertThat(Serving.awaitVerdict(cluster, "fifth").getStatus()).isEqualTo("True");
-        assertThat(evenkeel.metric("evenkeel_schedule_attempts_total", "unschedulable")).isZero();
+        assertThat(evenkeel.metric("evenkeel_schedule_attempts_total", "unschedulable"))
+                .isZero();
     }
 
     @Test
@@ -126,7 +131,11 @@ class ServeIT {
 
         Aftermath.awaitSound(cluster, Serving.serve(cluster, "--leader-elect=false"));
         assertThat(Serving.bound(cluster)).containsExactly("urgent");
-        assertThat(cluster.client().leases().inNamespace("kube-system").withName("evenkeel").get())
+        assertThat(cluster.client()
+                        .leases()
+                        .inNamespace("kube-system")
+                        .withName("evenkeel")
+                        .get())
                 .isNull();
     }
 
@@ -136,12 +145,19 @@ class ServeIT {
             EvenkeelProcess evenkeel = Serving.serve(cluster, proxy);
             proxy.inject(Call::isBinding, new Fault.Precede(call -> Wait.sleep(Duration.ofSeconds(1))));
             Serving.startBurst(cluster);
-            evenkeel.await("bindings are in flight", () -> proxy.calls(Call::isBinding).size() >= 20);
+            evenkeel.await(
+                    "bindings are in flight", () -> proxy.calls(Call::isBinding).size() >= 20);
 
             assertThat(evenkeel.stop()).isZero();
             assertThat(Serving.bound(cluster)).hasSameSizeAs(proxy.calls(Call::isBinding));
             assertThat(Serving.events(cluster, "Scheduled")).hasSameSizeAs(Serving.bound(cluster));
-            assertThat(cluster.client().leases().inNamespace("kube-system").withName("evenkeel").require().getSpec().getHolderIdentity())
+            assertThat(cluster.client()
+                            .leases()
+                            .inNamespace("kube-system")
+                            .withName("evenkeel")
+                            .require()
+                            .getSpec()
+                            .getHolderIdentity())
                     .isNullOrEmpty();
             assertThat(evenkeel.log()).doesNotContain("Exception", "ERROR");
         }

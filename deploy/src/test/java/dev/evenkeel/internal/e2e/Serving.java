@@ -1,5 +1,7 @@
 package dev.evenkeel.internal.e2e;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.evenkeel.internal.bench.cluster.App;
 import dev.evenkeel.internal.bench.cluster.EvenkeelProcess;
 import dev.evenkeel.internal.bench.cluster.Kubeconfig;
@@ -13,7 +15,6 @@ import io.fabric8.kubernetes.api.model.PodCondition;
 import io.fabric8.kubernetes.api.model.events.v1.Event;
 import java.util.List;
 import java.util.Optional;
-import static org.assertj.core.api.Assertions.assertThat;
 
 /** What the tests of {@code serve} share. */
 final class Serving {
@@ -53,7 +54,11 @@ final class Serving {
     static void startBurst(LocalCluster cluster) {
         cluster.create(Nodes.grid(3, 4).stream()
                 .map(node -> Nodes.node(
-                        node.getMetadata().getName(), node.getMetadata().getLabels().get(Nodes.ZONE), "2", "64Gi", 110))
+                        node.getMetadata().getName(),
+                        node.getMetadata().getLabels().get(Nodes.ZONE),
+                        "2",
+                        "64Gi",
+                        110))
                 .toList());
         cluster.create(App.named("lone")
                 .replicas(15)
@@ -109,7 +114,9 @@ final class Serving {
     }
 
     static Event awaitEvent(LocalCluster cluster, String reason) {
-        Wait.until("there is a " + reason + " event", () -> !events(cluster, reason).isEmpty());
+        Wait.until(
+                "there is a " + reason + " event",
+                () -> !events(cluster, reason).isEmpty());
         return events(cluster, reason).getFirst();
     }
 }

@@ -1,5 +1,7 @@
 package dev.evenkeel.internal.e2e;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.evenkeel.internal.bench.cluster.App;
 import dev.evenkeel.internal.bench.cluster.EvenkeelProcess;
 import dev.evenkeel.internal.bench.cluster.LocalCluster;
@@ -14,7 +16,6 @@ import java.util.List;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
 
 @WithCluster
 class WatchFaultIT {
@@ -69,6 +70,8 @@ class WatchFaultIT {
         App app = App.named("web").requests("1", "1Mi");
         cluster.create(Nodes.node("only", "a", "2", "1Gi", 110), app.service());
         cluster.create(app.podOn("gone", "only"), app.podOn("reused", "only"), app.pod("waiting"));
+        // A server that has run since etcd was empty remembers every version, so that none is too old.
+        cluster.restartApiServer();
         EvenkeelProcess evenkeel = Serving.serve(cluster, proxy);
         Aftermath.awaitSound(cluster, evenkeel);
 
@@ -107,7 +110,8 @@ class WatchFaultIT {
         proxy.inject(20, Call::isBinding, new Fault.Precede(call -> {}));
         proxy.inject(Call::isBinding, new Fault.LoseAnswer());
         Serving.startBurst(cluster);
-        evenkeel.await("bindings are in flight", () -> proxy.calls(Call::isBinding).size() >= 30);
+        evenkeel.await(
+                "bindings are in flight", () -> proxy.calls(Call::isBinding).size() >= 30);
 
         cluster.stopApiServer();
         proxy.heal();

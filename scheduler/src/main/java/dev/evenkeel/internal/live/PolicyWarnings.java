@@ -56,7 +56,7 @@ final class PolicyWarnings implements Component {
 
     private void warn(Meta policy, @Nullable String problem, String effect) {
         if (cluster.leading()) {
-            log.warn("PlacementPolicy {}: {} ({})", policy.key(), problem, effect);
+            log.warn("PlacementPolicy {} is invalid. {} {}", policy.key(), effect, problem);
             cluster.events().warning(Kind.POLICY, policy, "InvalidPolicy", "Reading", effect + " " + problem);
         }
     }
