@@ -4,14 +4,15 @@ import dev.evenkeel.api.Cluster;
 import dev.evenkeel.api.Meta;
 import dev.evenkeel.api.Pod;
 import dev.evenkeel.api.PodVolume;
-import it.unimi.dsi.fastutil.objects.Object2IntOpenHashMap;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 
 /** Which claims the counted pods mount. */
 final class Mounts {
-    private final Object2IntOpenHashMap<String> users = new Object2IntOpenHashMap<>();
+    private final Map<String, List<NodeSlot>> nodesOfUsers = new HashMap<>();
     private final List<Cluster.PlannedMount> planned = new ArrayList<>();
 
     /** Adds one pod, or removes one if {@code change} is -1. */
@@ -19,29 +20,36 @@ final class Mounts {
         for (PodVolume volume : pod.spec().volumes()) {
             if (volume instanceof PodVolume.Claimed claimed) {
                 String key = Meta.key(pod.namespace(), claimed.claimName());
-                if (users.addTo(key, change) + change == 0) {
-                    users.removeInt(key);
+                List<NodeSlot> nodes = nodesOfUsers.computeIfAbsent(key, unused -> new ArrayList<>(1));
+                apply(nodes, node, change);
+                if (nodes.isEmpty()) {
+                    nodesOfUsers.remove(key);
                 }
                 if (pod.nodeName() == null) {
-                    plan(new Cluster.PlannedMount(pod.namespace(), claimed.claimName(), node), change);
+                    apply(planned, new Cluster.PlannedMount(pod.namespace(), claimed.claimName(), node), change);
                 }
             }
         }
     }
 
+    /** A pod whose node has been deleted holds nothing, though it may take a while to be collected. */
     int users(String namespace, String claimName) {
-        return users.getInt(Meta.key(namespace, claimName));
+        int users = 0;
+        for (NodeSlot node : nodesOfUsers.getOrDefault(Meta.key(namespace, claimName), List.of())) {
+            users += node.present ? 1 : 0;
+        }
+        return users;
     }
 
     List<Cluster.PlannedMount> planned() {
         return Collections.unmodifiableList(planned);
     }
 
-    private void plan(Cluster.PlannedMount mount, int change) {
+    private static <T> void apply(List<T> list, T item, int change) {
         if (change > 0) {
-            planned.add(mount);
+            list.add(item);
         } else {
-            planned.remove(mount);
+            list.remove(item);
         }
     }
 }

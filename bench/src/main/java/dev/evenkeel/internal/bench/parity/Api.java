@@ -41,10 +41,10 @@ final class Api {
                 .toList();
     }
 
-    /** One request for each of the two kinds that there are many of. */
-    void deletePodsAndEvents(String namespace) {
+    /** In one request, since there are many. */
+    void deletePods(String namespace) {
         client.raw(Draft.Type.POD.path(namespace), "DELETE", "{\"gracePeriodSeconds\":0}");
-        client.raw("/api/v1/namespaces/" + namespace + "/events", "DELETE", "{}");
+        
     }
 
     private JsonNode create(Draft draft) {

@@ -25,6 +25,8 @@ record Draft(
         NAMESPACE("Namespace", "v1", "namespaces"),
         PRIORITY_CLASS("PriorityClass", "scheduling.k8s.io/v1", "priorityclasses"),
         RUNTIME_CLASS("RuntimeClass", "node.k8s.io/v1", "runtimeclasses"),
+        ROLE("ClusterRole", "rbac.authorization.k8s.io/v1", "clusterroles"),
+        ROLE_BINDING("ClusterRoleBinding", "rbac.authorization.k8s.io/v1", "clusterrolebindings"),
         NODE("Node", "v1", "nodes"),
         POD("Pod", "v1", "pods"),
         BUDGET("PodDisruptionBudget", "policy/v1", "poddisruptionbudgets"),

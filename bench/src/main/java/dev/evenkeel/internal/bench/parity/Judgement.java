@@ -1,5 +1,6 @@
 package dev.evenkeel.internal.bench.parity;
 
+import static dev.evenkeel.internal.bench.parity.Dice.map;
 import static java.util.Objects.requireNonNull;
 
 import dev.evenkeel.api.Pod;
@@ -21,7 +22,7 @@ import tools.jackson.databind.JsonNode;
  */
 public final class Judgement {
     private static final Duration PATIENCE = Duration.ofMinutes(10);
-    private static final Duration POLL = Duration.ofSeconds(1);
+    private static final Duration POLL = Duration.ofSeconds(2);
 
     private final long seed;
     private final List<JsonNode> objects = new ArrayList<>();
@@ -35,12 +36,15 @@ public final class Judgement {
         cluster.kubelet().turnOff();
         cluster.freezeControllers();
         try (RecordingExtender extender = new RecordingExtender()) {
+            api.create(schedulerRights());
             new RandomCluster(seed).create(api, pods);
             // Started last, it has seen everything before it judges anything.
-            try (ChildProcess scheduler = cluster.startKubeScheduler(extender.configuration())) {
+            try (ChildProcess scheduler = cluster.startKubeScheduler(extender.configuration(), cluster.plainUser())) {
                 scheduler.await("every pod has been judged", PATIENCE, () -> {
+                    int calls = extender.calls();
                     Wait.sleep(POLL);
-                    return api.list(Draft.Type.POD).stream().allMatch(Judgement::settled);
+                    // Listing is dear, so not while kube-scheduler is plainly still at work.
+                    return extender.calls() == calls && api.list(Draft.Type.POD).stream().allMatch(Judgement::settled);
                 });
             }
             Stream.of(Draft.Type.values()).map(api::list).forEach(objects::addAll);
@@ -48,7 +52,7 @@ public final class Judgement {
                     .map(object -> object.at("/metadata/uid").asString())
                     .forEach(uid -> answersByUid.put(uid, extender.take(uid)));
         } finally {
-            RandomPodTerms.NAMESPACES.forEach(api::deletePodsAndEvents);
+            RandomPodTerms.NAMESPACES.forEach(api::deletePods);
             cluster.reset();
         }
     }
@@ -69,6 +73,16 @@ public final class Judgement {
     /** Writes the cluster in a form that {@code evenkeel explain} reads. */
     void save(Path file) {
         Api.JSON.writeValue(file, objects);
+    }
+
+    /** kube-scheduler may read, and say why a pod is Pending. Its Events would only slow the run. */
+    private static List<Draft> schedulerRights() {
+        List<String> all = List.of("*");
+        Map<String, Object> read = map("apiGroups", all, "resources", all, "verbs", List.of("get", "list", "watch"));
+        Map<String, Object> report = map("apiGroups", all, "resources", List.of("pods/status"), "verbs", all);
+        return List.of(
+                Draft.Type.ROLE.draft("", "judge", map(), "rules", List.of(read, report)),
+                Draft.Type.ROLE_BINDING.draft("", "judge", map(), "roleRef", map("kind", "ClusterRole", "name", "judge"), "subjects", List.of(map("kind", "User", "name", LocalCluster.PLAIN_USER))));
     }
 
     private static boolean settled(JsonNode pod) {

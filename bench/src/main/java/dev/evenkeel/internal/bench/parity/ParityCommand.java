@@ -15,10 +15,13 @@ import picocli.CommandLine.Option;
         showDefaultValues = true,
         description = "Compare Evenkeel's hard rules and preemption victims with kube-scheduler's, node for node.")
 public final class ParityCommand implements Callable<Integer> {
-    private static final int PODS_PER_CLUSTER = 400;
+    
 
-    @Option(names = "--pods", description = "How many random pods to compare, " + PODS_PER_CLUSTER + " to a cluster.")
+    @Option(names = "--pods", description = "How many random pods to compare.")
     int pods = 20_000;
+
+    @Option(names = "--pods-per-cluster", description = "How many of them share one random cluster.")
+    int podsPerCluster = 1000;
 
     @Option(names = "--seed", description = "The first cluster's seed; each further one takes the next.")
     long firstSeed = 1;
@@ -28,11 +31,15 @@ public final class ParityCommand implements Callable<Integer> {
 
     @Override
     public Integer call() throws IOException {
+        if (pods < 1 || podsPerCluster < 1) {
+            System.err.println("--pods and --pods-per-cluster must be at least 1");
+            return 2;
+        }
         Tally tally = new Tally();
         try (LocalCluster cluster = LocalCluster.start()) {
             for (long seed = firstSeed; tally.pods < pods; seed++) {
                 int known = tally.disagreements.size();
-                Judgement judgement = new Judgement(cluster, seed, Math.min(PODS_PER_CLUSTER, pods - tally.pods));
+                Judgement judgement = new Judgement(cluster, seed, Math.min(podsPerCluster, pods - tally.pods));
                 judgement.compare(Plugins.builtIn(), tally);
                 if (tally.disagreements.size() > known) {
                     tally.disagreements.stream().skip(known).forEach(System.out::println);

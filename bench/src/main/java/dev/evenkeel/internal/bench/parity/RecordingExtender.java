@@ -23,6 +23,7 @@ final class RecordingExtender implements AutoCloseable {
     private final Vertx vertx = Vertx.vertx();
     private final Map<String, Answer> answersByUid = new HashMap<>();
     private final HttpServer server;
+    private int calls;
 
     RecordingExtender() {
         server = vertx.createHttpServer()
@@ -40,6 +41,10 @@ final class RecordingExtender implements AutoCloseable {
                 """.formatted(server.actualPort());
     }
 
+    synchronized int calls() {
+        return calls;
+    }
+
     /** kube-scheduler does not call when it has nothing to offer. */
     synchronized Answer take(String podUid) {
         return requireNonNullElse(answersByUid.remove(podUid), Answer.nothing());
@@ -53,6 +58,7 @@ final class RecordingExtender implements AutoCloseable {
     }
 
     private synchronized Object reply(String verb, JsonNode arguments) {
+        calls++;
         Answer answer =
                 answersByUid.computeIfAbsent(arguments.at("/Pod/metadata/uid").asString(), unused -> Answer.nothing());
         if (verb.endsWith("/filter")) {
