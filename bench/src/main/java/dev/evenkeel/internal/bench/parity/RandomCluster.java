@@ -90,7 +90,7 @@ final class RandomCluster {
                 "affinity",
                 map("podAffinity", terms.affinity(8), "podAntiAffinity", terms.affinity(9)),
                 "volumes",
-                dice.maybe(30, storage.mounts(namespace, true))));
+                dice.chance(35) ? storage.mounts(namespace, true) : null));
         String phase = dice.chance(90) ? "Running" : dice.oneOf("Pending", "Succeeded", "Failed");
         boolean ready = phase.equals("Running") && dice.chance(90);
         // A finished pod would be removed at once.
