@@ -1,6 +1,7 @@
 package dev.evenkeel.internal.e2e;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.evenkeel.internal.bench.cluster.App;
 import dev.evenkeel.internal.bench.cluster.Checkout;
@@ -10,16 +11,24 @@ import dev.evenkeel.internal.bench.cluster.LocalCluster;
 import dev.evenkeel.internal.bench.cluster.Nodes;
 import dev.evenkeel.internal.bench.cluster.Observer;
 import dev.evenkeel.internal.bench.cluster.Wait;
+import java.io.BufferedInputStream;
 import java.io.IOException;
+import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledOnOs;
+import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.io.TempDir;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.json.JsonMapper;
 
 class OfflineCommandsIT {
+    private static final String EXAMPLE =
+            Checkout.path("deploy/examples/cluster.yaml").toString();
+
     private final App gateway =
             App.named("gateway").in("edge").replicas(10).drainSeconds(20).scheduler(App.KUBE_SCHEDULER);
 
@@ -66,14 +75,52 @@ class OfflineCommandsIT {
     @Test
     void anAuditOfFilesLoadsNoClientAndNoSolver(@TempDir Path folder) throws IOException {
         Path classes = folder.resolve("classes.log");
-        ProcessBuilder audit = EvenkeelProcess.launcher(
-                "audit", Checkout.path("deploy/examples/cluster.yaml").toString());
+        ProcessBuilder audit = EvenkeelProcess.launcher("audit", EXAMPLE);
         audit.environment().put("EVENKEEL_JAVA_OPTS", "-Xshare:auto -Xlog:class+load:file=" + classes);
 
         assertThat(Command.run(audit).orThrow()).contains("edge/gateway");
         assertThat(Files.readAllLines(classes))
                 .anyMatch(line -> line.contains("ReportTable"))
                 .noneMatch(line -> line.matches(".* (io\\.fabric8|io\\.vertx|io\\.netty|ai\\.timefold)\\..*"));
+    }
+
+    @Test
+    void aSignalledPlanIsStillPrintedInFull() throws IOException, InterruptedException {
+        // The result is larger than a pipe holds, so the process is still at work when the signal comes.
+        Process plan = EvenkeelProcess.launcher("plan", EXAMPLE, "-o", "json", "--scale", "shop/checkout=2000")
+                .redirectError(ProcessBuilder.Redirect.DISCARD)
+                .start();
+        try (InputStream out = new BufferedInputStream(plan.getInputStream())) {
+            out.mark(1);
+            assertThat(out.read()).isEqualTo('{');
+            out.reset();
+            plan.toHandle().destroy();
+            assertThat(plan.waitFor(2, TimeUnit.SECONDS))
+                    .as("it waits for its reader")
+                    .isFalse();
+
+            assertThat(JsonMapper.shared().readTree(out).get("findings")).isNotEmpty();
+            assertThat(plan.waitFor()).isEqualTo(143);
+        } finally {
+            plan.destroyForcibly();
+        }
+    }
+
+    @Test
+    @EnabledOnOs(OS.LINUX)
+    void aTerminalGetsColourEvenWithPipedInputUnlessNoColorIsSet() {
+        assumeTrue(Command.find("script").isPresent(), "needs script(1), from util-linux, for a terminal");
+        ProcessBuilder terminal = EvenkeelProcess.launcher();
+        terminal.environment().put("LAUNCHER", terminal.command().getFirst());
+        terminal.environment().put("EXAMPLE", EXAMPLE);
+        terminal.environment().put("TERM", "xterm");
+        terminal.environment().put("SHELL", "/bin/sh");
+        terminal.command("script", "-qec", "cat \"$EXAMPLE\" | \"$LAUNCHER\" audit -", "/dev/null");
+
+        terminal.environment().remove("NO_COLOR");
+        assertThat(Command.run(terminal).orThrow()).contains("\033[31m█");
+        terminal.environment().put("NO_COLOR", "1");
+        assertThat(Command.run(terminal).orThrow()).contains("█").doesNotContain("\033");
     }
 
     private static void grantList(LocalCluster cluster, String role, String resources) {

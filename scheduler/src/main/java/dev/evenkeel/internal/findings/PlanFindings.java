@@ -117,7 +117,7 @@ final class PlanFindings {
                 + (worse(now, then) || worse(then, now) ? "today " + Words.percent(now) : "as today") + ")";
     }
 
-    /** One for each workload. With no nodes at all the fault is the input's, and is reported as such. */
+    /** One for each workload. If the input never had a node the fault is its own, and is reported as such. */
     static List<Finding> unschedulable(List<Steps.Unschedulable> pods, boolean noNodes) {
         Map<String, List<Steps.Unschedulable>> byWorkload = new LinkedHashMap<>();
         for (Steps.Unschedulable pod : noNodes ? List.<Steps.Unschedulable>of() : pods) {

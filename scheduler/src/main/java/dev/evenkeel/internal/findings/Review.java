@@ -52,8 +52,7 @@ public final class Review {
             PlanFindings.availabilityCost(before, after).ifPresent(findings::add);
         });
         Steps steps = steps(plan, search, imagined);
-        findings.addAll(PlanFindings.unschedulable(
-                steps.unschedulable(), end.state().nodes().isEmpty()));
+        findings.addAll(PlanFindings.unschedulable(steps.unschedulable(), zones.isEmpty()));
         plan.blocked().stream()
                 .map(blocked -> PlanFindings.blocked(blocked, checks.workload(blocked.workload())))
                 .forEach(findings::add);

@@ -77,15 +77,15 @@ public final class ReportTable {
     /** For manifests alone, where all that is known of a Service is how it is reached. */
     private void splits() {
         List<ServiceResult> shown = screen.first(report.services(), SERVICES);
-        List<List<Span>> rows = new ArrayList<>(List.of(Screen.header("SERVICE", "SPLIT", "BECAUSE")));
+        screen.heading("Splits");
         for (ServiceResult service : shown) {
-            rows.add(List.of(
+            screen.line(
+                    INDENT,
                     Tone.PLAIN.of(service.key()),
-                    (service.dependsOnPlacement() ? Tone.WARM : Tone.PLAIN).of(service.split()),
-                    Tone.DIM.of(service.splitReason())));
+                    INDENT,
+                    (service.dependsOnPlacement() ? Tone.WARM : Tone.GOOD).of(service.split()));
+            screen.paragraph(Tone.PLAIN.of("    "), Tone.DIM.of(service.splitReason()));
         }
-        screen.blank();
-        screen.columns("", rows);
         screen.omitted("", report.services().size() - shown.size(), "Services");
     }
 

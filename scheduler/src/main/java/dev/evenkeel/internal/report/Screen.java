@@ -3,6 +3,7 @@ package dev.evenkeel.internal.report;
 import java.io.PrintWriter;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.regex.MatchResult;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -14,6 +15,7 @@ import java.util.regex.Pattern;
  */
 public record Screen(PrintWriter out, boolean colour, int width, boolean everything) {
     private static final Pattern UNPRINTABLE = Pattern.compile("[\\p{Cc}\\p{Cf}\\p{Zl}\\p{Zp}]");
+    private static final Pattern WORD = Pattern.compile("[^ `]*+`[^`]*+`[^ ]*+|[^ ]++");
     private static final String GAP = "  ";
 
     enum Tone {
@@ -75,8 +77,7 @@ public record Screen(PrintWriter out, boolean colour, int width, boolean everyth
     void paragraph(Span lead, Span text) {
         Span margin = lead;
         StringBuilder line = new StringBuilder();
-        // A command is never broken, so that it can be copied.
-        for (String word : text.text().split(" (?=[^`]*+(?:`[^`]*+`[^`]*+)*+$)", -1)) {
+        for (String word : words(text.text())) {
             if (!line.isEmpty() && lead.width() + line.length() + 1 + word.length() > width) {
                 line(margin, text.tone().of(line.toString()));
                 margin = Tone.PLAIN.of(" ".repeat(lead.width()));
@@ -85,6 +86,11 @@ public record Screen(PrintWriter out, boolean colour, int width, boolean everyth
             line.append(line.isEmpty() ? "" : " ").append(word);
         }
         line(margin, text.tone().of(line.toString()));
+    }
+
+    /** What stands in backticks is one word, so that it can be copied. */
+    private static List<String> words(String text) {
+        return WORD.matcher(text).results().map(MatchResult::group).toList();
     }
 
     /** Aligns the cells in columns. A row may be shorter than the others. */

@@ -26,6 +26,9 @@ final class Summary {
         ServiceResult worst = report.services().getFirst();
         Layout now = worst.current();
         Layout then = worst.outcome();
+        if (worst.goesDark()) {
+            return worst.key() + " would be left with no pod that serves.";
+        }
         if (!now.cutOff().isEmpty()) {
             return worst.key() + " drops the connections made on "
                     + Words.count(now.cutOff().size(), "node")
@@ -51,8 +54,8 @@ final class Summary {
                 .map(ServiceResult::key)
                 .toList();
         return sensitive.isEmpty()
-                ? "No pod gets traffic. Every Service here is even wherever its pods land."
-                : "No pod gets traffic. Where pods land decides their load behind " + Words.some(sensitive) + ".";
+                ? "No pod serves yet. Traffic will be even wherever the pods land."
+                : "No pod serves yet. Placement will decide how even the traffic of " + Words.some(sensitive) + " is.";
     }
 
     static String totals(Report report) {

@@ -38,6 +38,7 @@ public record Finding(Code code, Severity severity, String object, String messag
         AVAILABILITY_COST,
         ROLLOUT_DEADLOCK,
         SINGLE_ZONE,
+        SHARED_NODE,
         EXCLUDED_NODE,
         DRAIN_TOO_SHORT,
         MISSING_READINESS_GATE,

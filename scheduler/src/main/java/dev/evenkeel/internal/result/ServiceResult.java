@@ -18,8 +18,9 @@ public record ServiceResult(
         Layout current,
         @Nullable Layout planned) {
 
-    /** Dropped connections come before hot pods, and Services that placement cannot affect come last. */
-    public static final Comparator<ServiceResult> WORST_FIRST = Comparator.comparing(ServiceResult::dropsTraffic)
+    /** Outages and dropped connections come before hot pods, and Services that placement cannot affect come last. */
+    public static final Comparator<ServiceResult> WORST_FIRST = Comparator.comparing(ServiceResult::goesDark)
+            .thenComparing(ServiceResult::dropsTraffic)
             .thenComparingDouble(service -> Math.round(service.highestPeak() * 1000))
             .thenComparing(ServiceResult::dependsOnPlacement)
             .reversed()
@@ -47,13 +48,22 @@ public record ServiceResult(
         return !current.equals(outcome());
     }
 
+    /** Whether a what-if leaves it with no pod that gets traffic. */
+    public boolean goesDark() {
+        return current.peak() != null && outcome().peak() == null;
+    }
+
     public boolean dropsTraffic() {
         return !current.cutOff().isEmpty() || !outcome().cutOff().isEmpty();
     }
 
     /** Whether there is anything to see in its layouts. */
     public boolean notable() {
-        return dropsTraffic() || current.uneven() || outcome().uneven() || (changes() && dependsOnPlacement());
+        return goesDark()
+                || dropsTraffic()
+                || current.uneven()
+                || outcome().uneven()
+                || (changes() && dependsOnPlacement());
     }
 
     private double highestPeak() {

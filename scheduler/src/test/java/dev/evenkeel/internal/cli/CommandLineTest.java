@@ -48,6 +48,14 @@ class CommandLineTest {
     }
 
     @Test
+    void aSearchThatIsCutShortSaysSo() {
+        assertThat(uneven.plan().json().get("search").asString()).isEqualTo("finished");
+        assertThat(uneven.plan("--time-limit", "0s").json().get("search").asString())
+                .isEqualTo("timed-out");
+        assertThat(uneven.run("plan", "--time-limit", "0s").out()).contains("best plan found so far");
+    }
+
+    @Test
     void aPodWithNowhereToGoFailsTheErrorGate() {
         Scene full = new Scene().nodeWithSlots(1).deployment("gw", 2, DRAINS);
 

@@ -110,6 +110,13 @@ class FindingsTest {
     }
 
     @Test
+    void replicasOnOneNodeAreNotedOnlyIfThereIsAnother() {
+        assertThat(Scene.withNodes(2).running("dns", DRAINS, 2).audit().message("shared-node"))
+                .contains("All 2 pods are on n1");
+        assertThat(Scene.withNodes(1).running("dns", DRAINS, 2).audit().codes()).doesNotContain("shared-node");
+    }
+
+    @Test
     void whatEvenkeelCannotHonourIsNamed() {
         Run claims = Scene.withNodes(1)
                 .deployment("gpu", 1, DRAINS + ", resourceClaims: [{name: gpu, resourceClaimTemplateName: gpu}]")

@@ -68,6 +68,19 @@ class OutputTest {
                 .doesNotContain("--all");
     }
 
+    @Test
+    void onlyTheFirstCutOffNodesAreNamedAndAllAreCounted() {
+        Scene scene = Scene.withNodes(150)
+                .service("gw", "", "internalTrafficPolicy: Local")
+                .running("gw", DRAINS, 1);
+
+        assertThat(scene.audit().service("gw").at("/current/cutOffNodes")).hasSize(100);
+        assertThat(scene.audit().service("gw").at("/current/cutOffNodeCount").intValue())
+                .isEqualTo(149);
+        assertThat(scene.run("audit").out()).containsPattern("149 nodes +0 +cut off");
+        assertThat(scene.run("audit", "-o", "html").out()).contains("149 nodes are dropped");
+    }
+
     @ParameterizedTest
     @ValueSource(strings = {"table", "html", "json", "yaml"})
     void markupAndControlCodesInLabelsStayText(String format) {

@@ -61,6 +61,14 @@ class WhatIfTest {
     }
 
     @Test
+    void losingTheOnlyZoneIsAnOutageThatFailsTheGate() {
+        Run plan = Scene.withNodes(2).gateway(1, 1).run("plan", "--lose-zone", "a", "--fail-on", "error");
+
+        assertThat(plan.out()).startsWith("edge/gw would be left with no pod that serves.");
+        assertThat(plan.status()).isEqualTo(1);
+    }
+
+    @Test
     void addedNodesCopyAWorkerOfTheirZone() {
         Run plan = new Scene()
                 .node(ZONE + ": a", 110, "taints: [{key: node-role.kubernetes.io/control-plane, effect: NoSchedule}]")
