@@ -100,6 +100,14 @@ public final class LeaseElection implements Leadership {
         if (closed) {
             return;
         }
+        try {
+            renewOrClaim();
+        } finally {
+            scheduleNext();
+        }
+    }
+
+    private void renewOrClaim() {
         // Half the deadline, so that one lost request does not cost the Lease.
         Reply reply = attempt(settings.renewDeadline().dividedBy(2));
         boolean failed = !reply.ok() && reply.status() != Reply.CONFLICT;
@@ -107,7 +115,6 @@ public final class LeaseElection implements Leadership {
             log.warn("{}", failure(reply).getMessage());
         }
         failing = failed;
-        scheduleNext();
     }
 
     @SuppressWarnings("FutureReturnValueIgnored") // An attempt reports failure in its reply.
