@@ -104,6 +104,7 @@
       </activation>
       <properties>
         <image.goal>buildTar</image.goal>
+        <jib.disableUpdateChecks>true</jib.disableUpdateChecks>
       </properties>
       <build>
         <plugins>

@@ -121,6 +121,27 @@ class ExtenderIT {
         assertThat(observer.pods(dearer)).isEmpty();
     }
 
+    @Test
+    void aStandbySteersTheReplacementOfTheLeadersMove(LocalCluster cluster, Observer observer) {
+        // The pods tolerate the autoscaler's mark, so only the move, and not their own score, keeps them off a2.
+        String doomed = "DeletionCandidateOfClusterAutoscaler";
+        App app = App.named("gateway").replicas(2).podSpec(pod -> pod.addNewToleration().withKey(doomed).withOperator("Exists").endToleration());
+        cluster.create(Nodes.node("a1", "a"));
+        Chart.installCrd(cluster);
+        EvenkeelProcess leader = EvenkeelProcess.extender(cluster);
+        leader.await("it leads", () -> leader.metric("evenkeel_leader") == 1);
+        EvenkeelProcess standby = ExtenderSetUp.patient(cluster).start();
+        cluster.create(app.objects());
+        observer.awaitSettled(app);
+
+        cluster.create(Nodes.node("a2", "a").edit().editSpec().addNewTaint().withKey(doomed).withEffect("PreferNoSchedule").endTaint().endSpec().build(), Nodes.node("a3", "a"));
+        Chart.createPolicy(cluster, app, "traffic: {riseSeconds: 0, fallSeconds: 0}, rebalance: {mode: Apply, settleSeconds: 0}");
+
+        leader.await("the move is made", () -> leader.metric("evenkeel_moves_total", "outcome=\"completed\"") == 1);
+        assertThat(observer.awaitSettled(app).podsPerNode()).containsOnlyKeys("a1", "a3");
+        assertThat(standby.metric("evenkeel_leader")).isZero();
+    }
+
     static String refusals(Observer observer, App app) {
         return observer.pods(app).stream()
                 .flatMap(pod -> pod.getStatus().getConditions().stream())
