@@ -116,6 +116,8 @@
               <from>
                 <image>${image.base}</image>
               </from>
+              <!-- This module has no classes of its own, only dependencies. -->
+              <containerizingMode>packaged</containerizingMode>
               <container>
                 <mainClass>dev.evenkeel.internal.cli.Main</mainClass>
                 <user>65532:65532</user>
