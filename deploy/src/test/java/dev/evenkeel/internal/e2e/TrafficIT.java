@@ -3,6 +3,7 @@ package dev.evenkeel.internal.e2e;
 import static dev.evenkeel.internal.bench.traffic.Experiment.MOVE_WITHOUT_DRAIN;
 import static dev.evenkeel.internal.bench.traffic.Experiment.PER_NODE;
 import static dev.evenkeel.internal.bench.traffic.Experiment.PER_ZONE;
+import static dev.evenkeel.internal.bench.traffic.Experiment.REBALANCE;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
@@ -15,7 +16,7 @@ import org.junit.jupiter.api.Test;
 
 /** Real connections through HAProxy and kube-proxy. One rig serves every test, since it is slow to start. */
 class TrafficIT {
-    private static final List<Experiment> EXPERIMENTS = List.of(PER_NODE, PER_ZONE, MOVE_WITHOUT_DRAIN);
+    private static final List<Experiment> EXPERIMENTS = List.of(PER_NODE, PER_ZONE, MOVE_WITHOUT_DRAIN, REBALANCE);
 
     private static List<Measurement> results;
 
@@ -38,6 +39,11 @@ class TrafficIT {
     @Test
     void emptyingANodeWithoutADrainFailsConnections() {
         assertThat(result(MOVE_WITHOUT_DRAIN).failed()).isPositive();
+    }
+
+    @Test
+    void aRebalanceThatEmptiesANodeFailsNoConnection() {
+        assertModelHolds(result(REBALANCE), 1);
     }
 
     private static void assertModelHolds(Measurement result, double peak) {

@@ -80,7 +80,7 @@ final class CostKeeper {
         }
         Instant now = clock.instant();
         if (memory.unanswered > 0 || now.isBefore(memory.notBefore)) {
-            return false;
+            return memory.refusal != null;
         }
         long inputs = inputs(watched.standing, members);
         if (inputs == memory.orderedFor) {

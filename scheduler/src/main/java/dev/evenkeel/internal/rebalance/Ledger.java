@@ -12,8 +12,6 @@ import java.util.Optional;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /** The moves in progress, as the records on pods tell them. Every replica keeps one, so that any can steer or take over. */
 final class Ledger {
@@ -44,7 +42,6 @@ final class Ledger {
         }
     }
 
-    private static final Logger log = LoggerFactory.getLogger(Ledger.class);
     private static final Duration WATCH_PATIENCE = Duration.ofSeconds(30);
     /** Past its grace period a pod is stuck, and must not hold up other moves for ever. */
     private static final Duration OVERSTAY = Duration.ofMinutes(2);
@@ -111,9 +108,6 @@ final class Ledger {
             for (Leaver leaver : group.leavers()) {
                 boolean replaced = leaver.record.evictsFirst() && leaver.deleted() && group.hasArrived();
                 if (replaced || now.isAfter(leaver.expires)) {
-                    log.debug(
-                            "No longer following the move of {}",
-                            leaver.pod.meta().key());
                     byUid.remove(leaver.pod.meta().uid());
                 }
             }

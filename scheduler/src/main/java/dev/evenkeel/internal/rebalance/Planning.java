@@ -1,6 +1,7 @@
 package dev.evenkeel.internal.rebalance;
 
 import dev.evenkeel.api.ClusterObject;
+import dev.evenkeel.api.PlacementPolicy;
 import dev.evenkeel.api.Pod;
 import dev.evenkeel.internal.engine.Plugins;
 import dev.evenkeel.internal.live.LiveCluster;
@@ -10,6 +11,7 @@ import dev.evenkeel.internal.workload.WorkloadRef;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -28,11 +30,13 @@ import org.slf4j.LoggerFactory;
 final class Planning {
     private static final Logger log = LoggerFactory.getLogger(Planning.class);
     /** Room that other pods free can open a move, and no change of the workload tells of that. */
-    private static final Duration STALE = Duration.ofMinutes(1);
-    /** Planning takes at most a fifth of one core, however much there is to plan. */
-    private static final int REST_FACTOR = 4;
-    /** Short solves, such as the first with its class loading, earn no rest. */
-    private static final Duration FREE_TIME = Duration.ofSeconds(2);
+    private static final Duration STALE_TO_APPLY = Duration.ofMinutes(1);
+
+    private static final Duration STALE_TO_PROPOSE = Duration.ofMinutes(5);
+    /** Planning takes at most a fifth of the time, however much there is to plan, and may save up for a burst. */
+    private static final int TIME_PER_PLANNING_TIME = 5;
+
+    private static final Duration SAVED_AT_MOST = Duration.ofMinutes(5);
 
     private static final int MOVES_NAMED = 5;
 
@@ -102,8 +106,9 @@ final class Planning {
 
     private boolean isDue(Watched workload, Instant now) {
         Watched.Outlook outlook = workload.currentOutlook().orElse(null);
+        boolean applies = workload.standing.rebalance().mode() == PlacementPolicy.Mode.APPLY;
         return outlook == null
-                || (clusterChanged && now.isAfter(outlook.at().plus(STALE)))
+                || (clusterChanged && now.isAfter(outlook.at().plus(applies ? STALE_TO_APPLY : STALE_TO_PROPOSE)))
                 || (!outlook.moves().isEmpty()
                         && !outlook.cleared()
                         && clearance.hold(workload).isEmpty());
@@ -124,7 +129,7 @@ final class Planning {
                 .daemon()
                 .name("evenkeel-planner")
                 .uncaughtExceptionHandler((thread, fault) -> cluster.thread().execute(() -> {
-                    rest(STALE);
+                    ended(clock.instant().plus(STALE_TO_APPLY));
                     throw new IllegalStateException("the planner failed", fault);
                 }))
                 .start(() -> {
@@ -132,7 +137,8 @@ final class Planning {
                     cluster.thread().execute(() -> {
                         Duration took = Duration.between(began, clock.instant());
                         log.debug("Planned for {} workloads in {} ms", considered.size(), took.toMillis());
-                        rest(took.minus(FREE_TIME).multipliedBy(REST_FACTOR));
+                        Instant paidUntil = Collections.max(List.of(notBefore, began.minus(SAVED_AT_MOST)));
+                        ended(paidUntil.plus(took.multipliedBy(TIME_PER_PLANNING_TIME)));
                         if (!stop.get()) {
                             accept(forecast, considered, cleared);
                         }
@@ -140,9 +146,9 @@ final class Planning {
                 });
     }
 
-    private void rest(Duration time) {
+    private void ended(Instant next) {
         cancelled = null;
-        notBefore = clock.instant().plus(time);
+        notBefore = next;
     }
 
     private void accept(Forecast forecast, Map<WorkloadRef, Standing> considered, Set<WorkloadRef> cleared) {

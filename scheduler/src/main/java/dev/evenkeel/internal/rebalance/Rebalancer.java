@@ -9,6 +9,7 @@ import dev.evenkeel.internal.live.LiveCluster;
 import dev.evenkeel.internal.state.NodeSlot;
 import dev.evenkeel.internal.state.Resident;
 import dev.evenkeel.internal.workload.WorkloadRef;
+import io.micrometer.core.instrument.Gauge;
 import java.time.Duration;
 import java.time.InstantSource;
 import java.util.List;
@@ -56,6 +57,12 @@ public final class Rebalancer implements Component {
         dispatcher = new Dispatcher(engine, survey, clearance, mover, maxMovingWorkloads, clock);
         planning = new Planning(cluster, survey, clearance, dispatcher, gauges, journal, ours, clock);
         publisher = new Publisher(cluster, survey, gauges, clearance, clock);
+        Gauge.builder("evenkeel.balanced.workloads", () -> survey.workloads().count())
+                .description("Workloads that the leader keeps even")
+                .register(cluster.meters());
+        Gauge.builder("evenkeel.moving.workloads", () -> mover.moving().size())
+                .description("Workloads with a move in progress")
+                .register(cluster.meters());
         cluster.thread().every(TICK, this::tick);
     }
 
@@ -83,6 +90,8 @@ public final class Rebalancer implements Component {
 
     @Override
     public void leadershipChanged(boolean leading) {
+        // A new leader looks at the backlog first.
+        rush.update(true, clock.instant());
         planning.cancel();
         dispatcher.offer(List.of());
         mover.forget();

@@ -72,7 +72,7 @@ final class Review {
         if (owner == null) {
             return record.evictsFirst() ? new Undo("its owner is gone", false) : new Discard();
         }
-        Optional<Undo> objection = objection(owner);
+        Optional<Undo> objection = objection();
         if (objection.isPresent()) {
             return objection.get();
         }
@@ -90,14 +90,14 @@ final class Review {
     }
 
     /** What speaks against evicting, however far the move has come. */
-    private Optional<Undo> objection(Controller owner) {
+    private Optional<Undo> objection() {
         Mobility mobility = new Mobility(engine);
         for (Leaver leaver : group.remaining()) {
             Pod old = leaver.pod();
             if (!record.evictsFirst() && old.labels().containsKey(Pod.TEMPLATE_HASH_LABEL)) {
                 return Optional.of(new Undo("someone has given pod " + old.name() + " its label back", true));
             }
-            Optional<Undo> undo = Destinations.objection(engine, owner.template(), leaver.record.to())
+            Optional<Undo> undo = Destinations.objection(engine, old, leaver.record.to())
                     .map(reason -> new Undo(reason, true))
                     .or(() -> mobility.of(old)
                             .or(() -> group.hasArrived() || record.evictsFirst()
@@ -188,7 +188,8 @@ final class Review {
             }
             for (Resident replacement : replacements) {
                 PodStatus.Unscheduled unscheduled = replacement.pod().status().unscheduled();
-                if (unscheduled != null && replacement.node() == null) {
+                // A scheduling gate may take its time, as a slow start may.
+ if (unscheduled != null && unscheduled.reason().equals("Unschedulable") && replacement.node() == null) {
                     return new Undo("a replacement cannot be scheduled: " + unscheduled.message(), true);
                 }
             }

@@ -42,7 +42,6 @@ final class Survey {
 
     private final Engine engine;
     private final ClusterState state;
-    private final Mobility mobility;
     private final ServiceGauges gauges;
     private final CostKeeper costs;
     private final Journal journal;
@@ -50,6 +49,7 @@ final class Survey {
     private final Map<String, Map<WorkloadRef, Watched>> byNamespace = new HashMap<>();
     private final Set<String> marked = new LinkedHashSet<>();
     private final Deque<Runnable> tasks = new ArrayDeque<>();
+    private Mobility mobility;
     private long epoch = -1;
     private Instant refreshedAt = Instant.EPOCH;
 
@@ -108,6 +108,8 @@ final class Survey {
         if (epoch != state.epoch() || now.isAfter(refreshedAt.plus(REFRESH))) {
             epoch = state.epoch();
             refreshedAt = now;
+            // Its index of budgets would keep the namespaces that have gone.
+            mobility = new Mobility(engine);
             state.all(Service.class).forEach(service -> marked.add(service.namespace()));
             state.all(PlacementPolicy.class).forEach(policy -> marked.add(policy.namespace()));
         }
