@@ -11,17 +11,59 @@
   <artifactId>evenkeel-bench</artifactId>
   <description>The local real cluster, workload generators, the demo and the benchmarks.</description>
 
+  <properties>
+    <jmh.version>1.37</jmh.version>
+    <ortools.version>9.15.6755</ortools.version>
+    <ortools.os>linux</ortools.os>
+    <ortools.arch>x86-64</ortools.arch>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.evenkeel</groupId>
       <artifactId>evenkeel-scheduler</artifactId>
       <version>${project.version}</version>
     </dependency>
+    <dependency>
+      <groupId>org.openjdk.jmh</groupId>
+      <artifactId>jmh-core</artifactId>
+      <version>${jmh.version}</version>
+    </dependency>
+    <!-- OR-Tools would bring the native libraries of five platforms. Only this machine's are fetched. -->
+    <dependency>
+      <groupId>com.google.ortools</groupId>
+      <artifactId>ortools-java</artifactId>
+      <version>${ortools.version}</version>
+      <exclusions>
+        <exclusion>
+          <groupId>com.google.ortools</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>com.google.ortools</groupId>
+      <artifactId>ortools-${ortools.os}-${ortools.arch}</artifactId>
+      <version>${ortools.version}</version>
+      <scope>runtime</scope>
+    </dependency>
   </dependencies>
 
   <build>
     <finalName>evenkeel-bench</finalName>
     <plugins>
+      <plugin>
+        <artifactId>maven-compiler-plugin</artifactId>
+        <configuration>
+          <annotationProcessorPaths combine.children="append">
+            <path>
+              <groupId>org.openjdk.jmh</groupId>
+              <artifactId>jmh-generator-annprocess</artifactId>
+              <version>${jmh.version}</version>
+            </path>
+          </annotationProcessorPaths>
+        </configuration>
+      </plugin>
       <plugin>
         <artifactId>maven-jar-plugin</artifactId>
         <configuration>
@@ -53,4 +95,29 @@
       </plugin>
     </plugins>
   </build>
+
+  <profiles>
+    <profile>
+      <id>ortools-mac</id>
+      <activation>
+        <os>
+          <family>mac</family>
+        </os>
+      </activation>
+      <properties>
+        <ortools.os>darwin</ortools.os>
+      </properties>
+    </profile>
+    <profile>
+      <id>ortools-arm</id>
+      <activation>
+        <os>
+          <arch>aarch64</arch>
+        </os>
+      </activation>
+      <properties>
+        <ortools.arch>aarch64</ortools.arch>
+      </properties>
+    </profile>
+  </profiles>
 </project>

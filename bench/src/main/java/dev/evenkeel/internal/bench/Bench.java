@@ -5,6 +5,9 @@ import dev.evenkeel.internal.bench.fault.SoakCommand;
 import dev.evenkeel.internal.bench.parity.ParityCommand;
 import dev.evenkeel.internal.bench.placement.DemoCommand;
 import dev.evenkeel.internal.bench.placement.LifecycleCommand;
+import dev.evenkeel.internal.bench.scorer.ScorerCommand;
+import dev.evenkeel.internal.bench.solver.ScaleCommand;
+import dev.evenkeel.internal.bench.solver.SolverCommand;
 import dev.evenkeel.internal.bench.speed.ExtenderCommand;
 import dev.evenkeel.internal.bench.speed.ReadingCommand;
 import dev.evenkeel.internal.bench.speed.ThroughputCommand;
@@ -27,6 +30,9 @@ import picocli.CommandLine.ScopeType;
             ExtenderCommand.class,
             ReadingCommand.class,
             SoakCommand.class,
+            ScorerCommand.class,
+            SolverCommand.class,
+            ScaleCommand.class,
         })
 public final class Bench {
     @Option(

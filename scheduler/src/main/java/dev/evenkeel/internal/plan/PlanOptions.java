@@ -29,6 +29,10 @@ public record PlanOptions(
         return new PlanOptions(maxMoves, moveCostMillionths, timeLimit, seed, movable, unsafeMoves, placesPending);
     }
 
+    public PlanOptions withTimeLimit(Duration timeLimit) {
+        return new PlanOptions(maxMoves, moveCostMillionths, timeLimit, seed, movable, unsafeMoves, placesPending);
+    }
+
     public PlanOptions withMoveCost(long millionths) {
         return new PlanOptions(maxMoves, millionths, timeLimit, seed, movable, unsafeMoves, placesPending);
     }

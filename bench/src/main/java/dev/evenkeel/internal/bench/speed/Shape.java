@@ -5,14 +5,14 @@ import dev.evenkeel.internal.bench.cluster.Nodes;
 import dev.evenkeel.internal.bench.report.Names;
 
 /** What the pods of a backlog ask for. */
-enum Shape {
+public enum Shape {
     PLAIN,
     ZONE_SPREAD,
     ANTI_AFFINITY,
     /** Plain pods that no Service selects, as in kube-scheduler's own basic benchmark. */
     NO_SERVICES;
 
-    App constrain(App app) {
+    public App constrain(App app) {
         return switch (this) {
             case PLAIN, NO_SERVICES -> app;
             case ZONE_SPREAD -> app.hardSpread(Nodes.ZONE);

@@ -1,0 +1,43 @@
+package dev.evenkeel.internal.bench.solver;
+
+import dev.evenkeel.api.ClusterObject;
+import dev.evenkeel.internal.bench.synthetic.Fleet;
+import dev.evenkeel.internal.bench.synthetic.Manifests;
+import dev.evenkeel.internal.engine.Plugins;
+import dev.evenkeel.internal.plan.Monitor;
+import dev.evenkeel.internal.plan.Plan;
+import dev.evenkeel.internal.plan.PlanOptions;
+import dev.evenkeel.internal.solver.Planner;
+import java.time.Duration;
+import java.util.List;
+
+/** A fleet to plan for, and the options of {@code plan} that matter to the ranking. */
+record Problem(Fleet fleet, int moveCost, int maxMoves) {
+    /**
+     * A plan's end.
+     *
+     * @param limits those that its own layout gives, since the planner solves again until they are stable
+     * @param finished false if the time limit ended the search
+     */
+    record Outcome(Fleet fleet, List<Limits> limits, Grade grade, double seconds, boolean finished) {}
+
+    /** Throws if the plan is not legal. */
+    Outcome plan(Planner.Effort effort, int timeLimitSeconds) {
+        List<ClusterObject> objects = Manifests.decode(fleet);
+        PlanOptions options = PlanOptions.DEFAULT
+                .withTimeLimit(Duration.ofSeconds(timeLimitSeconds))
+                .withMaxMoves(maxMoves)
+                .withMoveCost(moveCost * Grade.MILLION);
+        long start = System.nanoTime();
+        Plan plan = Planner.plan(objects, Plugins.builtIn(), options, Monitor.NONE, effort);
+        double seconds = (System.nanoTime() - start) / 1e9;
+        Fleet after = Replay.of(
+                fleet,
+                plan.moves().stream()
+                        .map(move -> new Replay.Move(move.pod(), move.from(), move.to(), move.batch()))
+                        .toList(),
+                maxMoves);
+        List<Limits> limits = Limits.of(after);
+        return new Outcome(after, limits, Grade.of(fleet, after, limits, moveCost), seconds, plan.complete());
+    }
+}

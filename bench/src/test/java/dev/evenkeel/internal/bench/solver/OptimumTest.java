@@ -1,0 +1,39 @@
+package dev.evenkeel.internal.bench.solver;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.evenkeel.internal.bench.synthetic.Fleet;
+import dev.evenkeel.internal.bench.synthetic.Group;
+import dev.evenkeel.internal.bench.synthetic.Size;
+import java.util.Collections;
+import java.util.List;
+import java.util.Random;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** The benchmarks' two yardsticks share no method, so each checks the other. */
+class OptimumTest {
+    @ParameterizedTest
+    @ValueSource(ints = {0, 1})
+    void cpSatAndDynamicProgrammingAgreeOnRoomyNodes(int moveCost) {
+        Random random = new Random(moveCost);
+        for (int trial = 0; trial < 10; trial++) {
+            int nodes = random.nextInt(4, 10);
+            List<Integer> hosts =
+                    random.ints(random.nextInt(4, 16), 0, nodes).boxed().toList();
+            Group group = new Group("app", Size.ofPod(1, 1, 0), true, hosts);
+            Fleet fleet = new Fleet(Collections.nCopies(nodes, new Size(100, 100, 0, 100)), List.of(group));
+            List<Limits> limits = Limits.of(fleet);
+            Problem.Outcome unmoved =
+                    new Problem.Outcome(fleet, limits, Grade.of(fleet, fleet, limits, moveCost), 0, true);
+
+            ExactSolver.Answer exact = ExactSolver.solve(new Problem(fleet, moveCost, Integer.MAX_VALUE), unmoved, 60);
+            RoomyOptimum optimum = RoomyOptimum.of(group.counts(nodes), limits.getFirst(), moveCost);
+
+            assertThat(exact.proven()).isTrue();
+            assertThat(optimum.isReachedBy(exact.grade()))
+                    .as("%s on %d nodes: %s against %s", hosts, nodes, optimum, exact.grade())
+                    .isTrue();
+        }
+    }
+}
