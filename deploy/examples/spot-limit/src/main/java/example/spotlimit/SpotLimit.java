@@ -27,8 +27,9 @@ public final class SpotLimit implements Rule {
         String value = context.arguments().text("value").orElse("spot");
         Counts pods = context.cluster().count(context.siblings().get(), label);
         Verdict full = Verdict.crowded("node(s) were spot nodes, which may hold " + maxPods.get() + " of these pods");
-        return Optional.of(node ->
-                value.equals(node.node().labels().get(label)) && pods.at(node) >= maxPods.get() ? full : Verdict.ALLOWED);
+        return Optional.of(node -> value.equals(node.node().labels().get(label)) && pods.at(node) >= maxPods.get()
+                ? full
+                : Verdict.ALLOWED);
     }
 
     @Override

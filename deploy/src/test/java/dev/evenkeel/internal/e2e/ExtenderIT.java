@@ -125,7 +125,12 @@ class ExtenderIT {
     void aStandbySteersTheReplacementOfTheLeadersMove(LocalCluster cluster, Observer observer) {
         // The pods tolerate the autoscaler's mark, so only the move, and not their own score, keeps them off a2.
         String doomed = "DeletionCandidateOfClusterAutoscaler";
-        App app = App.named("gateway").replicas(2).podSpec(pod -> pod.addNewToleration().withKey(doomed).withOperator("Exists").endToleration());
+        App app = App.named("gateway")
+                .replicas(2)
+                .podSpec(pod -> pod.addNewToleration()
+                        .withKey(doomed)
+                        .withOperator("Exists")
+                        .endToleration());
         cluster.create(Nodes.node("a1", "a"));
         Chart.installCrd(cluster);
         EvenkeelProcess leader = EvenkeelProcess.extender(cluster);
@@ -134,8 +139,19 @@ class ExtenderIT {
         cluster.create(app.objects());
         observer.awaitSettled(app);
 
-        cluster.create(Nodes.node("a2", "a").edit().editSpec().addNewTaint().withKey(doomed).withEffect("PreferNoSchedule").endTaint().endSpec().build(), Nodes.node("a3", "a"));
-        Chart.createPolicy(cluster, app, "traffic: {riseSeconds: 0, fallSeconds: 0}, rebalance: {mode: Apply, settleSeconds: 0}");
+        cluster.create(
+                Nodes.node("a2", "a")
+                        .edit()
+                        .editSpec()
+                        .addNewTaint()
+                        .withKey(doomed)
+                        .withEffect("PreferNoSchedule")
+                        .endTaint()
+                        .endSpec()
+                        .build(),
+                Nodes.node("a3", "a"));
+        Chart.createPolicy(
+                cluster, app, "traffic: {riseSeconds: 0, fallSeconds: 0}, rebalance: {mode: Apply, settleSeconds: 0}");
 
         leader.await("the move is made", () -> leader.metric("evenkeel_moves_total", "outcome=\"completed\"") == 1);
         assertThat(observer.awaitSettled(app).podsPerNode()).containsOnlyKeys("a1", "a3");

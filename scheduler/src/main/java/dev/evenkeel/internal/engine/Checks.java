@@ -106,6 +106,11 @@ public final class Checks {
         return costs.stream().flatMap(cost -> cost.failure().stream()).toList();
     }
 
+    /** False if no preference of the tier has anything to say about the pod. */
+    public boolean hasCosts(Preference.Tier tier) {
+        return costsByTier[tier.ordinal()].length > 0;
+    }
+
     public long cost(Preference.Tier tier, NodeSlot node) {
         long sum = 0;
         for (GuardedCost cost : costsByTier[tier.ordinal()]) {

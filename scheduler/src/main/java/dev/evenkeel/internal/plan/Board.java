@@ -108,6 +108,16 @@ public final class Board {
         positions.forEach(position -> move(position.piece(), position.node()));
     }
 
+    /** Takes back the unit's moves. */
+    void sendHome(Unit unit) {
+        unit.pieces.stream().filter(Piece::isMoved).forEach(piece -> move(piece, piece.home));
+    }
+
+    /** Whether the move budget could ever bind. */
+    boolean isBudgeted() {
+        return options.maxMoves() < pieces.size();
+    }
+
     /** The cost of the layout as it is, including whether the pods can be brought there. */
     public Standing standing() {
         Standing standing = new Standing();

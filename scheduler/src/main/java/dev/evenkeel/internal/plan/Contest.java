@@ -17,7 +17,6 @@ public final class Contest {
     /** Works out, for each unit that may have been held back, how well it could do with every other piece out of its way. */
     public Contest(Board board, BooleanSupplier stop) {
         this.board = board;
-        boolean budgeted = board.options.maxMoves() < board.pieces().size();
         Map<Unit, List<Position>> suspects = new LinkedHashMap<>();
         for (Unit unit : board.units) {
             boolean unplaced = board.standing(unit).get(Level.UNPLACED) > 0;
@@ -29,7 +28,7 @@ public final class Contest {
                     && (unit.family.size() > 1 || unit.interchangeable().size() < unit.pieces.size())) {
                 // Its best depends on pods that no shape accounts for, so nothing short of perfect proves it.
                 ideals.put(unit, new Standing());
-            } else if (unplaced || unit.cramped || unit.metRefusal || budgeted) {
+            } else if (unplaced || unit.cramped || unit.metRefusal || board.isBudgeted()) {
                 suspects.put(unit, Position.of(unit.pieces));
             }
         }

@@ -1,5 +1,7 @@
 package dev.evenkeel.internal.plan;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.evenkeel.internal.engine.Checks;
 import dev.evenkeel.internal.shape.Tally;
 import dev.evenkeel.internal.state.NodeSlot;
@@ -16,6 +18,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.ToIntFunction;
 import java.util.random.RandomGenerator;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
@@ -24,16 +27,20 @@ import java.util.stream.Stream;
  */
 public final class Neighbourhood {
     private static final int SEARCH_FOR_RIVALS = 20;
+    private static final int MOST_CLAIMED = 12;
+    private static final int MOST_SHARING_BUDGET = 40;
 
     private final Board board;
     private final Contest contest;
     private final Reshaper reshaper;
+    private final BudgetSplit budgetSplit;
     private final Map<Resident, Piece> pieceOf = new HashMap<>();
 
     public Neighbourhood(Board board, Contest contest) {
         this.board = board;
         this.contest = contest;
         this.reshaper = new Reshaper(board);
+        this.budgetSplit = new BudgetSplit(board);
         board.pieces().forEach(piece -> pieceOf.put(piece.resident, piece));
     }
 
@@ -60,7 +67,10 @@ public final class Neighbourhood {
         }
 
         void make() {
-            List<Runnable> ways = new ArrayList<>(List.of(this::goFirst, this::goFirst, this::displace));
+            List<Runnable> ways = new ArrayList<>(List.of(this::goFirst, this::displace, this::claim, this::claim));
+            if (unit.balanced && board.isBudgeted()) {
+                ways.addAll(List.of(this::goFirst, this::splitBudget));
+            }
             if (unit.pieces.stream().anyMatch(piece -> piece.node() == null)) {
                 ways.addAll(Collections.nCopies(3, this::makeRoom));
             }
@@ -96,6 +106,64 @@ public final class Neighbourhood {
             }
             settle(unit, Integer.MAX_VALUE);
             displaced.forEach(rival -> settle(rival, Integer.MAX_VALUE));
+        }
+
+        /** Lets the unit have whole nodes. Sometimes a rival that this displaces does the same in its turn. */
+        private void claim() {
+            List<Unit> displaced = claimFor(unit);
+            if (!displaced.isEmpty() && random.nextBoolean()) {
+                Unit next = pick(displaced);
+                displaced = Stream.concat(
+                                claimFor(next).stream(), displaced.stream().filter(other -> other != next))
+                        .distinct()
+                        .toList();
+            }
+            displaced.forEach(rival -> settle(rival, Integer.MAX_VALUE));
+        }
+
+        /** Clears some nodes, settles the claimant, puts back what still fits, and returns the units of the rest. */
+        private List<Unit> claimFor(Unit claimant) {
+            Set<NodeSlot> nodes = new LinkedHashSet<>();
+            for (int tries = 1 + random.nextInt(MOST_CLAIMED); tries > 0; tries--) {
+                nodes.add(nodeWantedBy(claimant));
+            }
+            // Pods that the plan has brought here may well go elsewhere for nothing.
+            boolean arrivalsOnly = random.nextInt(3) == 0;
+            List<Position> lifted = nodes.stream()
+                    .flatMap(node -> piecesOn(node).stream())
+                    .filter(piece -> piece.unit != claimant && (!arrivalsOnly || piece.node() != piece.home))
+                    .map(Position::of)
+                    .collect(Collectors.toCollection(ArrayList::new));
+            int budget = board.budgetFor(claimant);
+            lifted.forEach(position -> board.move(position.piece(), null));
+            settleWithin(claimant, budget);
+            Collections.shuffle(lifted, random);
+            Set<Unit> displaced = new LinkedHashSet<>();
+            for (Position position : lifted) {
+                if (position.piece().checks.admits(requireNonNull(position.node()))) {
+                    board.move(position.piece(), position.node());
+                } else {
+                    displaced.add(position.piece().unit);
+                }
+            }
+            return List.copyOf(displaced);
+        }
+
+        /** Divides the moves afresh among the unit, others that have made some, and others that want more. */
+        private void splitBudget() {
+            List<Unit> others = Stream.concat(
+                            board.awayFromHome().stream().map(piece -> piece.unit), contest.heldBack().stream())
+                    .filter(other -> other.balanced && other != unit)
+                    .distinct()
+                    .collect(Collectors.toCollection(ArrayList::new));
+            Collections.shuffle(others, random);
+            budgetSplit.forget(unit);
+            Map<Unit, Integer> shares = budgetSplit.among(Stream.concat(Stream.of(unit), others.stream())
+                    .limit(MOST_SHARING_BUDGET)
+                    .toList());
+            shares.entrySet().removeIf(share -> share.getKey().moves() == share.getValue());
+            shares.keySet().forEach(board::sendHome);
+            shares.forEach(this::settle);
         }
 
         /** Clears just enough of one node for a Pending pod. */
@@ -178,8 +246,13 @@ public final class Neighbourhood {
 
         /** Finds a node for every piece of the unit, in its best shape if it has one. */
         private void settle(Unit each, int maxMoves) {
+            settleWithin(each, Math.min(maxMoves, board.budgetFor(each)));
+        }
+
+        /** For when pods are lifted that will mostly go back: meanwhile the board counts them as moves. */
+        private void settleWithin(Unit each, int budget) {
             if (each.balanced) {
-                reshaper.reshape(each, Math.min(maxMoves, board.budgetFor(each)));
+                reshaper.reshape(each, budget);
             }
             Set<Checks> refused = new HashSet<>();
             for (Piece piece : each.pieces) {
@@ -201,7 +274,7 @@ public final class Neighbourhood {
         private Optional<Piece> rival(boolean arrived) {
             List<Piece> movers = arrived ? board.awayFromHome() : List.of();
             for (int tries = 0; tries < SEARCH_FOR_RIVALS; tries++) {
-                List<Piece> there = movers.isEmpty() ? piecesOn(wantedNode()) : movers;
+                List<Piece> there = movers.isEmpty() ? piecesOn(nodeWantedBy(unit)) : movers;
                 if (!there.isEmpty()) {
                     Piece piece = pick(there);
                     if (piece.unit != unit) {
@@ -213,8 +286,8 @@ public final class Neighbourhood {
         }
 
         /** As often one of its own nodes, where a lone pod wants company, as any other. */
-        private NodeSlot wantedNode() {
-            NodeSlot own = random.nextBoolean() ? pick(unit.pods).node() : null;
+        private NodeSlot nodeWantedBy(Unit wanting) {
+            NodeSlot own = random.nextBoolean() ? pick(wanting.pods).node() : null;
             return own != null ? own : pick(board.nodes());
         }
 

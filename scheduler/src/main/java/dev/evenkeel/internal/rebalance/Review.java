@@ -189,7 +189,7 @@ final class Review {
             for (Resident replacement : replacements) {
                 PodStatus.Unscheduled unscheduled = replacement.pod().status().unscheduled();
                 // A scheduling gate may take its time, as a slow start may.
- if (unscheduled != null && unscheduled.reason().equals("Unschedulable") && replacement.node() == null) {
+                if (unscheduled != null && unscheduled.reason().equals("Unschedulable") && replacement.node() == null) {
                     return new Undo("a replacement cannot be scheduled: " + unscheduled.message(), true);
                 }
             }

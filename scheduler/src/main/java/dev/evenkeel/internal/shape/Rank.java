@@ -1,7 +1,6 @@
 package dev.evenkeel.internal.shape;
 
 import java.util.Arrays;
-import java.util.EnumSet;
 import java.util.stream.Collectors;
 
 /** A layout's standing on every {@link Level}. */
@@ -40,12 +39,23 @@ public final class Rank implements Comparable<Rank> {
 
     /** Whether nothing is left to gain but on the tie-breaking levels. */
     public boolean flawless() {
-        for (Level level : EnumSet.range(Level.UNPLACED, Level.ABOVE_ZONE_LIMIT)) {
-            if (get(level) > 0) {
+        return get(Level.UNPLACED) == 0 && keepsFloor() && millionths(peak) <= millionths(1) && get(Level.MOVES) == 0;
+    }
+
+    /** Whether the placed pods have no flaw that outranks the peak. */
+    boolean keepsFloor() {
+        for (int level = Level.CUT_OFF_CALLERS.ordinal(); level < Level.NET_PEAK.ordinal(); level++) {
+            if (levels[level] > 0) {
                 return false;
             }
         }
-        return millionths(peak) <= millionths(1) && get(Level.MOVES) == 0;
+        return true;
+    }
+
+    /** Whether this net peak and these moves are better than perfect evenness would be at that price. */
+    boolean beatsEven(int moves, double costOfMoves) {
+        long even = millionths(1 + costOfMoves);
+        return get(Level.NET_PEAK) != even ? get(Level.NET_PEAK) < even : get(Level.MOVES) < moves;
     }
 
     void add(Level level, long amount) {

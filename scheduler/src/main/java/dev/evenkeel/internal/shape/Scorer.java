@@ -27,6 +27,7 @@ public final class Scorer {
 
     private final Engine engine;
     private final ClusterState state;
+    private final Sampler sampler = new Sampler();
 
     /** By revision, for as long as it lacks pods. */
     private final Cache<PodQuery, Target> targets = Caffeine.newBuilder()
@@ -52,7 +53,7 @@ public final class Scorer {
             node = steer(pod, workload, offered, candidate -> offered.test(candidate) && checks.admits(candidate));
         }
         if (node == null) {
-            node = checks.best(state.nodes(), offered);
+            node = sampler.best(state.nodes(), pod.pod().spec(), checks, offered);
         }
         return node == null ? Decision.nowhere(state.nodes(), checks) : Decision.on(node);
     }

@@ -1,5 +1,7 @@
 package dev.evenkeel.internal.shape;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.evenkeel.internal.engine.Checks;
 import dev.evenkeel.internal.state.NodeSlot;
 import it.unimi.dsi.fastutil.ints.IntArrayList;
@@ -94,23 +96,29 @@ public final class ShapeSearch {
             choices *= kind.forced() ? 1 : Math.min(kind.nodes().size(), bounds.pods()) + 1;
         }
         if (choices * frame.nodes.length <= EXHAUSTIVE_EFFORT) {
-            tryAll(new int[field.kinds.size()], 0, 0);
+            tryAll(new int[field.kinds.size()], 0, 0, 0);
         } else {
             tryPromising();
             climb();
         }
     }
 
-    private void tryAll(int[] open, int kind, int opened) {
+    /** {@code leaving} counts the pods on the nodes closed so far. */
+    private void tryAll(int[] open, int kind, int opened, int leaving) {
         if (kind == open.length) {
             explore(open);
             return;
         }
-        Field.Kind nodes = field.kinds.get(kind);
-        for (open[kind] = Math.min(nodes.nodes().size(), bounds.pods() - opened);
-                open[kind] >= nodes.fewestOpen();
-                open[kind]--) {
-            tryAll(open, kind + 1, opened + open[kind]);
+        IntList nodes = field.kinds.get(kind).nodes();
+        int moves = leaving;
+        for (open[kind] = nodes.size(); open[kind] >= field.kinds.get(kind).fewestOpen(); open[kind]--) {
+            moves += open[kind] < nodes.size() ? frame.home[nodes.getInt(open[kind])] : 0;
+            if (areTooMany(moves)) {
+                return;
+            }
+            if (opened + open[kind] <= bounds.pods()) {
+                tryAll(open, kind + 1, opened + open[kind], moves);
+            }
         }
     }
 
@@ -189,11 +197,39 @@ public final class ShapeSearch {
                 most[node] = field.most[node];
             }
         }
+        if (isHopeless(first, most)) {
+            return;
+        }
         for (Filler.Style style : styles) {
             if (!descend(first.clone(), most, style) && style == Filler.Style.FEWEST_MOVES) {
                 return;
             }
         }
+    }
+
+    /** Whether any shape within these counts would lose on the node limit or on moves alone. Most choices end here. */
+    private boolean isHopeless(int[] least, int[] most) {
+        effort += least.length;
+        int limit = keepsFloor() ? frame.objective.floor().nodeLimit() : Integer.MAX_VALUE;
+        long room = 0;
+        int leaving = 0;
+        int displaced = bounds.home().total() - bounds.pods();
+        for (int i = 0; i < least.length; i++) {
+            int holds = Math.min(limit, most[i]);
+            room += holds;
+            leaving += Math.max(0, frame.home[i] - holds);
+            displaced += Math.max(0, least[i] - frame.home[i]);
+        }
+        return room < bounds.pods() || areTooMany(Math.max(leaving, displaced));
+    }
+
+    private boolean areTooMany(int moves) {
+        return moves > bounds.maxMoves()
+                || (keepsFloor() && requireNonNull(bestRank).beatsEven(moves, frame.objective.costOf(moves)));
+    }
+
+    private boolean keepsFloor() {
+        return bestRank != null && bestRank.keepsFloor();
     }
 
     /** Returns false if even the first deal shows that these nodes cannot beat the best so far. */

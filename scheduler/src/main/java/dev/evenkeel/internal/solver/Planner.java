@@ -9,7 +9,9 @@ import dev.evenkeel.internal.plan.Monitor;
 import dev.evenkeel.internal.plan.Plan;
 import dev.evenkeel.internal.plan.PlanOptions;
 import dev.evenkeel.internal.plan.PlanWriter;
+import dev.evenkeel.internal.plan.Standing;
 import java.time.Duration;
+import java.util.Arrays;
 import java.util.List;
 
 /** Plans all workloads together: where Pending pods go, and the fewest moves that even out the traffic. */
@@ -30,6 +32,7 @@ public final class Planner {
     private final long started = System.nanoTime();
     private final Board board;
     private boolean cutShort;
+    private boolean shapedUnderLimits;
     private String stage = "";
     private int moves;
     private int unplaced;
@@ -50,31 +53,59 @@ public final class Planner {
     }
 
     private Plan run(Effort effort) {
-        FirstPlan first = new FirstPlan(board);
         begin("placing pods");
-        first.placePending();
-        // Moves change the room on nodes, and with it which nodes are eligible and what the limits are.
-        for (int round = 0; round < MAX_ROUNDS && (round == 0 || !shouldStop()) && board.fixLimits(); round++) {
-            begin("shaping workloads");
-            first.reshapeEach(() -> {
-                moves = board.moves();
-                return shouldStop();
-            });
-            if (effort != Effort.ONE_AT_A_TIME && !shouldStop()) {
-                begin("solving");
-                Contest contest = new Contest(board, this::shouldStop);
-                if (contest.contenders() > 0) {
-                    LocalSearch.improve(
-                            board,
-                            contest,
-                            options.seed(),
-                            effort == Effort.SOLVE_ASSERTING,
-                            this::shouldStop,
-                            this::noteBest);
-                }
-            }
+        new FirstPlan(board).placePending();
+        board.fixLimits();
+        untilLimitsHold(this::reshapeEach);
+        if (effort != Effort.ONE_AT_A_TIME) {
+            untilLimitsHold(() -> solve(effort == Effort.SOLVE_ASSERTING));
         }
         return PlanWriter.write(board, !cutShort);
+    }
+
+    /**
+     * Moves change the room on nodes, and with it which nodes are eligible and what the limits are. Where those never
+     * come to rest, this keeps the layout that stands best under the limits that it gives rise to itself.
+     */
+    private void untilLimitsHold(Runnable round) {
+        int[] bestLayout = board.layout();
+        Standing best = board.standing();
+        for (int rounds = 0; rounds < MAX_ROUNDS && !shouldStop(); rounds++) {
+            int[] before = board.layout();
+            round.run();
+            if (Arrays.equals(before, board.layout()) || !board.fixLimits()) {
+                return;
+            }
+            shapedUnderLimits = false;
+            if (board.standing().compareTo(best) < 0) {
+                best = board.standing();
+                bestLayout = board.layout();
+            }
+        }
+        if (!Arrays.equals(bestLayout, board.layout())) {
+            board.restore(bestLayout);
+            board.fixLimits();
+        }
+    }
+
+    private void reshapeEach() {
+        begin("shaping workloads");
+        shapedUnderLimits = true;
+        new FirstPlan(board).reshapeEach(() -> {
+            moves = board.moves();
+            return shouldStop();
+        });
+    }
+
+    private void solve(boolean asserting) {
+        if (!shapedUnderLimits) {
+            reshapeEach();
+        }
+        begin("solving");
+        Contest contest = new Contest(board, this::shouldStop);
+        if (contest.contenders() > 0) {
+            LocalSearch.improve(board, contest, options.seed(), asserting, this::shouldStop, this::noteBest);
+        }
     }
 
     private void begin(String nextStage) {

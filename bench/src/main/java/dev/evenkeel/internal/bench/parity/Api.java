@@ -44,7 +44,6 @@ final class Api {
     /** In one request, since there are many. */
     void deletePods(String namespace) {
         client.raw(Draft.Type.POD.path(namespace), "DELETE", "{\"gracePeriodSeconds\":0}");
-        
     }
 
     private JsonNode create(Draft draft) {

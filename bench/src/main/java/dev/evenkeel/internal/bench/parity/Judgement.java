@@ -44,7 +44,8 @@ public final class Judgement {
                     int calls = extender.calls();
                     Wait.sleep(POLL);
                     // Listing is dear, so not while kube-scheduler is plainly still at work.
-                    return extender.calls() == calls && api.list(Draft.Type.POD).stream().allMatch(Judgement::settled);
+                    return extender.calls() == calls
+                            && api.list(Draft.Type.POD).stream().allMatch(Judgement::settled);
                 });
             }
             Stream.of(Draft.Type.values()).map(api::list).forEach(objects::addAll);
@@ -82,7 +83,14 @@ public final class Judgement {
         Map<String, Object> report = map("apiGroups", all, "resources", List.of("pods/status"), "verbs", all);
         return List.of(
                 Draft.Type.ROLE.draft("", "judge", map(), "rules", List.of(read, report)),
-                Draft.Type.ROLE_BINDING.draft("", "judge", map(), "roleRef", map("kind", "ClusterRole", "name", "judge"), "subjects", List.of(map("kind", "User", "name", LocalCluster.PLAIN_USER))));
+                Draft.Type.ROLE_BINDING.draft(
+                        "",
+                        "judge",
+                        map(),
+                        "roleRef",
+                        map("kind", "ClusterRole", "name", "judge"),
+                        "subjects",
+                        List.of(map("kind", "User", "name", LocalCluster.PLAIN_USER))));
     }
 
     private static boolean settled(JsonNode pod) {

@@ -15,7 +15,6 @@ import picocli.CommandLine.Option;
         showDefaultValues = true,
         description = "Compare Evenkeel's hard rules and preemption victims with kube-scheduler's, node for node.")
 public final class ParityCommand implements Callable<Integer> {
-    
 
     @Option(names = "--pods", description = "How many random pods to compare.")
     int pods = 20_000;

@@ -200,7 +200,11 @@ class VolumeRulesTest {
                         scene(exclusive, disk("data")).running(pod, "a1"),
                         pod,
                         ""),
-                new Case("unless its user's node is gone", scene(exclusive, disk("data")).running(pod, "deleted"), pod, EVERYWHERE),
+                new Case(
+                        "unless its user's node is gone",
+                        scene(exclusive, disk("data")).running(pod, "deleted"),
+                        pod,
+                        EVERYWHERE),
                 new Case("the attach limit", oneSlotOnX().running(mounting("other"), "x"), pod, "a1 a2 b1"),
                 new Case("a shared volume counts once", oneSlotOnX().running(pod, "x"), pod, EVERYWHERE),
                 new Case(
