@@ -118,9 +118,9 @@ public final class Extender {
                             .send(
                                     Request.binding(asked.pod(), asked.node()),
                                     reply -> outcome.complete(Replies.bind(reply.ok() ? "" : reply.message())));
-                    return outcome;
+                    return asked;
                 })
-                .thenCompose(pending -> pending);
+                .thenCompose(sent -> outcome);
     }
 
     private CompletableFuture<Buffer> onceCaughtUp(Requests.Candidates asked, Supplier<Buffer> answer) {

@@ -71,10 +71,11 @@ record Routes(Router router, Bodies bodies, MeterRegistry meters) {
         Context context = exchange.vertx().getOrCreateContext();
         return bodies.read(exchange)
                 // The event loop also serves the watches and other requests, so it parses only what takes no time.
-                .compose(body -> body.length > Bodies.LARGE_BYTES
-                        ? context.executeBlocking(() -> answer.apply(body), false)
-                        : Future.succeededFuture(answer.apply(body)))
-                .compose(reply -> Future.fromCompletionStage(reply, context));
+                .compose(body -> Future.fromCompletionStage(
+                        body.length > Bodies.LARGE_BYTES
+                                ? CompletableFuture.completedFuture(body).thenComposeAsync(answer)
+                                : answer.apply(body),
+                        context));
     }
 
     private static void refuse(RoutingContext exchange, Throwable fault) {

@@ -55,9 +55,11 @@ public final class LeaseElection implements Leadership {
     @Override
     public long term() {
         Renewal last = renewal;
-        boolean valid = last != null
-                && System.nanoTime() - last.at() < settings.renewDeadline().toNanos();
-        return valid ? last.term() : NOT_LEADING;
+        return last != null
+                        && System.nanoTime() - last.at()
+                                < settings.renewDeadline().toNanos()
+                ? last.term()
+                : NOT_LEADING;
     }
 
     @Override

@@ -32,7 +32,7 @@ final class Binding {
         void overloaded();
     }
 
-    private static final Duration READY_TIMEOUT = Duration.ofSeconds(600);
+    private static final Duration READY_TIMEOUT = Duration.ofMinutes(10);
     private static final Duration READY_POLL = Duration.ofMillis(200);
     private static final Duration RETRY = Duration.ofSeconds(1);
 

@@ -12,6 +12,7 @@ import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.NavigableSet;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.concurrent.TimeUnit;
@@ -149,7 +150,7 @@ final class PodQueue {
     void activateDue() {
         long now = clock.getAsLong();
         for (Stage stage : List.of(Stage.WAITING, Stage.BACKOFF, Stage.UNSCHEDULABLE)) {
-            TreeSet<Entry> entries = at(stage);
+            NavigableSet<Entry> entries = at(stage);
             while (!entries.isEmpty() && entries.first().dueAt - now <= 0) {
                 move(entries.first(), Stage.ACTIVE, 0);
             }
@@ -180,7 +181,7 @@ final class PodQueue {
         at(stage).add(entry);
     }
 
-    private TreeSet<Entry> at(Stage stage) {
+    private NavigableSet<Entry> at(Stage stage) {
         return requireNonNull(stages.get(stage));
     }
 }

@@ -34,6 +34,7 @@ import java.util.stream.Collectors;
  * of consecutive pods at once. A step depends only on the pods that remain, so deleting some does not reorder the rest.
  */
 final class DeletionOrder {
+    @SuppressWarnings("ArrayRecordComponent") // Scratch space, never compared.
     private record Lane(Route route, int[] background, double[] loads) {}
 
     /** Taking the next pod of one node. {@code loadAfter} is what its neighbours there would carry. */

@@ -56,7 +56,7 @@ final class Publisher {
 
     /** Where no pod behind a Service can or need move, the best peak is the one that it has. */
     private void settleBestPeaks() {
-        Map<ServiceGauges.Reading, Boolean> settled = new IdentityHashMap<>();
+        IdentityHashMap<ServiceGauges.Reading, Boolean> settled = new IdentityHashMap<>();
         survey.workloads()
                 .forEach(workload -> workload.standing.services().stream()
                         .flatMap(service -> gauges.of(service).stream())

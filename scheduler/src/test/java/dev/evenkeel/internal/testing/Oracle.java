@@ -42,7 +42,7 @@ public record Oracle(int[] zoneOf, int[] capacity, String split, int replicas) {
                         hottest,
                         1.0
                                 / switch (split) {
-                                    case "per-node" -> nodes * pods[node];
+                                    case "per-node" -> nodes * (long) pods[node];
                                     case "per-zone" -> zones * nodesIn[zoneOf[node]] * pods[node];
                                     case "per-zone-pod" -> zones * podsIn[zoneOf[node]];
                                     default -> throw new IllegalArgumentException(split);

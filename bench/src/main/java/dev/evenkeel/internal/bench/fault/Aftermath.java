@@ -1,5 +1,7 @@
 package dev.evenkeel.internal.bench.fault;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.evenkeel.internal.bench.cluster.App;
 import dev.evenkeel.internal.bench.cluster.EvenkeelProcess;
 import dev.evenkeel.internal.bench.cluster.LocalCluster;
@@ -114,7 +116,9 @@ public final class Aftermath {
                         !other.getMetadata().getUid().equals(pod.getMetadata().getUid()))
                 .toList();
         BigDecimal needed = others.stream().map(Aftermath::cpu).reduce(cpu(pod), BigDecimal::add);
-        if (needed.compareTo(node.getStatus().getAllocatable().get("cpu").getNumericalAmount()) > 0) {
+        if (needed.compareTo(requireNonNull(node.getStatus().getAllocatable().get("cpu"))
+                        .getNumericalAmount())
+                > 0) {
             return Optional.of("Insufficient cpu");
         }
         boolean meetsOwnKind = pod.getSpec().getAffinity() != null

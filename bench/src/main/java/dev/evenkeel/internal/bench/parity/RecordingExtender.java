@@ -1,5 +1,6 @@
 package dev.evenkeel.internal.bench.parity;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import io.vertx.core.Vertx;
@@ -52,7 +53,7 @@ final class RecordingExtender implements AutoCloseable {
 
     private void handle(HttpServerRequest request) {
         request.body().onSuccess(body -> {
-            Object reply = reply(request.path(), Api.JSON.readTree(body.getBytes()));
+            Object reply = reply(requireNonNull(request.path()), Api.JSON.readTree(body.getBytes()));
             request.response().end(Api.JSON.writeValueAsString(reply));
         });
     }
