@@ -1,5 +1,6 @@
 package dev.evenkeel.internal.extender;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.evenkeel.api.Verdict;
 import io.vertx.core.buffer.Buffer;
 import java.util.BitSet;
@@ -21,7 +22,7 @@ final class Replies {
         refusals.forEach((position, verdict) -> {
             refused.set(position);
             (verdict.curable() ? curable : unresolvable)
-                    .put(offer.names().get(position), String.join(", ", verdict.reasons()));
+                    .put(wellFormed(offer.names().get(position)), String.join(", ", verdict.reasons()));
         });
         Buffer reply = Buffer.buffer(offer.bytes() + 64).appendString("{");
         offer.appendPassing(reply, refused);
@@ -55,7 +56,10 @@ final class Replies {
         return json(Map.of("Error", error));
     }
 
-    private static void append(Buffer reply, String field, Map<String, String> messages) {
+    /** Strict readers refuse a key with half a surrogate pair. No real node has such a name. */
+private static String wellFormed(String name) { return new String(name.getBytes(UTF_8), UTF_8); }
+
+private static void append(Buffer reply, String field, Map<String, String> messages) {
         if (!messages.isEmpty()) {
             reply.appendString(",\"" + field + "\":").appendBytes(Json.MAPPER.writeValueAsBytes(messages));
         }

@@ -77,10 +77,10 @@ public final class FirstPlan {
     private void reshape(Unit unit) {
         List<Piece> pending = unit.pieces.stream().filter(Piece::isPending).toList();
         Standing before = board.familyStanding(unit);
-        long hotSpot = hotSpotBeforeMoves(unit);
+        
         List<Position> positions = Position.of(unit.pieces);
         reshaper.reshape(unit, board.budgetFor(unit));
-        if (!pending.isEmpty() && hotSpotBeforeMoves(unit) > hotSpot) {
+        if (unit.hotSpotFromGoingAhead() > 0) {
             // Alone on a node that the moves have yet to fill, a new pod would take that node's whole traffic.
             board.restore(positions);
             pending.forEach(piece -> piece.interchangeable = piece.node() == null);
@@ -91,12 +91,7 @@ public final class FirstPlan {
         }
     }
 
-    private static long hotSpotBeforeMoves(Unit unit) {
-        Tally layout = new Tally();
-        layout.addAll(unit.home);
-        unit.pieces.stream().filter(Piece::isPending).forEach(piece -> layout.add(piece.node(), 1));
-        return unit.objective().judge(layout, layout).get(Level.HOT_SPOT);
-    }
+    
 
     private List<Unit> byGainPerMove(List<Unit> units, BooleanSupplier stop) {
         Map<Unit, double[]> changePerMove = new LinkedHashMap<>();

@@ -1,5 +1,8 @@
 package dev.evenkeel.internal.plan;
 
+import dev.evenkeel.internal.state.NodeSlot;
+import dev.evenkeel.internal.shape.Level;
+import java.util.function.Function;
 import static java.util.Objects.requireNonNull;
 
 import dev.evenkeel.internal.engine.Checks;
@@ -60,6 +63,22 @@ final class Unit {
 
     List<Piece> interchangeable() {
         return pieces.stream().filter(piece -> piece.interchangeable).toList();
+    }
+
+    /** The hot spot once the Pending pods have arrived at {@code arrival}, and before any other pod has moved. */
+    long hotSpotBeforeMoves(Function<Piece, @Nullable NodeSlot> arrival) {
+        Tally layout = new Tally();
+        layout.addAll(home);
+        pieces.stream().filter(Piece::isPending).forEach(piece -> layout.add(arrival.apply(piece), 1));
+        return objective().judge(layout, layout).get(Level.HOT_SPOT);
+    }
+
+    /** What its new pods add to the hot spot by going ahead to nodes that the moves have yet to fill. */
+    long hotSpotFromGoingAhead() {
+        if (moves() == 0 || pieces.stream().noneMatch(piece -> piece.isPending() && piece.node() != piece.preferred)) {
+            return 0;
+        }
+        return Math.max(0, hotSpotBeforeMoves(Piece::node) - hotSpotBeforeMoves(piece -> piece.preferred));
     }
 
     int moves() {

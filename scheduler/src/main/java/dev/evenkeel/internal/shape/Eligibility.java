@@ -36,8 +36,8 @@ final class Eligibility {
                 }
             }
         }
-        // If that leaves too little, the workload needs the small nodes too, and none of them is a last resort.
-        return eligible.isEmpty() ? candidates : eligible;
+        // Measured over one node, the floor would gather every pod there. Then the small nodes count too.
+        return eligible.cardinality() < 2 ? candidates : eligible;
     }
 
     private static boolean discourages(NodeSlot node, PodSpec spec, List<Route> routes) {

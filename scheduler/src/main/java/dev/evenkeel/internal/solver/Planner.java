@@ -32,7 +32,7 @@ public final class Planner {
     private final long started = System.nanoTime();
     private final Board board;
     private boolean cutShort;
-    private boolean shapedUnderLimits;
+    
     private String stage = "";
     private int moves;
     private int unplaced;
@@ -56,10 +56,7 @@ public final class Planner {
         begin("placing pods");
         new FirstPlan(board).placePending();
         board.fixLimits();
-        untilLimitsHold(this::reshapeEach);
-        if (effort != Effort.ONE_AT_A_TIME) {
-            untilLimitsHold(() -> solve(effort == Effort.SOLVE_ASSERTING));
-        }
+        untilLimitsHold(() -> { reshapeEach(); if (effort != Effort.ONE_AT_A_TIME && !shouldStop()) { solve(effort == Effort.SOLVE_ASSERTING); } });
         return PlanWriter.write(board, !cutShort);
     }
 
@@ -76,7 +73,7 @@ public final class Planner {
             if (Arrays.equals(before, board.layout()) || !board.fixLimits()) {
                 return;
             }
-            shapedUnderLimits = false;
+            
             if (board.standing().compareTo(best) < 0) {
                 best = board.standing();
                 bestLayout = board.layout();
@@ -90,7 +87,7 @@ public final class Planner {
 
     private void reshapeEach() {
         begin("shaping workloads");
-        shapedUnderLimits = true;
+        
         new FirstPlan(board).reshapeEach(() -> {
             moves = board.moves();
             return shouldStop();
@@ -98,9 +95,7 @@ public final class Planner {
     }
 
     private void solve(boolean asserting) {
-        if (!shapedUnderLimits) {
-            reshapeEach();
-        }
+        
         begin("solving");
         Contest contest = new Contest(board, this::shouldStop);
         if (contest.contenders() > 0) {

@@ -1,5 +1,6 @@
 package dev.evenkeel.internal.rebalance;
 
+import java.util.Arrays;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.evenkeel.api.Meta;
@@ -42,7 +43,10 @@ class RolloutTest {
                     starting -> 0,
                     () -> worst[0] = Math.max(worst[0], fleet.peak()));
 
-            assertThat(fleet.layout()).containsExactly(before);
+            if (unavailablePercent == 0) { assertThat(fleet.layout()).containsExactly(before); } else {
+// Once a pod is deleted ahead of its replacement, nothing says which of two like nodes had the odd one.
+assertThat(fleet.layout()).containsExactlyInAnyOrder(before);
+assertThat(serving(fleet.layout())).as("%d replicas", replicas).containsExactly(serving(before)); }
             if (worst[0] > 2 + 1e-9) {
                 faults.add(replicas + " replicas peak at " + worst[0]);
             }
@@ -116,7 +120,9 @@ class RolloutTest {
         }
     }
 
-    private static void roll(Fleet fleet, int surge, int unavailable, IntUnaryOperator nextToStart, Runnable atRest) {
+    private static int[] serving(int[] layout) { return Arrays.stream(layout).map(Integer::signum).toArray(); }
+
+private static void roll(Fleet fleet, int surge, int unavailable, IntUnaryOperator nextToStart, Runnable atRest) {
         roll(fleet, surge, unavailable, nextToStart, atRest, node -> {});
     }
 

@@ -36,14 +36,14 @@ record Limits(BitSet eligible, int nodeLimit, int zoneLimit, BitSet zones, int z
         return new Limits(eligible, nodeLimit, zoneLimit, zones, Math.min(replicas, zones.cardinality()));
     }
 
-    /** The nodes with room for their share, which grows as others drop out; all with any room if that leaves none. */
+    /** The nodes with room for their share, which grows as others drop out; all with any room if under two remain. */
     private static BitSet eligible(int[] capacity, int replicas) {
         BitSet eligible = holding(capacity, 1);
         for (int share = 1; !eligible.isEmpty() && share < replicas / eligible.cardinality(); ) {
             share = replicas / eligible.cardinality();
             eligible = holding(capacity, share);
         }
-        return eligible.isEmpty() ? holding(capacity, 1) : eligible;
+        return eligible.cardinality() < 2 ? holding(capacity, 1) : eligible;
     }
 
     private static BitSet holding(int[] capacity, int pods) {
