@@ -173,11 +173,14 @@ class ExtenderHttpIT {
     }
 
     private static void selfSigned(Path folder, String name) {
-        Prerequisites.assume(
-                () -> Command.find("openssl").orElseThrow(() -> new UnavailableException("openssl is not on PATH")));
+        Prerequisites.assume(() -> {
+            if (Command.find("openssl").isEmpty()) {
+                throw new UnavailableException("openssl is not on PATH");
+            }
+        });
         String line =
-                "openssl req -x509 -newkey rsa:2048 -nodes -days 1 -addext subjectAltName=IP:127.0.0.1 -subj /CN=%1$s -keyout %1$s.key -out %1$s.crt";
-        Command.run(new ProcessBuilder(line.formatted(name).split(" ")).directory(folder.toFile()))
+                "openssl req -x509 -newkey rsa:2048 -nodes -days 1 -addext subjectAltName=IP:127.0.0.1 -subj /CN=NAME -keyout NAME.key -out NAME.crt";
+        Command.run(new ProcessBuilder(line.replace("NAME", name).split(" ")).directory(folder.toFile()))
                 .orThrow();
     }
 

@@ -138,7 +138,7 @@ class PluginsIT {
                 .filteredOn(node -> node.startsWith("b"))
                 .hasSizeLessThanOrEqualTo(1);
         assertThat(placed(plan, ranked)).singleElement().asString().startsWith("b");
-        assertThat(placed(plan, weighted)).containsExactlyInAnyOrder("a1", "a1", "a2", "a2", "b1", "b2");
+        assertThat(placed(plan, weighted)).containsExactlyInAnyOrder("a1", "a2", "a2", "b1", "b2", "b2");
         assertThat(plan.get("unschedulable").toString()).contains("plugin spot-limit failed", "too few free pod slots");
         assertThat(plan.get("unschedulable")).hasSize(3);
         assertThat(run("explain", "default/probe", input).get("nodes"))
@@ -149,15 +149,17 @@ class PluginsIT {
                 });
     }
 
-    /** Zone a has the nodes that weigh double, and zone b the spot nodes. */
+    /** The second node of each zone weighs double, and zone b has the spot nodes. */
     private static List<Node> nodes() {
         return Nodes.grid(2, 2).stream()
                 .map(node -> node.edit()
                         .editMetadata()
                         .addToLabels(
-                                node.getMetadata().getName().startsWith("a")
-                                        ? Map.of("example.com/weight", "2")
-                                        : Map.of("karpenter.sh/capacity-type", "spot"))
+                                "example.com/weight",
+                                node.getMetadata().getName().substring(1))
+                        .addToLabels(
+                                "karpenter.sh/capacity-type",
+                                node.getMetadata().getName().startsWith("b") ? "spot" : "on-demand")
                         .endMetadata()
                         .build())
                 .toList();

@@ -1,6 +1,7 @@
 package dev.evenkeel.internal.extender;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.evenkeel.api.Verdict;
 import io.vertx.core.buffer.Buffer;
 import java.util.BitSet;
@@ -57,9 +58,11 @@ final class Replies {
     }
 
     /** Strict readers refuse a key with half a surrogate pair. No real node has such a name. */
-private static String wellFormed(String name) { return new String(name.getBytes(UTF_8), UTF_8); }
+    private static String wellFormed(String name) {
+        return new String(name.getBytes(UTF_8), UTF_8);
+    }
 
-private static void append(Buffer reply, String field, Map<String, String> messages) {
+    private static void append(Buffer reply, String field, Map<String, String> messages) {
         if (!messages.isEmpty()) {
             reply.appendString(",\"" + field + "\":").appendBytes(Json.MAPPER.writeValueAsBytes(messages));
         }

@@ -151,6 +151,9 @@ final class KindWatch {
         KubeException failure = connection.failure("list and watch " + kind.resource(), status, message);
         failures++;
         boolean mayPass = status == Reply.TOO_MANY_REQUESTS || status == 410 || status >= 500 || status == 0;
+        if (synced.isCompletedExceptionally()) {
+            return;
+        }
         if (synced.isDone()) {
             if (Integer.bitCount(failures) == 1) {
                 log.warn("Lost the watch on {}, and will keep trying: {}", kind.resource(), failure.getMessage());

@@ -242,8 +242,11 @@ public final class Board {
 
     Standing judge(Unit unit) {
         Standing standing = unit.balanced ? Standing.of(unit.rank()) : new Standing();
-        if (unit.balanced) { standing.set(Level.HOT_SPOT, standing.get(Level.HOT_SPOT) + unit.hotSpotFromGoingAhead()); }
-standing.set( Level.UNPLACED,
+        if (unit.balanced) {
+            standing.set(Level.HOT_SPOT, standing.get(Level.HOT_SPOT) + unit.hotSpotFromGoingAhead());
+        }
+        standing.set(
+                Level.UNPLACED,
                 unit.pieces.stream()
                         .filter(piece -> piece.node() == null)
                         .mapToLong(this::unplacedCost)

@@ -1,9 +1,7 @@
 package dev.evenkeel.internal.plan;
 
 import dev.evenkeel.internal.engine.Checks;
-import dev.evenkeel.internal.shape.Level;
 import dev.evenkeel.internal.shape.Scorer;
-import dev.evenkeel.internal.shape.Tally;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
@@ -77,7 +75,7 @@ public final class FirstPlan {
     private void reshape(Unit unit) {
         List<Piece> pending = unit.pieces.stream().filter(Piece::isPending).toList();
         Standing before = board.familyStanding(unit);
-        
+
         List<Position> positions = Position.of(unit.pieces);
         reshaper.reshape(unit, board.budgetFor(unit));
         if (unit.hotSpotFromGoingAhead() > 0) {
@@ -90,8 +88,6 @@ public final class FirstPlan {
             board.restore(positions);
         }
     }
-
-    
 
     private List<Unit> byGainPerMove(List<Unit> units, BooleanSupplier stop) {
         Map<Unit, double[]> changePerMove = new LinkedHashMap<>();

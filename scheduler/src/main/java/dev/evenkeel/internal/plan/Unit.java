@@ -1,18 +1,18 @@
 package dev.evenkeel.internal.plan;
 
-import dev.evenkeel.internal.state.NodeSlot;
-import dev.evenkeel.internal.shape.Level;
-import java.util.function.Function;
 import static java.util.Objects.requireNonNull;
 
 import dev.evenkeel.internal.engine.Checks;
+import dev.evenkeel.internal.shape.Level;
 import dev.evenkeel.internal.shape.Objective;
 import dev.evenkeel.internal.shape.Rank;
 import dev.evenkeel.internal.shape.Tally;
+import dev.evenkeel.internal.state.NodeSlot;
 import dev.evenkeel.internal.state.Resident;
 import dev.evenkeel.internal.workload.Workload;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** A workload's part in a plan. */

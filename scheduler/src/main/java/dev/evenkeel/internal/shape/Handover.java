@@ -1,7 +1,6 @@
 package dev.evenkeel.internal.shape;
 
-import static java.util.Objects.requireNonNull;
-
+import dev.evenkeel.api.Counts;
 import dev.evenkeel.api.Pod;
 import dev.evenkeel.internal.engine.Engine;
 import dev.evenkeel.internal.model.Service;
@@ -16,10 +15,11 @@ import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.Set;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 
 /**
  * Orders a rollout's new pods so that each node hands over in place. The old ReplicaSet deletes in order of deletion
- * cost, so each new pod goes beside the first old pod that no earlier new pod has made spare.
+ * cost, so each new pod goes where an old one will be missed.
  */
 public final class Handover {
     public static final String DELETION_COST = "controller.kubernetes.io/pod-deletion-cost";
@@ -34,33 +34,24 @@ public final class Handover {
 
     private Handover() {}
 
-    /** {@code missing} holds the new pods that the target shape still lacks. */
-    static Optional<NodeSlot> next(List<Resident> outgoing, Tally missing, Predicate<NodeSlot> takes) {
+    /**
+     * Looks ahead to when the next new pod is Ready and the Deployment has deleted all that it then may. Of the nodes
+     * that will be short of their shape, the pod goes to the emptiest. Nodes that serve nothing yet come last, because
+     * opening one changes the balancer's targets and starts with a lone pod.
+     *
+     * @param missing the new pods that the target shape still lacks
+     * @param placed counts the new pods that are bound
+     */
+    static Optional<NodeSlot> next(
+            List<Resident> outgoing, int maxUnavailable, Tally missing, Counts placed, Predicate<NodeSlot> takes) {
         List<Resident> remaining = inDeletionOrder(outgoing);
-        Tally old = Tally.of(remaining);
-        // Nodes whose old pods are too few for the shape: deleted ahead of their replacements, or new to it.
-        Optional<NodeSlot> uncovered = missing.nodes().stream()
-                .filter(node -> missing.on(node) > old.on(node) && takes.test(node))
-                .min(Comparator.<NodeSlot>comparingInt(node -> old.on(node) - missing.on(node))
-                        .thenComparingInt(old::on));
-
-        int spare = remaining.size() - missing.total();
-        if (spare < 0 && uncovered.isPresent()) {
-            return uncovered;
-        }
-        Tally passed = new Tally();
-        for (int i = 0; i < remaining.size(); i++) {
-            NodeSlot node = requireNonNull(remaining.get(i).node());
-            passed.add(node, 1);
-            boolean awaitsSuccessor = passed.on(node) > old.on(node) - missing.on(node);
-            if (awaitsSuccessor && takes.test(node)) {
-                return Optional.of(node);
-            }
-            if (i >= spare && uncovered.isPresent()) {
-                return uncovered;
-            }
-        }
-        return uncovered;
+        Tally now = Tally.of(remaining);
+        int outlasting = Math.clamp(missing.total() - 1L - maxUnavailable, 0, remaining.size());
+        Tally then = Tally.of(remaining.subList(remaining.size() - outlasting, remaining.size()));
+        return Stream.concat(now.nodes().stream(), missing.nodes().stream())
+                .filter(node -> missing.on(node) > then.on(node) && takes.test(node))
+                .min(Comparator.comparing((NodeSlot node) -> placed.at(node) + now.on(node) == 0)
+                        .thenComparingInt(node -> placed.at(node) + then.on(node)));
     }
 
     /**

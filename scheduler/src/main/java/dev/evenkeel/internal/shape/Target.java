@@ -17,9 +17,14 @@ import org.jspecify.annotations.Nullable;
 final class Target {
 
     /** What the shape was worked out for. When any of it changes, so may the shape. */
-    record Premises(long epoch, int replicas, Optional<PlacementPolicy> policy, List<Service> services) {
+    record Premises(
+            long epoch, int replicas, int maxUnavailable, Optional<PlacementPolicy> policy, List<Service> services) {
         static Premises of(ClusterState state, Workload workload) {
-            return new Premises(state.epoch(), workload.replicas(), workload.policy(), workload.services());
+            int maxUnavailable = workload.controller()
+                    .map(owner -> owner.strategy().maxUnavailable())
+                    .orElse(0);
+            return new Premises(
+                    state.epoch(), workload.replicas(), maxUnavailable, workload.policy(), workload.services());
         }
     }
 
@@ -65,7 +70,8 @@ final class Target {
         }
         return outgoing.isEmpty()
                 ? emptiest
-                : Handover.next(outgoing, missing(), takes).orElse(emptiest);
+                : Handover.next(outgoing, premises.maxUnavailable, missing(), placed, takes)
+                        .orElse(emptiest);
     }
 
     /** The pods that are still to come. */

@@ -32,7 +32,7 @@ public final class Planner {
     private final long started = System.nanoTime();
     private final Board board;
     private boolean cutShort;
-    
+
     private String stage = "";
     private int moves;
     private int unplaced;
@@ -56,7 +56,12 @@ public final class Planner {
         begin("placing pods");
         new FirstPlan(board).placePending();
         board.fixLimits();
-        untilLimitsHold(() -> { reshapeEach(); if (effort != Effort.ONE_AT_A_TIME && !shouldStop()) { solve(effort == Effort.SOLVE_ASSERTING); } });
+        untilLimitsHold(() -> {
+            reshapeEach();
+            if (effort != Effort.ONE_AT_A_TIME && !shouldStop()) {
+                solve(effort == Effort.SOLVE_ASSERTING);
+            }
+        });
         return PlanWriter.write(board, !cutShort);
     }
 
@@ -73,7 +78,7 @@ public final class Planner {
             if (Arrays.equals(before, board.layout()) || !board.fixLimits()) {
                 return;
             }
-            
+
             if (board.standing().compareTo(best) < 0) {
                 best = board.standing();
                 bestLayout = board.layout();
@@ -87,7 +92,7 @@ public final class Planner {
 
     private void reshapeEach() {
         begin("shaping workloads");
-        
+
         new FirstPlan(board).reshapeEach(() -> {
             moves = board.moves();
             return shouldStop();
@@ -95,7 +100,7 @@ public final class Planner {
     }
 
     private void solve(boolean asserting) {
-        
+
         begin("solving");
         Contest contest = new Contest(board, this::shouldStop);
         if (contest.contenders() > 0) {

@@ -1,6 +1,5 @@
 package dev.evenkeel.internal.rebalance;
 
-import java.util.Arrays;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.evenkeel.api.Meta;
@@ -16,6 +15,7 @@ import dev.evenkeel.internal.testing.Sketch;
 import dev.evenkeel.internal.traffic.Splits;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Deque;
 import java.util.List;
 import java.util.Random;
@@ -43,10 +43,13 @@ class RolloutTest {
                     starting -> 0,
                     () -> worst[0] = Math.max(worst[0], fleet.peak()));
 
-            if (unavailablePercent == 0) { assertThat(fleet.layout()).containsExactly(before); } else {
-// Once a pod is deleted ahead of its replacement, nothing says which of two like nodes had the odd one.
-assertThat(fleet.layout()).containsExactlyInAnyOrder(before);
-assertThat(serving(fleet.layout())).as("%d replicas", replicas).containsExactly(serving(before)); }
+            if (unavailablePercent == 0) {
+                assertThat(fleet.layout()).containsExactly(before);
+            } else {
+                // Once a pod is deleted ahead of its replacement, nothing says which of two like nodes had the odd one.
+                assertThat(fleet.layout()).containsExactlyInAnyOrder(before);
+                assertThat(serving(fleet.layout())).as("%d replicas", replicas).containsExactly(serving(before));
+            }
             if (worst[0] > 2 + 1e-9) {
                 faults.add(replicas + " replicas peak at " + worst[0]);
             }
@@ -120,9 +123,11 @@ assertThat(serving(fleet.layout())).as("%d replicas", replicas).containsExactly(
         }
     }
 
-    private static int[] serving(int[] layout) { return Arrays.stream(layout).map(Integer::signum).toArray(); }
+    private static int[] serving(int[] layout) {
+        return Arrays.stream(layout).map(Integer::signum).toArray();
+    }
 
-private static void roll(Fleet fleet, int surge, int unavailable, IntUnaryOperator nextToStart, Runnable atRest) {
+    private static void roll(Fleet fleet, int surge, int unavailable, IntUnaryOperator nextToStart, Runnable atRest) {
         roll(fleet, surge, unavailable, nextToStart, atRest, node -> {});
     }
 

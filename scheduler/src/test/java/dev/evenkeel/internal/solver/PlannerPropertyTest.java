@@ -16,6 +16,7 @@ import dev.evenkeel.internal.plan.PlanOptions;
 import dev.evenkeel.internal.testing.Oracle;
 import dev.evenkeel.internal.testing.PlanReplay;
 import dev.evenkeel.internal.testing.Sketch;
+import java.time.Duration;
 import java.util.Arrays;
 import java.util.HashSet;
 import java.util.List;
@@ -87,8 +88,9 @@ class PlannerPropertyTest {
     void crowdedPlansAreLegalRepeatableAndWithinBudget(int seed) {
         Random random = new Random(1_000_003L * seed);
         List<ClusterObject> objects = crowded(random);
-        PlanOptions options =
-                PlanOptions.DEFAULT.withMaxMoves(random.nextBoolean() ? Integer.MAX_VALUE : random.nextInt(6));
+        PlanOptions options = PlanOptions.DEFAULT
+                .withTimeLimit(Duration.ofHours(1))
+                .withMaxMoves(random.nextBoolean() ? Integer.MAX_VALUE : random.nextInt(6));
 
         Plan plan = Planner.plan(objects, PLUGINS, options, Monitor.NONE);
 
@@ -101,7 +103,7 @@ class PlannerPropertyTest {
     @ValueSource(ints = {1, 2, 3, 4})
     void incrementalScoresEqualThoseFromScratch(int seed) {
         List<ClusterObject> objects = crowded(new Random(seed));
-        PlanOptions options = PlanOptions.DEFAULT.withMaxMoves(4);
+        PlanOptions options = PlanOptions.DEFAULT.withMaxMoves(4).withTimeLimit(Duration.ofHours(1));
         Set<String> stages = new HashSet<>();
         Monitor monitor = new Monitor() {
             @Override

@@ -113,12 +113,16 @@ class PlannerTest {
                 .isEmpty();
     }
 
-    @Test void neverGathersEveryPodOnTheOnlyNodeWithRoom() {
-List<ClusterObject> objects = new Sketch().nodes(8, 1).gateway("gw", 3, 1).objects();
+    @Test
+    void neverGathersEveryPodOnTheOnlyNodeWithRoom() {
+        List<ClusterObject> objects =
+                new Sketch().nodes(8, 1).gateway("gw", 3, 1).objects();
 
-assertThat(plan(objects, PlanOptions.DEFAULT.withMoveCost(0)).moves()).isEmpty(); }
+        assertThat(plan(objects, PlanOptions.DEFAULT.withMoveCost(0)).moves()).isEmpty();
+    }
 
-@Test void usesOneFreeSlotTwice() {
+    @Test
+    void usesOneFreeSlotTwice() {
         Plan plan = plan(
                 new Sketch()
                         .nodes(5, 4)
