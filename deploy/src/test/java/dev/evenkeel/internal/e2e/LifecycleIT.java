@@ -83,7 +83,8 @@ class LifecycleIT {
             Wait.sleep(Duration.ofSeconds(5));
             assertThat(apps.keySet()).allMatch(box -> box.history.moves() == 0);
             assertThat(evenkeel.metric("evenkeel_internal_errors_total")).isZero();
-            assertThat(evenkeel.get("/debug/state")).contains("\"reservations\":{}", "\"differences\":[]");
+            assertThat(evenkeel.get("/debug/state"))
+                    .containsIgnoringWhitespaces("\"reservations\":{}", "\"differences\":[]");
 
             assertThat(evenkeel.metric("evenkeel_balanced_workloads")).isEqualTo(SIZES.size());
             apps.keySet().forEach(box -> box.deployment().delete());

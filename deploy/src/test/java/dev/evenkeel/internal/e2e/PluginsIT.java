@@ -140,7 +140,8 @@ class PluginsIT {
         assertThat(placed(plan, ranked)).singleElement().asString().startsWith("b");
         assertThat(placed(plan, weighted)).containsExactlyInAnyOrder("a1", "a2", "a2", "b1", "b2", "b2");
         assertThat(plan.get("unschedulable").toString()).contains("plugin spot-limit failed", "too few free pod slots");
-        assertThat(plan.get("unschedulable")).hasSize(3);
+        assertThat(plan.get("unschedulable").findValuesAsString("workload"))
+                .containsExactlyInAnyOrder("Deployment/misconfigured", "Deployment/roomy");
         assertThat(run("explain", "default/probe", input).get("nodes"))
                 .hasSize(4)
                 .allSatisfy(node -> {

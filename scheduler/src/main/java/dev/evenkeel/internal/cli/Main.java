@@ -46,6 +46,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
             ServeCommand.class,
             ExtenderCommand.class,
             CompletionCommand.class,
+            CommandLine.HelpCommand.class,
         })
 public final class Main implements Callable<Integer> {
     private final Streams streams;
@@ -98,7 +99,8 @@ public final class Main implements Callable<Integer> {
         String hint = near.isEmpty()
                 ? "see '" + misuse.getCommandLine().getCommandSpec().qualifiedName() + " --help'"
                 : "did you mean " + String.join(" or ", near) + "?";
-        streams.say(misuse.getMessage() + "; " + hint);
+        // picocli doubles the word in its message about a malformed KEY=VALUE.
+        streams.say(String.valueOf(misuse.getMessage()).replace("option option", "option") + "; " + hint);
         return Failure.BAD_INPUT;
     }
 

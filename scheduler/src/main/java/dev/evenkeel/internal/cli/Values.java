@@ -57,7 +57,7 @@ final class Values {
     static final class Peak implements ITypeConverter<Double> {
         @Override
         public Double convert(String value) {
-            return number(value, 1, Double.MAX_VALUE, "a number of at least 1, which is even");
+            return number(value, 1, Double.MAX_VALUE, "a peak of 1 or more");
         }
     }
 

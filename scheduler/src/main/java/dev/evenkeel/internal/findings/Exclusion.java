@@ -36,11 +36,7 @@ record Exclusion(String rule, String topologyKey, boolean spansRevisions, Option
             exclusions.add(new Exclusion(
                     "the anti-affinity of PlacementPolicy "
                             + policy.orElseThrow().name(),
-                    switch (rule.topologyKey()) {
-                        case Node.HOSTNAME_LABEL -> Node.BY_NAME;
-                        case Node.ZONE_LABEL, Node.BETA_ZONE_LABEL -> Node.BY_ZONE;
-                        default -> rule.topologyKey();
-                    },
+                    domainKey(rule),
                     !rule.perRevision(),
                     Optional.of("set `antiAffinity.perRevision: true` in the policy")));
         }
@@ -49,6 +45,14 @@ record Exclusion(String rule, String topologyKey, boolean spansRevisions, Option
                 .ifPresent(port -> exclusions.add(
                         new Exclusion("host port " + port.port(), Node.BY_NAME, true, Optional.empty())));
         return exclusions;
+    }
+
+    static String domainKey(PlacementPolicy.AntiAffinity rule) {
+        return switch (rule.topologyKey()) {
+            case Node.HOSTNAME_LABEL -> Node.BY_NAME;
+            case Node.ZONE_LABEL, Node.BETA_ZONE_LABEL -> Node.BY_ZONE;
+            default -> rule.topologyKey();
+        };
     }
 
     /** What a domain is called. */

@@ -1,5 +1,6 @@
 package dev.evenkeel.internal.findings;
 
+import dev.evenkeel.api.PlacementPolicy;
 import dev.evenkeel.internal.engine.Engine;
 import dev.evenkeel.internal.model.Controller;
 import dev.evenkeel.internal.model.Service;
@@ -21,6 +22,7 @@ import java.util.stream.Stream;
 final class Findings {
     private final Engine engine;
     private final ClusterState state;
+    private final Scope scope;
     private final Reach.Cache reaches;
     private final Map<WorkloadRef, Workload> workloads = new LinkedHashMap<>();
     private final Map<String, List<Workload>> byService = new HashMap<>();
@@ -29,6 +31,7 @@ final class Findings {
     Findings(Engine engine, Scope scope) {
         this.engine = engine;
         this.state = engine.state();
+        this.scope = scope;
         this.reaches = new Reach.Cache(state);
         Stream.concat(engine.workloads().all().stream(), daemonSetsWithoutNodes())
                 .filter(workload -> scope.covers(workload.ref().namespace()))
@@ -59,6 +62,10 @@ final class Findings {
             rules.of(workload).forEach(findings::add);
             new DrainFindings(state, workload, services).all().forEach(findings::add);
         }
+        state.all(PlacementPolicy.class).stream()
+                .filter(policy -> scope.covers(policy.namespace()))
+                .flatMap(policy -> new PolicyFindings(state, policy).all())
+                .forEach(findings::add);
         return findings;
     }
 

@@ -108,6 +108,26 @@ final class PlanFindings {
                         + " zoneSpread in a PlacementPolicy."));
     }
 
+    /** A plan that raises a peak looks like a mistake, unless it says what that buys. */
+    static Optional<Finding> peakCost(Reading before, Reading after) {
+        Layout now = before.layout();
+        Layout then = after.layout();
+        boolean safer =
+                worse(then.worstNodeLoss(), now.worstNodeLoss()) || worse(then.worstZoneLoss(), now.worstZoneLoss());
+        if (!safer || then.pods() != now.pods() || !then.uneven() || then.peakOrZero() <= now.peakOrZero()) {
+            return Optional.empty();
+        }
+        return Optional.of(new Finding(
+                Code.PEAK_COST,
+                Severity.INFO,
+                after.object(),
+                "The peak rises from " + Words.peak(now.peak()) + " to " + Words.peak(then.peak())
+                        + ", because availability ranks above evenness. Losing a node then costs up to "
+                        + versus(then.worstNodeLoss(), now.worstNodeLoss()) + ", and losing a zone "
+                        + versus(then.worstZoneLoss(), now.worstZoneLoss()) + ".",
+                "To allow fuller nodes, set maxPodsPerNode in a PlacementPolicy."));
+    }
+
     private static boolean worse(double now, double then) {
         return then > now && !Words.percent(then).equals(Words.percent(now));
     }
@@ -118,7 +138,7 @@ final class PlanFindings {
     }
 
     /** One for each workload. If the input never had a node the fault is its own, and is reported as such. */
-    static List<Finding> unschedulable(List<Steps.Unschedulable> pods, boolean noNodes) {
+    static List<Finding> unschedulable(List<Steps.Unschedulable> pods, boolean noNodes, boolean noClaims) {
         Map<String, List<Steps.Unschedulable>> byWorkload = new LinkedHashMap<>();
         for (Steps.Unschedulable pod : noNodes ? List.<Steps.Unschedulable>of() : pods) {
             byWorkload
@@ -132,8 +152,15 @@ final class PlanFindings {
                 object,
                 Words.count(waiting.size(), "pod") + " would stay Pending: "
                         + waiting.getFirst().message(),
-                "Relax the rule that is named, or try more nodes with --add-nodes ZONE=N. `evenkeel explain` gives"
-                        + " each node's reasons.")));
+                unschedulableFix(waiting.getFirst(), noClaims))));
         return findings;
+    }
+
+    private static String unschedulableFix(Steps.Unschedulable pod, boolean noClaims) {
+        return noClaims && pod.message().contains("persistentvolumeclaim")
+                ? "The input has no claims at all, so it may be what is at fault. Add the output of `kubectl get"
+                        + " persistentvolumeclaims,persistentvolumes,storageclasses -A -o yaml`."
+                : "Relax the rule that is named, or try more nodes with --add-nodes ZONE=N. `evenkeel explain` gives"
+                        + " each node's reasons.";
     }
 }

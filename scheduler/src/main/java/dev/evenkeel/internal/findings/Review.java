@@ -2,6 +2,7 @@ package dev.evenkeel.internal.findings;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.evenkeel.api.Claim;
 import dev.evenkeel.internal.engine.Engine;
 import dev.evenkeel.internal.plan.Plan;
 import dev.evenkeel.internal.result.Finding;
@@ -50,9 +51,15 @@ public final class Review {
             services.add(result(before, before.layout().peak() == null ? after : before, after.layout()));
             findings.addAll(PlanFindings.mended(checks.aboutTraffic(before, false), after));
             PlanFindings.availabilityCost(before, after).ifPresent(findings::add);
+            if (imagined.changes().isEmpty()) {
+                PlanFindings.peakCost(before, after).ifPresent(findings::add);
+            }
         });
         Steps steps = steps(plan, search, imagined);
-        findings.addAll(PlanFindings.unschedulable(steps.unschedulable(), zones.isEmpty()));
+        findings.addAll(PlanFindings.unschedulable(
+                steps.unschedulable(),
+                zones.isEmpty(),
+                end.state().all(Claim.class).isEmpty()));
         plan.blocked().stream()
                 .map(blocked -> PlanFindings.blocked(blocked, checks.workload(blocked.workload())))
                 .forEach(findings::add);

@@ -72,9 +72,9 @@ record TrafficFindings(Reading reading, List<Workload> workloads, boolean planne
             return "A DaemonSet's pods cannot be moved: change the balancer, or the nodes that the DaemonSet selects.";
         }
         return planned
-                ? "No further move is both allowed and worth its disruption. `--move-cost 0` takes any gain; more room"
-                        + " on the nodes or another replica count may allow more."
-                : "Run `evenkeel plan` on the same input for the fewest moves that even it out.";
+                ? "No further move is both allowed and worth its disruption. Any gain is taken at `--move-cost 0`;"
+                        + " beyond that it takes more room on the nodes, or another replica count."
+                : "Run `evenkeel plan` on the same input to see how far moves would lower it.";
     }
 
     private Finding callers(Load.CutOff cutOff) {

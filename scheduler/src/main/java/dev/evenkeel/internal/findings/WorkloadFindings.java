@@ -7,11 +7,17 @@ import dev.evenkeel.internal.result.Finding;
 import dev.evenkeel.internal.result.Finding.Code;
 import dev.evenkeel.internal.result.Finding.Severity;
 import dev.evenkeel.internal.result.Words;
+import dev.evenkeel.internal.state.NodeSlot;
+import dev.evenkeel.internal.state.Resident;
 import dev.evenkeel.internal.workload.Workload;
 import dev.evenkeel.internal.workload.WorkloadRef;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
+import java.util.SortedSet;
+import java.util.TreeSet;
 import java.util.stream.Stream;
 
 /** Scheduling rules of a workload that will not do what its author meant. */
@@ -35,6 +41,7 @@ final class WorkloadFindings {
                         rolloutDeadlock(workload),
                         concentration.of(workload),
                         unsupportedField(workload),
+                        brokenPolicy(workload),
                         policyConflict(workload))
                 .flatMap(Optional::stream);
     }
@@ -78,7 +85,9 @@ final class WorkloadFindings {
                 "The next rollout will hang: " + rule.rule() + " allows one pod to a " + rule.unit() + ", there "
                         + (places == 1 ? "is " : "are ") + Words.count(places, "eligible " + rule.unit()) + " for "
                         + Words.count(deployment.replicas(), "replica") + ", and with maxUnavailable at "
-                        + deployment.strategy().maxUnavailable() + " no old pod may leave first.",
+                        + deployment.strategy().maxUnavailable()
+                        + (deployment.strategy().maxUnavailable() == 0 ? " no old pod" : " too few old pods")
+                        + " may leave first.",
                 String.join("; or ", ways) + ".");
     }
 
@@ -92,6 +101,34 @@ final class WorkloadFindings {
                 workload,
                 "Evenkeel cannot honour " + Words.some(fields) + ", so it neither places nor moves these pods.",
                 "Leave the workload with `schedulerName: default-scheduler`, or remove the field.");
+    }
+
+    /** A hard rule binds arrivals, so pods that are older than their policy may break it. */
+    private static Optional<Finding> brokenPolicy(Workload workload) {
+        PlacementPolicy policy = workload.policy().orElse(null);
+        if (policy == null || policy.antiAffinity() == null) {
+            return Optional.empty();
+        }
+        String key = Exclusion.domainKey(policy.antiAffinity());
+        Set<String> occupied = new HashSet<>();
+        SortedSet<String> shared = new TreeSet<>();
+        for (Resident pod : workload.pods()) {
+            NodeSlot node = pod.node();
+            String domain = node == null || !node.present() ? null : node.node().domain(key);
+            if (domain != null && !occupied.add(domain)) {
+                shared.add(domain);
+            }
+        }
+        if (shared.isEmpty()) {
+            return Optional.empty();
+        }
+        return warning(
+                Code.POLICY_BROKEN,
+                workload,
+                "PlacementPolicy " + policy.name() + " allows one pod to each "
+                        + policy.antiAffinity().topologyKey() + ", but several run in "
+                        + Words.some(List.copyOf(shared)) + ". The rule binds only new pods.",
+                "Make sure that there is a place for each replica, then restart the workload; or relax the policy.");
     }
 
     private Optional<Finding> policyConflict(Workload workload) {

@@ -91,7 +91,9 @@ final class YamlTokens implements Tokens {
         } catch (MarkedYamlEngineException fault) {
             throw explain(fault);
         } catch (ReaderException fault) {
-            throw new Malformed(text.lineOfControlCharacter(), "not YAML or JSON text: it holds a control character");
+            throw new Malformed(
+                    text.lineOfControlCharacter(),
+                    "not YAML or JSON text: it holds a control character; if it is an archive, unpack it");
         } catch (YamlEngineException | IllegalArgumentException fault) {
             if (fault.getCause() instanceof IOException unreadable) {
                 throw new UncheckedIOException(unreadable);

@@ -36,6 +36,7 @@ public record Finding(Code code, Severity severity, String object, String messag
         BETTER_REPLICA_COUNT,
         MOVE_BLOCKED,
         AVAILABILITY_COST,
+        PEAK_COST,
         ROLLOUT_DEADLOCK,
         SINGLE_ZONE,
         SHARED_NODE,
@@ -45,6 +46,8 @@ public record Finding(Code code, Severity severity, String object, String messag
         UNSUPPORTED_FIELD,
         POD_LOST,
         PLUGIN_FAILED,
+        POLICY_BROKEN,
+        POLICY_UNMATCHED,
         POLICY_CONFLICT,
         MISSING_INPUT,
         INPUT_WARNING;

@@ -44,7 +44,10 @@ public record WhatIf(
         addNodes.forEach((zone, count) -> {
             requireWithin("--add-nodes " + zone, count, MAX_NODES);
             added.addAll(NewNodes.in(state, zone, count));
-            outcome.changes.add(zone + " gains " + Words.count(count, "node"));
+            outcome.changes.add(zone + " gains " + Words.count(count, "node")
+                    + (state.nodes().isEmpty() || state.zones().contains(zone)
+                            ? ""
+                            : " (a new zone, so they are roomy)"));
         });
 
         scale.forEach((name, replicas) -> outcome.changes.add(scale(state, name, replicas)));

@@ -123,7 +123,7 @@ class CommandLineTest {
             audti -                      | did you mean audit
             audit - --max-peek 2         | --max-peak
             audit - -o xml               | table, json, yaml, html
-            audit - --max-peak NaN       | at least 1
+            audit - --max-peak NaN       | 1 or more
             audit - --fail-on info       | warning, error
             audit - --plugins /no/where  | /no/where is not a folder
             audit /no/where.yaml         | /no/where.yaml

@@ -142,6 +142,58 @@ class FindingsTest {
         assertThat(audit.message("policy-conflict")).contains("gw and other", "only gw applies");
     }
 
+    @Test
+    void aPolicyThatMatchesNothingSaysSo() {
+        assertThat(twoZones().policy("wg", "").audit().message("policy-unmatched"))
+                .contains("selects no pod", "edge");
+        assertThat(twoZones()
+                        .policy("gw", "antiAffinity: {topologyKey: zoen}")
+                        .audit()
+                        .message("policy-unmatched"))
+                .contains("label zoen");
+        assertThat(twoZones()
+                        .policy("gw", "traffic: {callers: {selector: {matchLabels: {app: wbe}}}}")
+                        .plan()
+                        .message("policy-unmatched"))
+                .contains("traffic.callers");
+        assertThat(twoZones()
+                        .deployment("idle", 0, DRAINS)
+                        .policy("idle", "")
+                        .audit()
+                        .codes())
+                .isEmpty();
+    }
+
+    @Test
+    void runningPodsThatBreakAPolicyAreNamed() {
+        String onePerZone = "antiAffinity: {topologyKey: " + ZONE + "}";
+        Scene oneCrowded = new Scene().nodes(2, "a").nodes(1, "b").gateway(1, 1, 1);
+
+        assertThat(oneCrowded.policy("gw", onePerZone).audit().message("policy-broken"))
+                .contains("several run in a.");
+        assertThat(twoZones().policy("gw", onePerZone).audit().codes()).doesNotContain("policy-broken");
+    }
+
+    @Test
+    void aPlanThatRaisesThePeakSaysWhatItBuys() {
+        Run plan = Scene.withNodes(4).gateway(10, 10, 10).plan();
+
+        assertThat(plan.message("peak-cost")).contains("from 1.00 to 1.07", "27% of them (today 33%)");
+    }
+
+    @Test
+    void aClaimThatTheDumpLacksIsBlamedOnTheDump() {
+        Run plan = Scene.withNodes(1)
+                .deployment("db", 1, DRAINS + ", volumes: [{name: data, persistentVolumeClaim: {claimName: data}}]")
+                .plan();
+
+        assertThat(plan.fix("unschedulable")).contains("kubectl get persistentvolumeclaims");
+    }
+
+    private static Scene twoZones() {
+        return new Scene().nodes(1, "a").nodes(1, "b").gateway(1, 1);
+    }
+
     /** The advice is arithmetic of its own, so it is held to what the planner really reaches. */
     @Test
     void replicaAdviceAgreesWithThePlanner() {

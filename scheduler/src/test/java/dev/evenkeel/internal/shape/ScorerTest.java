@@ -2,7 +2,6 @@ package dev.evenkeel.internal.shape;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
-import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.evenkeel.api.Change;
 import dev.evenkeel.api.Counts;
@@ -11,6 +10,7 @@ import dev.evenkeel.api.Node;
 import dev.evenkeel.api.NodeTerm;
 import dev.evenkeel.api.PlacementPolicy;
 import dev.evenkeel.api.PodQuery;
+import dev.evenkeel.api.PodSpec;
 import dev.evenkeel.api.Requirement;
 import dev.evenkeel.api.Selector;
 import dev.evenkeel.api.Site;
@@ -41,13 +41,13 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
 
 class ScorerTest {
-    private static final Path OPTIMUM = Path.of("../../shared/optimum.csv");
+    private static final Path OPTIMUM = Path.of("src/test/resources/optimum.csv");
     private static final Plugins PLUGINS = Plugins.builtIn();
     private static final List<String> SPLITS = List.of("per-node", "per-zone", "per-zone-pod");
 
     @Test
     void reachesEveryKnownOptimum() throws IOException {
-        assumeTrue(Files.exists(OPTIMUM), "the table of optima is not beside this checkout");
+
         List<String> rows = Files.readAllLines(OPTIMUM);
         assertThat(rows).hasSizeGreaterThan(100);
         for (String row : rows.subList(1, rows.size())) {
@@ -233,6 +233,32 @@ class ScorerTest {
                 Map.of()));
 
         assertThat(place(sketch, "gw", plugins)).containsExactly(2, 3, 4);
+    }
+
+    @Test
+    void plainPodsInALargeClusterSpreadOutAndFindTheLastRoom() {
+        PodSpec plain = Sketch.oneCore().build();
+        int[] mostlyFull =
+                IntStream.range(0, 900).map(node -> node % 300 == 7 ? 1 : 0).toArray();
+
+        assertThat(place(new Sketch().roomyZones(300, 300, 300).deployment("web", plain, 450), "web"))
+                .containsOnly(0, 1);
+        assertThat(place(new Sketch().nodes(mostlyFull).deployment("web", plain, 3), "web"))
+                .isEqualTo(mostlyFull);
+    }
+
+    @Test
+    void aPlainPodInALargeClusterFindsTheOneNodeWithoutASoftTaint() {
+        Sketch sketch = new Sketch()
+                .roomyZones(900)
+                .deployment("web", Sketch.oneCore().build(), 5)
+                .edit(
+                        Node.class,
+                        node -> node.name().equals("n444")
+                                ? node
+                                : node.withTaints(List.of(new Taint("spot", "", Taint.Effect.PREFER_NO_SCHEDULE))));
+
+        assertThat(place(sketch, "web")[444]).isEqualTo(5);
     }
 
     @Test

@@ -2,7 +2,11 @@ package dev.evenkeel.internal.bench.speed;
 
 import dev.evenkeel.internal.bench.cluster.EvenkeelProcess;
 import dev.evenkeel.internal.bench.cluster.LocalCluster;
+import dev.evenkeel.internal.bench.report.BarChart;
 import dev.evenkeel.internal.bench.report.Table;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
@@ -32,8 +36,12 @@ public final class ThroughputCommand implements Callable<Integer> {
     @Option(names = "--contenders", split = ",", paramLabel = "NAME", description = "Whom to run.")
     List<Racer> racers = List.of(Racer.values());
 
+    @Option(names = "--chart", paramLabel = "FILE", description = "Also draw pods per second as SVG.")
+    @Nullable
+    Path chartFile;
+
     @Override
-    public Integer call() {
+    public Integer call() throws IOException {
         int divisor = quick ? 10 : 1;
         if (racers.contains(Racer.EVENKEEL)) {
             warmLauncher();
@@ -50,6 +58,8 @@ public final class ThroughputCommand implements Callable<Integer> {
                 "Peak MiB",
                 "Events",
                 "Hard rules");
+        String size = "%d nodes, %d pods".formatted(nodes / divisor, pods / divisor);
+        BarChart chart = new BarChart("Pods bound per second: " + size);
         boolean rulesKept = true;
         for (Shape shape : shapes) {
             Map<Racer, Race> races = raceAll(new Backlog(shape, nodes / divisor, pods / divisor));
@@ -65,12 +75,17 @@ public final class ThroughputCommand implements Callable<Integer> {
                     race.peakMebibytes(),
                     race.events(),
                     race.verdict()));
+            races.forEach((racer, race) ->
+                    chart.add(shape.toString(), racer.toString(), race.podsPerSecond(), racer == Racer.EVENKEEL));
             // The ceiling reads no rules, so it is not held to them.
             races.remove(Racer.BIND_ONLY);
             rulesKept &=
                     races.values().stream().allMatch(race -> race.violations().isEmpty());
         }
-        System.out.printf("%d nodes, %d pods%n%n%s", nodes / divisor, pods / divisor, table);
+        System.out.printf("%s%n%n%s", size, table);
+        if (chartFile != null) {
+            Files.writeString(chartFile, chart.toSvg());
+        }
         return rulesKept ? 0 : 1;
     }
 

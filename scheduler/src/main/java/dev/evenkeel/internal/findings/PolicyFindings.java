@@ -1,0 +1,56 @@
+package dev.evenkeel.internal.findings;
+
+import dev.evenkeel.api.PlacementPolicy;
+import dev.evenkeel.api.PodQuery;
+import dev.evenkeel.internal.model.Controller;
+import dev.evenkeel.internal.result.Finding;
+import dev.evenkeel.internal.result.Finding.Code;
+import dev.evenkeel.internal.result.Finding.Severity;
+import dev.evenkeel.internal.state.ClusterState;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** Valid policies that name what is not there, so that they look enforced and are not. */
+record PolicyFindings(ClusterState state, PlacementPolicy policy) {
+
+    Stream<Finding> all() {
+        if (!exists(PodQuery.in(policy.namespace(), policy.selector()))) {
+            return Stream.of(unmatched(
+                    "It selects no pod or template in namespace " + policy.namespace() + ", so it has no effect.",
+                    "Correct spec.selector, or set metadata.namespace to the workload's."));
+        }
+        // Manifests alone say nothing of the cluster's nodes and callers.
+        return state.nodes().isEmpty() ? Stream.empty() : Stream.concat(topologyKey().stream(), callers().stream());
+    }
+
+    private Optional<Finding> topologyKey() {
+        return Optional.ofNullable(policy.antiAffinity())
+                .map(Exclusion::domainKey)
+                .filter(key ->
+                        state.nodes().stream().allMatch(node -> node.node().domain(key) == null))
+                .map(key -> unmatched(
+                        "No node has the label " + key + ", so its anti-affinity keeps no pods apart.",
+                        "Correct spec.antiAffinity.topologyKey, or label the nodes."));
+    }
+
+    private Optional<Finding> callers() {
+        return Optional.ofNullable(policy.traffic().callers())
+                .filter(callers -> !exists(callers))
+                .map(callers -> unmatched(
+                        "Its traffic.callers selects no pod, so no caller can be seen to be cut off.",
+                        "Correct spec.traffic.callers, or add the callers to the input."));
+    }
+
+    /** A template counts too, since its workload may be scaled to zero. */
+    private boolean exists(PodQuery pods) {
+        return state.podCount(pods) > 0
+                || state.all(Controller.class).stream()
+                        .map(Controller::template)
+                        .anyMatch(pods::matches);
+    }
+
+    private Finding unmatched(String message, String fix) {
+        return new Finding(
+                Code.POLICY_UNMATCHED, Severity.WARNING, Finding.object("PlacementPolicy", policy), message, fix);
+    }
+}
