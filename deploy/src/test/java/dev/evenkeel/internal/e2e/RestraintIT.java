@@ -35,6 +35,7 @@ class RestraintIT {
                 .run("propose-only-reports", this::proposeOnlyReports)
                 .run("cut-off-callers-are-counted", this::cutOffCallersAreCounted)
                 .run("pause-holds-moves", RestraintIT::pauseHoldsMoves)
+                .run("invalid-policy-holds-moves", RestraintIT::invalidPolicyHoldsMoves)
                 .run("settle-time-is-awaited", RestraintIT::settleTimeIsAwaited)
                 .run("short-hook-blocks", box -> shortDrainBlocks(box, 5, 30))
                 .run("short-grace-blocks", box -> shortDrainBlocks(box, 20, 5))
@@ -76,6 +77,19 @@ class RestraintIT {
 
         box.awaitCounts(1, 1);
         box.await("none is cut off", () -> evenkeel.metric("evenkeel_service_cut_off_callers", service) == 0);
+    }
+
+    private static void invalidPolicyHoldsMoves(Sandbox box) {
+        box.deployLopsided(2, PodStart.ready());
+        box.policy(APPLY_AT_ONCE + "plugins: {not-loaded: {}}");
+
+        assertThat(box.awaitReason("InvalidPolicy")).contains("not-loaded");
+        assertThat(box.condition("Valid").get("status")).isEqualTo("False");
+        box.awaitEvent("MovesProposed");
+        assertThat(box.history.moves()).isZero();
+
+        box.policy(APPLY_AT_ONCE);
+        box.awaitCounts(1, 1);
     }
 
     private static void pauseHoldsMoves(Sandbox box) {

@@ -39,6 +39,7 @@ final class AuditCommand implements Callable<Integer> {
     public Integer call() {
         Streams streams = requireNonNull(main).streams();
         InputOptions.Loaded loaded = input.load(inputs, streams);
+        reporting.requireKnownNamespace(loaded.engine().state());
         Review review = new Review(loaded.engine(), reporting.scope());
         Expansion.apply(loaded.engine().state());
         return reporting.deliver(review.audit(loaded.engine(), loaded.findings()), streams);

@@ -19,6 +19,8 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
+import java.util.TreeSet;
 import java.util.UUID;
 import java.util.concurrent.CountDownLatch;
 import org.jspecify.annotations.Nullable;
@@ -34,6 +36,7 @@ final class Daemon {
     private final LiveCluster cluster;
     private final WebServer web;
     private final StatusRoutes status;
+    private final Set<String> addedPlugins = new TreeSet<>();
     private final List<WebServer> statusOnly = new ArrayList<>();
     private final List<Permission> permissions = new ArrayList<>(List.of(Permission.RECORD_EVENTS));
 
@@ -46,6 +49,8 @@ final class Daemon {
     Daemon(DaemonOptions options, Map<String, String> environment, String name, @Nullable String schedulerName) {
         options.validate();
         Plugins plugins = options.plugins.load();
+        addedPlugins.addAll(plugins.names());
+        addedPlugins.removeAll(Plugins.builtIn().names());
         Credentials credentials = options.cluster.credentials(environment);
         connection = new Connection(credentials);
         String host = environment.getOrDefault("HOSTNAME", name);
@@ -100,6 +105,9 @@ final class Daemon {
             int port = listen();
             Permission.require(connection, permissions);
             cluster.start();
+            if (!addedPlugins.isEmpty()) {
+                log.info("Loaded the plugins {}", String.join(", ", addedPlugins));
+            }
             log.info("Listening on {}:{}", web.options().getHost(), port);
             new CountDownLatch(1).await();
             return 0;

@@ -102,6 +102,7 @@ final class PlanCommand implements Callable<Integer> {
     public Integer call() {
         Streams streams = requireNonNull(main).streams();
         InputOptions.Loaded loaded = input.load(inputs, streams);
+        reporting.requireKnownNamespace(loaded.engine().state());
         Engine engine = loaded.engine();
         Review review = new Review(engine, reporting.scope());
         WhatIf.Outcome imagined = new WhatIf(scale, drain, loseZones, addNodes).applyTo(engine.state());

@@ -1,12 +1,15 @@
 package dev.evenkeel.internal.cli;
 
+import dev.evenkeel.api.ClusterObject;
 import dev.evenkeel.internal.findings.Scope;
+import dev.evenkeel.internal.model.Namespace;
 import dev.evenkeel.internal.report.DataWriter;
 import dev.evenkeel.internal.report.Page;
 import dev.evenkeel.internal.report.ReportTable;
 import dev.evenkeel.internal.result.Finding;
 import dev.evenkeel.internal.result.Gates;
 import dev.evenkeel.internal.result.Report;
+import dev.evenkeel.internal.state.ClusterState;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
@@ -47,6 +50,17 @@ final class ReportOptions {
 
     Scope scope() {
         return new Scope(namespace);
+    }
+
+    /** A gate on a mistyped namespace would pass for ever. */
+    void requireKnownNamespace(ClusterState state) {
+        if (namespace != null
+                && (maxPeak != null || failOn != null)
+                && state.find(Namespace.class, "", namespace).isEmpty()
+                && state.snapshot().stream().map(ClusterObject::namespace).noneMatch(namespace::equals)) {
+            throw new Failure(
+                    Failure.BAD_INPUT, "--namespace: the input has nothing in " + namespace + " for a gate to judge");
+        }
     }
 
     /** Prints the report and returns the exit status. */

@@ -64,7 +64,7 @@ final class Findings {
         }
         state.all(PlacementPolicy.class).stream()
                 .filter(policy -> scope.covers(policy.namespace()))
-                .flatMap(policy -> new PolicyFindings(state, policy).all())
+                .flatMap(policy -> new PolicyFindings(state, engine.plugins().names(), policy).all())
                 .forEach(findings::add);
         return findings;
     }

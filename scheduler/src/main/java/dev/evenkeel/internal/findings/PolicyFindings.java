@@ -8,10 +8,11 @@ import dev.evenkeel.internal.result.Finding.Code;
 import dev.evenkeel.internal.result.Finding.Severity;
 import dev.evenkeel.internal.state.ClusterState;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Stream;
 
 /** Valid policies that name what is not there, so that they look enforced and are not. */
-record PolicyFindings(ClusterState state, PlacementPolicy policy) {
+record PolicyFindings(ClusterState state, Set<String> loadedPlugins, PlacementPolicy policy) {
 
     Stream<Finding> all() {
         if (!exists(PodQuery.in(policy.namespace(), policy.selector()))) {
@@ -20,7 +21,19 @@ record PolicyFindings(ClusterState state, PlacementPolicy policy) {
                     "Correct spec.selector, or set metadata.namespace to the workload's."));
         }
         // Manifests alone say nothing of the cluster's nodes and callers.
-        return state.nodes().isEmpty() ? Stream.empty() : Stream.concat(topologyKey().stream(), callers().stream());
+        return state.nodes().isEmpty()
+                ? plugins()
+                : Stream.concat(plugins(), Stream.concat(topologyKey().stream(), callers().stream()));
+    }
+
+    /** A policy in a file is refused for this; one from a live cluster is not the user's to correct. */
+    private Stream<Finding> plugins() {
+        return policy.plugins().keySet().stream()
+                .filter(name -> !loadedPlugins.contains(name))
+                .sorted()
+                .map(name -> unmatched(
+                        "Its plugin \"" + name + "\" is not loaded, so this result may break that plugin's rules.",
+                        "Load the scheduler's jars with --plugins, or correct the name."));
     }
 
     private Optional<Finding> topologyKey() {

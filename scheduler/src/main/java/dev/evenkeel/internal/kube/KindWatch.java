@@ -33,6 +33,7 @@ final class KindWatch {
     private volatile @Nullable SharedIndexInformer<InformerItem> informer;
     private boolean listing;
     private boolean absent;
+    private boolean warned;
     private int failures;
     private long received;
     private long replaceAt = System.nanoTime();
@@ -121,11 +122,12 @@ final class KindWatch {
     }
 
     private void started() {
-        if (synced.isDone() && (absent || failures > 0)) {
+        if (synced.isDone() && (absent || warned)) {
             log.info("Watching {}", kind.resource());
         }
         listing = false;
         absent = false;
+        warned = false;
         failures = 0;
         currentAt = System.nanoTime();
         replaceAt = currentAt + TIME_TO_RESUME.toNanos();
@@ -155,7 +157,9 @@ final class KindWatch {
             return;
         }
         if (synced.isDone()) {
-            if (Integer.bitCount(failures) == 1) {
+            // When the server is out of reach every watch fails alike, and the pods' speaks for all.
+            if (Integer.bitCount(failures) == 1 && (status != 0 || kind == Kind.POD)) {
+                warned = true;
                 log.warn("Lost the watch on {}, and will keep trying: {}", kind.resource(), failure.getMessage());
             }
         } else if (!mayPass || failures >= ATTEMPTS_AT_START) {

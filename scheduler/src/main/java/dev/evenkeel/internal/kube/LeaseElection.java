@@ -203,6 +203,7 @@ public final class LeaseElection implements Leadership {
     }
 
     private KubeException failure(Reply reply) {
-        return connection.failure("hold the Lease " + settings.namespace() + "/" + settings.name(), reply);
+        String hint = reply.status() == Reply.FORBIDDEN ? " (see --leader-elect-resource-namespace)" : "";
+        return connection.failure("hold the Lease " + settings.namespace() + "/" + settings.name() + hint, reply);
     }
 }

@@ -65,6 +65,7 @@ public final class LiveCluster {
     private final Watches watches;
     private final Writer writer;
     private final Events events;
+    private final PolicyWarnings warnings;
     private final List<Component> components = new ArrayList<>();
     private volatile boolean synced;
     private volatile boolean stopping;
@@ -78,7 +79,7 @@ public final class LiveCluster {
         this.meters = meters;
         this.engine = new Engine(state, plugins);
         this.thread = new StateThread(meters);
-        PolicyWarnings warnings = new PolicyWarnings(this, plugins);
+        this.warnings = new PolicyWarnings(this, plugins);
         components.add(warnings);
         this.mirror = new Mirror(state, this::changed, warnings::unreadable);
         this.watches = new Watches(connection, (before, after) -> thread.execute(() -> mirror.apply(before, after)));
@@ -134,6 +135,11 @@ public final class LiveCluster {
     /** The objects whose latest version is invalid, each with the reason. */
     public Collection<Observed> unreadable() {
         return mirror.unreadable();
+    }
+
+    /** Why a policy is not in force as it is written, if it is not. */
+    public Optional<String> policyProblem(Meta policy) {
+        return warnings.problem(policy);
     }
 
     /** The pod in the state, unless it is gone or its name has passed to another. */
@@ -249,6 +255,9 @@ public final class LiveCluster {
     }
 
     private void enterTerm(long term) {
+        if (term == Leadership.NOT_LEADING && !stopping) {
+            log.warn("No longer leading: the Lease was not renewed in time");
+        }
         boolean begins = term != Leadership.NOT_LEADING && !stopping;
         writer.openFor(begins ? term : Leadership.NOT_LEADING);
         setLeading(begins);

@@ -7,6 +7,7 @@ import dev.evenkeel.internal.engine.Plugins;
 import dev.evenkeel.internal.kube.Kind;
 import dev.evenkeel.internal.kube.Observed;
 import dev.evenkeel.internal.policy.PolicyNames;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -14,6 +15,8 @@ import org.slf4j.LoggerFactory;
 /** Tells a policy's owner, by an Event, what no schema can: that it is invalid, or names a plugin that is not loaded. */
 final class PolicyWarnings implements Component {
     private static final Logger log = LoggerFactory.getLogger(PolicyWarnings.class);
+
+    private static final String PARTLY_IN_FORCE = "The rest of it is in force.";
 
     private final LiveCluster cluster;
     private final PolicyNames loaded;
@@ -42,16 +45,30 @@ final class PolicyWarnings implements Component {
 
     void unreadable(Observed observed) {
         if (observed.kind() == Kind.POLICY) {
-            String effect =
-                    observed.object() == null ? "It is not in force." : "Its last valid version stays in force.";
-            warn(observed.meta(), observed.problem(), effect);
+            warn(observed.meta(), observed.problem(), effectOf(observed));
         } else {
             log.warn("Cannot read {}", observed.complaint());
         }
     }
 
+    Optional<String> problem(Meta policy) {
+        return cluster.unreadable().stream()
+                .filter(observed ->
+                        observed.kind() == Kind.POLICY && observed.meta().key().equals(policy.key()))
+                .findFirst()
+                .map(observed -> effectOf(observed) + " " + observed.problem())
+                .or(() -> cluster.state()
+                        .find(PlacementPolicy.class, policy.namespace(), policy.name())
+                        .flatMap(known -> loaded.problems(known).stream().findFirst())
+                        .map(problem -> PARTLY_IN_FORCE + " " + problem));
+    }
+
+    private static String effectOf(Observed invalid) {
+        return invalid.object() == null ? "It is not in force." : "Its last valid version stays in force.";
+    }
+
     private void checkNames(PlacementPolicy policy) {
-        loaded.problems(policy).forEach(problem -> warn(policy.meta(), problem, "The rest of it is in force."));
+        loaded.problems(policy).forEach(problem -> warn(policy.meta(), problem, PARTLY_IN_FORCE));
     }
 
     private void warn(Meta policy, @Nullable String problem, String effect) {

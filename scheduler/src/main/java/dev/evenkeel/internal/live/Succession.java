@@ -59,7 +59,7 @@ final class Succession {
         held = term;
         if (leading) {
             leading = false;
-            log.warn("No longer leading: the Lease was not renewed in time");
+
             onTerm.accept(Leadership.NOT_LEADING);
         }
         if (term != Leadership.NOT_LEADING) {

@@ -49,6 +49,11 @@ final class Clearance {
         }
         return Pause.of(cluster.state(), workload.ref.namespace())
                 .map(why -> new Hold("Paused", why))
+                // What could not be read may have been meant to forbid these very moves.
+                .or(() -> workload.standing
+                        .policy()
+                        .flatMap(policy -> cluster.policyProblem(policy.meta()))
+                        .map(why -> new Hold(PolicyStatus.INVALID, why)))
                 .or(() -> workload.backoff.hold(now).map(why -> new Hold("BackingOff", why)))
                 .or(() -> missingRights(workload.ref.namespace(), now))
                 .or(() -> workload.hasSettled(now)

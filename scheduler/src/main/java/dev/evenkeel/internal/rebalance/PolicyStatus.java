@@ -26,11 +26,13 @@ record PolicyStatus(
     /** A condition without its times. The status is {@code True}, {@code False} or {@code Unknown}. */
     record Condition(String type, String status, String reason, String message) {}
 
+    static final String INVALID = "InvalidPolicy";
+
     private static final String BALANCED = "Balanced";
     /** Of several workloads the policy shows the one that is worst off. */
     private static final List<String> WORST_FIRST = List.of("False", "Unknown", "True");
 
-    /** {@code problem} says why the policy's latest version cannot be read. */
+    /** {@code problem} says why the policy is not in force as it is written. */
     static PolicyStatus of(
             List<Watched> workloads,
             Optional<String> problem,
@@ -40,19 +42,27 @@ record PolicyStatus(
         List<ServiceGauges.Reading> readings = workloads.stream()
                 .flatMap(workload -> workload.standing.services().stream())
                 .flatMap(service -> gauges.of(service).stream())
-                .filter(reading -> !Double.isNaN(reading.peak))
                 .toList();
-        Optional<ServiceGauges.Reading> worst = readings.stream()
+        List<ServiceGauges.Reading> measured =
+                readings.stream().filter(reading -> !Double.isNaN(reading.peak)).toList();
+        Optional<ServiceGauges.Reading> worst = measured.stream()
                 .max(Comparator.comparingLong((ServiceGauges.Reading reading) -> Rank.millionths(reading.peak))
                         .thenComparing(reading -> !reading.split.equals(Splits.PER_POD)));
-        Condition balanced = workloads.stream()
-                .map(workload -> balance(workload, holds, moving.contains(workload.ref)))
-                .min(Comparator.comparingInt(condition -> WORST_FIRST.indexOf(condition.status)))
-                .orElse(new Condition(BALANCED, "Unknown", "NoPods", "The policy governs no pod."));
+        // Only this condition is a column, so it also carries what makes the other columns untrue.
+        Condition balanced = problem.map(why -> new Condition(BALANCED, "Unknown", INVALID, why))
+                .or(() -> readings.stream()
+                        .flatMap(reading -> reading.failure.stream())
+                        .findFirst()
+                        .map(why -> new Condition(BALANCED, "Unknown", "PluginFailed", why)))
+                .or(() -> workloads.stream()
+                        .map(workload -> balance(workload, holds, moving.contains(workload.ref)))
+                        .min(Comparator.comparingInt(condition -> WORST_FIRST.indexOf(condition.status))))
+                .orElse(new Condition(
+                        BALANCED, "Unknown", "NoPods", "The policy selects no pod, or another takes precedence."));
         return new PolicyStatus(
                 worst.map(reading -> reading.split).orElse(null),
                 worst.map(reading -> figure(reading.peak)).orElse(null),
-                figure(readings.stream()
+                figure(measured.stream()
                         .mapToDouble(reading -> reading.bestPeak)
                         .max()
                         .orElse(Double.NaN)),
@@ -100,7 +110,11 @@ record PolicyStatus(
         }
         return outlook.blocked()
                 .map(blocked -> about(workload, "False", "Blocked", Planning.describe(blocked)))
-                .orElse(about(workload, "True", "NoMoveWorthMaking", "no move would gain more than its moveCost"));
+                .orElse(about(
+                        workload,
+                        "True",
+                        "NoMoveWorthMaking",
+                        "no move that keeps the availability floor would gain more than its moveCost"));
     }
 
     private static Condition about(Watched workload, String status, String reason, String message) {

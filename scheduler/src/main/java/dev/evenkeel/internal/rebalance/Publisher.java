@@ -1,7 +1,5 @@
 package dev.evenkeel.internal.rebalance;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.evenkeel.api.Meta;
 import dev.evenkeel.api.PlacementPolicy;
 import dev.evenkeel.internal.kube.Kind;
@@ -16,7 +14,6 @@ import java.util.HashMap;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 
@@ -67,14 +64,13 @@ final class Publisher {
 
     private List<StatusWriter.Report> reports(Set<WorkloadRef> moving) {
         Map<String, Meta> policies = new HashMap<>();
-        Map<String, String> problems = new HashMap<>();
+
         cluster.state().all(PlacementPolicy.class).stream()
                 .filter(policy -> survey.covers(policy.namespace()))
                 .forEach(policy -> policies.put(policy.meta().key(), policy.meta()));
         for (Observed unreadable : cluster.unreadable()) {
             if (unreadable.kind() == Kind.POLICY) {
                 policies.put(unreadable.meta().key(), unreadable.meta());
-                problems.put(unreadable.meta().key(), requireNonNull(unreadable.problem()));
             }
         }
         Map<String, List<Watched>> governed = survey.workloads()
@@ -90,7 +86,7 @@ final class Publisher {
                                 .map(Standing::specOf),
                         PolicyStatus.of(
                                 governed.getOrDefault(policy.key(), List.of()),
-                                Optional.ofNullable(problems.get(policy.key())),
+                                cluster.policyProblem(policy),
                                 gauges,
                                 clearance::hold,
                                 moving)))

@@ -13,6 +13,8 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Supplier;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** The per-Service metrics. A Service's series go when it does. */
 final class ServiceGauges {
@@ -22,8 +24,11 @@ final class ServiceGauges {
         double peak = Double.NaN;
         double bestPeak = Double.NaN;
         int cutOffCallers;
+        Optional<String> failure = Optional.empty();
         private final List<Meter> meters = new ArrayList<>();
     }
+
+    private static final Logger log = LoggerFactory.getLogger(ServiceGauges.class);
 
     private final MeterRegistry registry;
     private final Map<String, Map<String, Reading>> byNamespace = new HashMap<>();
@@ -37,7 +42,15 @@ final class ServiceGauges {
                 .computeIfAbsent(service.namespace(), unused -> new HashMap<>())
                 .computeIfAbsent(service.name(), unused -> register(service));
         reading.split = load.path().split().name();
-        reading.peak = Objects.requireNonNullElse(load.peak(), Double.NaN);
+        if (reading.failure.isEmpty()) {
+            load.failure()
+                    .ifPresent(why -> log.warn(
+                            "The peak of Service {} is unknown: {}",
+                            service.meta().key(),
+                            why));
+        }
+        reading.failure = load.failure();
+        reading.peak = reading.failure.isPresent() ? Double.NaN : Objects.requireNonNullElse(load.peak(), Double.NaN);
         reading.cutOffCallers =
                 load.cutOff().stream().mapToInt(Load.CutOff::callers).sum();
     }

@@ -74,6 +74,7 @@ class CommandLineTest {
         assertThat(scene.add(neighbour).plan("-n", "edge").list("moves")).isEmpty();
         assertThat(scene.audit("-n", "other").list("services")).isEmpty();
         assertThat(scene.audit("-n", "other").codes()).doesNotContain("uneven-traffic");
+        assertThat(scene.audit("-n", "egde", "--max-peak", "1.1").status()).isEqualTo(2);
     }
 
     @Test

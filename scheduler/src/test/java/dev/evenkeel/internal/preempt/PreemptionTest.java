@@ -3,6 +3,7 @@ package dev.evenkeel.internal.preempt;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.evenkeel.api.AffinityTerm;
+import dev.evenkeel.api.Claim;
 import dev.evenkeel.api.ClusterObject;
 import dev.evenkeel.api.Meta;
 import dev.evenkeel.api.Node;
@@ -10,9 +11,11 @@ import dev.evenkeel.api.Pod;
 import dev.evenkeel.api.PodSpec;
 import dev.evenkeel.api.PodSpecBuilder;
 import dev.evenkeel.api.PodStatus;
+import dev.evenkeel.api.PodVolume;
 import dev.evenkeel.api.Resources;
 import dev.evenkeel.api.Selector;
 import dev.evenkeel.api.SpreadConstraint;
+import dev.evenkeel.api.Volume;
 import dev.evenkeel.internal.engine.Checks;
 import dev.evenkeel.internal.engine.Engine;
 import dev.evenkeel.internal.engine.Plugins;
@@ -213,6 +216,27 @@ class PreemptionTest {
     @CsvSource({"99, n2", "100, n2", "101, n1 n2"})
     void aNominationHoldsRoomAgainstEqualOrLowerPriority(int priority, String nodes) {
         assertThat(nodesFor(pod("other", priority, 3), URGENT)).containsExactly(nodes.split(" ", -1));
+    }
+
+    @Test
+    void aClaimIsFreedByItsOwnUserAndNotByANamesakeInAnotherNamespace() {
+        UnaryOperator<PodSpecBuilder> mounting = spec -> spec.volumes(List.of(new PodVolume.Claimed("data", null)));
+        Claim claim = Claim.of(
+                        Meta.of("shop", "data").withAnnotations(Map.of(Claim.BIND_COMPLETED_ANNOTATION, "yes")),
+                        Set.of(Claim.READ_WRITE_ONCE_POD),
+                        "",
+                        1)
+                .withVolumeName("disk");
+        Pod user = with(running("user", "n1", 10, 1), mounting);
+        Pod namesake = new Pod(
+                Meta.of("lab", "namesake"),
+                with(pod("namesake", 0, 1), mounting).spec(),
+                "n2",
+                user.status());
+        Engine engine =
+                cluster(List.of(claim, Volume.of(Meta.of("", "disk"), claim.accessModes(), "", 1), user, namesake));
+
+        assertThat(victims(engine, with(URGENT, mounting))).startsWith("user").doesNotContain("namesake");
     }
 
     @Test

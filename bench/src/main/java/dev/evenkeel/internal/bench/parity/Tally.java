@@ -41,7 +41,7 @@ public final class Tally {
                 Pods compared:             %d
                 Verdicts on nodes:         %d, of which %d feasible
                 Messages compared:         %d
-                Sets of victims alike:     %d, and %d unlike where kube-scheduler miscounts spread
+                Sets of victims alike:     %d, and %d unlike where kube-scheduler miscounts spread or claims
                 First refusals by rule:    %s
                 Pods with a disagreement:  %d""".formatted(
                         pods,
