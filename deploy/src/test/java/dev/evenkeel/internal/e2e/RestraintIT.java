@@ -203,18 +203,20 @@ class RestraintIT {
             String destination = box.node("a" + round);
             box.awaitCounts(1, 1);
             assertThat(box.history.serving()).containsOnlyKeys(box.node("a1"), destination);
+            // Paused, so that the autoscaler empties the node before Evenkeel does.
+            box.awaitBalanced();
+            box.annotate(box.client.namespaces().withName(box.name), PAUSE, "true");
             box.client.nodes().withName(destination).patch(PatchContext.of(PatchType.JSON), """
                     [{"op": "add", "path": "/spec/taints/-",
                       "value": {"key": "ToBeDeletedByClusterAutoscaler", "effect": "NoSchedule"}}]""");
-            box.await(
-                    "the taint is seen",
-                    () -> !"Even".equals(box.condition("Balanced").get("reason")));
+            box.awaitReason("Paused");
             box.client
                     .pods()
                     .inNamespace(box.name)
                     .withField("spec.nodeName", destination)
                     .delete();
             box.awaitCounts(2);
+            box.annotate(box.client.namespaces().withName(box.name), PAUSE, "false");
             box.addNodes("a" + (round + 1));
         }
 
