@@ -181,7 +181,9 @@ public final class Connection implements AutoCloseable {
 
         @Override
         protected void additionalConfig(WebClientOptions requests, WebSocketClientOptions watches, PoolOptions pool) {
-            watches.setIdleTimeoutUnit(TimeUnit.SECONDS);
+            // Listings shrink many times over, and inflating them is far cheaper than decrypting them whole.
+requests.setDecompressionSupported(true);
+watches.setIdleTimeoutUnit(TimeUnit.SECONDS);
             watches.setReadIdleTimeout(WATCH_SILENCE_SECONDS);
         }
     }
