@@ -182,8 +182,8 @@ public final class Connection implements AutoCloseable {
         @Override
         protected void additionalConfig(WebClientOptions requests, WebSocketClientOptions watches, PoolOptions pool) {
             // Listings shrink many times over, and inflating them is far cheaper than decrypting them whole.
-requests.setDecompressionSupported(true);
-watches.setIdleTimeoutUnit(TimeUnit.SECONDS);
+            requests.setDecompressionSupported(true);
+            watches.setIdleTimeoutUnit(TimeUnit.SECONDS);
             watches.setReadIdleTimeout(WATCH_SILENCE_SECONDS);
         }
     }

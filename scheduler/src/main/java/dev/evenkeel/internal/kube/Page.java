@@ -2,6 +2,8 @@ package dev.evenkeel.internal.kube;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ForkJoinPool;
 import java.util.function.BiFunction;
 import tools.jackson.core.JacksonException;
 import tools.jackson.core.JsonParser;
@@ -17,9 +19,9 @@ import tools.jackson.databind.node.JsonNodeFactory;
 record Page<T>(List<T> items, String resourceVersion, String next) {
     static final long SIZE = 500;
 
-    /** Holds one item's JSON at a time. The reader is also told the item's kind. */
+    /** Items are read on other threads while the next are parsed. The reader is also told the item's kind. */
     static <T> Page<T> read(byte[] json, BiFunction<String, JsonNode, T> reader) {
-        List<T> items = new ArrayList<>();
+        List<CompletableFuture<T>> items = new ArrayList<>();
         JsonNode metadata = JsonNodeFactory.instance.missingNode();
         String itemKind = "";
         try (JsonParser parser = Json.parser(json)) {
@@ -34,7 +36,9 @@ record Page<T>(List<T> items, String resourceVersion, String next) {
                     while (parser.nextToken() == JsonToken.START_OBJECT) {
                         // Built-in lists name their kind first; custom resources name it in every item.
                         JsonNode item = Json.readObject(parser);
-                        items.add(reader.apply(item.path("kind").asString(itemKind), item));
+                        String kind = item.path("kind").asString(itemKind);
+                        items.add(CompletableFuture.supplyAsync(
+                                () -> reader.apply(kind, item), ForkJoinPool.commonPool()));
                     }
                 } else {
                     parser.skipChildren();
@@ -47,7 +51,7 @@ record Page<T>(List<T> items, String resourceVersion, String next) {
             throw notAList();
         }
         return new Page<>(
-                items,
+                items.stream().map(CompletableFuture::join).toList(),
                 metadata.path("resourceVersion").asString(""),
                 metadata.path("continue").asString(""));
     }
