@@ -29,7 +29,7 @@ record PlanRun(double seconds, double cpuSeconds, long peakMebibytes, String sea
             Path dump = directory.newPath("dump.json");
             Path result = directory.newPath("plan.json");
             Manifests.write(fleet, dump);
-            ProcessBuilder plan = EvenkeelProcess.launcher("plan", dump.toString(), "-o", "json");
+            ProcessBuilder plan = EvenkeelProcess.launcher("plan", dump.toString(), "-o", "json", "--time-limit", "5m");
             plan.environment().put("EVENKEEL_JAVA_OPTS", jvmFlags);
             List<String> redirected = new ArrayList<>(List.of("sh", "-c", "exec \"$@\" >\"$0\"", result.toString()));
             redirected.addAll(plan.command());

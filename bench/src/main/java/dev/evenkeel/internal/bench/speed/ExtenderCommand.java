@@ -44,34 +44,47 @@ public final class ExtenderCommand implements Callable<Integer> {
         Race alone;
         try (LocalCluster cluster = backlog.start(App.KUBE_SCHEDULER)) {
             alone = Race.run(cluster, backlog, () -> cluster.startKubeScheduler(ALL_NODES));
-        }
-        System.err.printf("%d nodes, no extender: %.0f pods/s%n", backlog.nodes(), alone.podsPerSecond());
-        table.add(
-                backlog.nodes(),
-                "no",
-                Math.round(alone.podsPerSecond()),
-                1.0,
-                "-",
-                "-",
-                alone.meanPeak(),
-                alone.verdict());
-        try (LocalCluster cluster = backlog.start(App.KUBE_SCHEDULER)) {
-            EvenkeelProcess extender =
-                    EvenkeelProcess.start(cluster, cluster.admin(), "extender").awaitReady();
-            Race extended = Race.run(cluster, backlog, () -> cluster.startKubeScheduler(configuration(extender.url())));
-            ExtenderLatency latency =
-                    ExtenderLatency.measure(cluster, extender.url(), backlog.app(0, App.KUBE_SCHEDULER));
             table.add(
                     backlog.nodes(),
-                    "yes",
-                    Math.round(extended.podsPerSecond()),
-                    extended.podsPerSecond() / alone.podsPerSecond(),
-                    latency.medianMillis(),
-                    latency.p99Millis(),
-                    extended.meanPeak(),
-                    extended.verdict());
-            return alone.violations().isEmpty() && extended.violations().isEmpty();
+                    "none",
+                    Math.round(alone.podsPerSecond()),
+                    1.0,
+                    "-",
+                    "-",
+                    alone.meanPeak(),
+                    alone.verdict());
         }
+        try (LocalCluster cluster = backlog.start(App.KUBE_SCHEDULER);
+                IdleExtender idle = new IdleExtender()) {
+            raceWith("idle", idle.url(), cluster, backlog, alone, table);
+        }
+        try (LocalCluster cluster = backlog.start(App.KUBE_SCHEDULER)) {
+            URI evenkeel = EvenkeelProcess.start(cluster, cluster.admin(), "extender")
+                    .awaitReady()
+                    .url();
+            return raceWith("evenkeel", evenkeel, cluster, backlog, alone, table)
+                            .violations()
+                            .isEmpty()
+                    && alone.violations().isEmpty();
+        }
+    }
+
+    private static Race raceWith(
+            String name, URI extender, LocalCluster cluster, Backlog backlog, Race alone, Table table)
+            throws IOException, InterruptedException {
+        Race race = Race.run(cluster, backlog, () -> cluster.startKubeScheduler(configuration(extender)));
+        System.err.printf("%d nodes, %s: %.0f pods/s%n", backlog.nodes(), name, race.podsPerSecond());
+        ExtenderLatency latency = ExtenderLatency.measure(cluster, extender, backlog.app(0, App.KUBE_SCHEDULER));
+        table.add(
+                backlog.nodes(),
+                name,
+                Math.round(race.podsPerSecond()),
+                race.podsPerSecond() / alone.podsPerSecond(),
+                latency.medianMillis(),
+                latency.p99Millis(),
+                race.meanPeak(),
+                race.verdict());
+        return race;
     }
 
     /** Not ignorable, so that an extender that fails cannot pass for a fast one. */
