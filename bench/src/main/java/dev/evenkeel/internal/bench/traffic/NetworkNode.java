@@ -25,13 +25,13 @@ final class NetworkNode {
 
     private final ChildProcess pods;
 
-    NetworkNode(LocalCluster cluster, Node node, String address, String bridge) {
+    NetworkNode(LocalCluster cluster, Node node, String address, String hub) {
         this.name = node.getMetadata().getName();
         this.zone = node.getMetadata().getLabels().getOrDefault(Nodes.ZONE, "");
         this.address = address;
         pods = start(cluster, "pods", Isolation.inNewNamespace(Jvm.command(PodServer.class)));
         pods.await(name + " has a namespace", () -> pods.log().contains(PodServer.READY));
-        connectTo(bridge);
+        connectTo(hub);
         cluster.create(node.edit()
                 .editStatus()
                 .addNewAddress(address, "InternalIP")
@@ -64,11 +64,13 @@ final class NetworkNode {
         pods.await(name + " has done: " + line, () -> pods.log().lines().anyMatch(line::equals));
     }
 
-    private void connectTo(String bridge) {
+    /** Nodes never talk to each other, so each needs only a cable to the balancer and the API server. */
+    private void connectTo(String hub) {
         String cable = "to-" + name;
         Stream.of(
                         List.of("ip", "link", "add", cable, "type", "veth", "peer", "name", "eth0", "netns", pid()),
-                        List.of("ip", "link", "set", cable, "master", bridge, "up"),
+                        List.of("ip", "address", "add", hub, "peer", address, "dev", cable),
+                        List.of("ip", "link", "set", cable, "up"),
                         inside("ip", "address", "add", address + "/24", "dev", "eth0"),
                         inside("ip", "link", "set", "eth0", "up"),
                         inside("ip", "link", "set", "lo", "up"),

@@ -9,10 +9,10 @@ import io.fabric8.kubernetes.api.model.Pod;
 import java.util.ArrayList;
 import java.util.List;
 
-/** A cluster of three zones of two nodes, joined by a bridge, that carries real connections. */
+/** A cluster of three zones of two nodes that carries real connections. */
 final class Rig implements PodRuntime, AutoCloseable {
-    private static final String BRIDGE = "rig";
     private static final String SUBNET = "10.0.0.";
+    private static final String HUB = SUBNET + 1;
 
     final LocalCluster cluster;
     final List<NetworkNode> nodes = new ArrayList<>();
@@ -20,13 +20,10 @@ final class Rig implements PodRuntime, AutoCloseable {
     Rig() {
         Isolation.requireOwnNamespace();
         Command.run("ip", "link", "set", "lo", "up").orThrow();
-        Command.run("ip", "link", "add", BRIDGE, "up", "type", "bridge").orThrow();
-        // A bridge otherwise takes a port's hardware address, which changes as nodes join.
-        Command.run("ip", "link", "set", BRIDGE, "address", "02:00:00:00:00:01").orThrow();
-        Command.run("ip", "address", "add", SUBNET + "1/24", "dev", BRIDGE).orThrow();
-        cluster = LocalCluster.startOn(SUBNET + 1);
+        Command.run("ip", "address", "add", HUB + "/32", "dev", "lo").orThrow();
+        cluster = LocalCluster.startOn(HUB);
         for (Node node : Nodes.grid(3, 2)) {
-            nodes.add(new NetworkNode(cluster, node, SUBNET + (11 + nodes.size()), BRIDGE));
+            nodes.add(new NetworkNode(cluster, node, SUBNET + (11 + nodes.size()), HUB));
         }
         cluster.kubelet().runPodsOn(this);
     }
