@@ -62,10 +62,8 @@ public final class ExtenderCommand implements Callable<Integer> {
             URI evenkeel = EvenkeelProcess.start(cluster, cluster.admin(), "extender")
                     .awaitReady()
                     .url();
-            return raceWith("evenkeel", evenkeel, cluster, backlog, alone, table)
-                            .violations()
-                            .isEmpty()
-                    && alone.violations().isEmpty();
+            Race extended = raceWith("evenkeel", evenkeel, cluster, backlog, alone, table);
+            return alone.violations().isEmpty() && extended.violations().isEmpty();
         }
     }
 
