@@ -1,5 +1,5 @@
-@import dev.evenkeel.internal.report.Page
-@param Page page
+@import dev.evenkeel.internal.report.HtmlReport
+@param HtmlReport page
 <!DOCTYPE html>
 <html lang="en">
 <head>

@@ -1,5 +1,5 @@
-@import dev.evenkeel.internal.report.Page
-@param Page page
+@import dev.evenkeel.internal.report.HtmlReport
+@param HtmlReport page
 @if(!page.moves().isEmpty())
   <section id="moves">
     <h2>Moves</h2>

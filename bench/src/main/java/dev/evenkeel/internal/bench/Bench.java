@@ -8,7 +8,7 @@ import dev.evenkeel.internal.bench.placement.LifecycleCommand;
 import dev.evenkeel.internal.bench.scorer.ScorerCommand;
 import dev.evenkeel.internal.bench.solver.ScaleCommand;
 import dev.evenkeel.internal.bench.solver.SolverCommand;
-import dev.evenkeel.internal.bench.speed.ExtenderCommand;
+import dev.evenkeel.internal.bench.speed.ExtenderSpeedCommand;
 import dev.evenkeel.internal.bench.speed.ReadingCommand;
 import dev.evenkeel.internal.bench.speed.ThroughputCommand;
 import dev.evenkeel.internal.bench.traffic.TrafficCommand;
@@ -27,7 +27,7 @@ import picocli.CommandLine.ScopeType;
             TrafficCommand.class,
             ParityCommand.class,
             ThroughputCommand.class,
-            ExtenderCommand.class,
+            ExtenderSpeedCommand.class,
             ReadingCommand.class,
             SoakCommand.class,
             ScorerCommand.class,

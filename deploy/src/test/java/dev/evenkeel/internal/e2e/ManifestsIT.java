@@ -10,7 +10,7 @@ import dev.evenkeel.api.Taint;
 import dev.evenkeel.internal.bench.cluster.LocalCluster;
 import dev.evenkeel.internal.bench.cluster.Nodes;
 import dev.evenkeel.internal.bench.cluster.Wait;
-import dev.evenkeel.internal.input.Expansion;
+import dev.evenkeel.internal.expand.Expansion;
 import dev.evenkeel.internal.input.Inputs;
 import dev.evenkeel.internal.state.ClusterState;
 import dev.evenkeel.internal.state.Resident;

@@ -3,8 +3,8 @@ package dev.evenkeel.internal.e2e;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.evenkeel.internal.bench.cluster.LocalCluster;
+import dev.evenkeel.internal.bench.parity.Coverage;
 import dev.evenkeel.internal.bench.parity.Judgement;
-import dev.evenkeel.internal.bench.parity.Tally;
 import dev.evenkeel.internal.engine.Plugins;
 import org.junit.jupiter.api.Test;
 
@@ -18,7 +18,7 @@ class ParityIT {
         Judgement judgement = new Judgement(cluster, 1, PODS);
         Plugins builtIn = Plugins.builtIn();
 
-        Tally tally = compare(judgement, builtIn);
+        Coverage tally = compare(judgement, builtIn);
 
         assertThat(tally.disagreements()).isEmpty();
         assertThat(tally.pods()).isEqualTo(PODS);
@@ -34,8 +34,8 @@ class ParityIT {
         });
     }
 
-    private static Tally compare(Judgement judgement, Plugins plugins) {
-        Tally tally = new Tally();
+    private static Coverage compare(Judgement judgement, Plugins plugins) {
+        Coverage tally = new Coverage();
         judgement.compare(plugins, tally);
         return tally;
     }

@@ -4,16 +4,16 @@ package dev.evenkeel.internal.json;
 public final class FieldException extends RuntimeException {
     private static final long serialVersionUID = 1;
 
-    private final transient Field field;
+    private final transient JsonField field;
     private final String problem;
 
-    FieldException(Field field, String problem) {
+    FieldException(JsonField field, String problem) {
         super(field.path().isEmpty() ? problem : field.path() + ": " + problem);
         this.field = field;
         this.problem = problem;
     }
 
-    public Field field() {
+    public JsonField field() {
         return field;
     }
 

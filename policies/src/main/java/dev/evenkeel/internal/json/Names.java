@@ -12,6 +12,12 @@ public final class Names {
 
     private Names() {}
 
+    /** Five characters, like a generated name's, but the same on every run. */
+    public static String suffix(int number) {
+        String digits = Integer.toString(number);
+        return "0".repeat(Math.max(0, 5 - digits.length())) + digits;
+    }
+
     /** Such as {@code unknown field "moed"; did you mean "mode"?}. With nothing near, it lists the choices. */
     public static String unknown(String what, String given, Collection<String> known) {
         String advice = nearest(given, known)

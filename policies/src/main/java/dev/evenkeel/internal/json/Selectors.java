@@ -23,7 +23,7 @@ public final class Selectors {
     private Selectors() {}
 
     /** An absent selector selects nothing, an empty one everything. */
-    public static Selector read(Field selector) {
+    public static Selector read(JsonField selector) {
         if (!selector.present()) {
             return Selector.NOTHING;
         }
@@ -47,7 +47,7 @@ public final class Selectors {
                 && (slash < 0 || KEY_PREFIX.matcher(text.substring(0, slash)).matches());
     }
 
-    private static Requirement requirement(Field expression) {
+    private static Requirement requirement(JsonField expression) {
         expression.only(EXPRESSION_FIELDS);
         Requirement.Operator operator = expression.get("operator").oneOf(OPERATORS);
         List<String> values = expression.get("values").texts();

@@ -1,7 +1,7 @@
 package dev.evenkeel.internal.policy;
 
 import dev.evenkeel.api.PlacementPolicy;
-import dev.evenkeel.internal.json.Field;
+import dev.evenkeel.internal.json.JsonField;
 import dev.evenkeel.internal.json.Names;
 import java.util.ArrayList;
 import java.util.List;
@@ -20,12 +20,12 @@ public record PolicyNames(Set<String> splits, Set<String> plugins) {
      *
      * @throws FieldException for the first name that is not loaded
      */
-    public void check(Field policy) {
-        Field split = policy.get("spec").get("traffic").get("split");
+    public void check(JsonField policy) {
+        JsonField split = policy.get("spec").get("traffic").get("split");
         if (split.present() && !splits.contains(split.text())) {
             throw split.invalid(Names.unknown("split", split.text(), splits));
         }
-        for (Field plugin : policy.get("spec").get("plugins").members()) {
+        for (JsonField plugin : policy.get("spec").get("plugins").members()) {
             if (!plugins.contains(plugin.name())) {
                 throw plugin.invalid(Names.unknown("plugin", plugin.name(), plugins));
             }

@@ -6,7 +6,7 @@ import dev.evenkeel.api.PlacementPolicy;
 import dev.evenkeel.api.PodQuery;
 import dev.evenkeel.api.Requirement;
 import dev.evenkeel.api.Selector;
-import dev.evenkeel.internal.json.Field;
+import dev.evenkeel.internal.json.JsonField;
 import dev.evenkeel.internal.json.Names;
 import dev.evenkeel.internal.json.Selectors;
 import java.util.HashMap;
@@ -41,13 +41,13 @@ public final class PolicyParser {
      *
      * @throws FieldException for the first field that is unknown, missing or out of range
      */
-    public static PlacementPolicy parse(Field object, Meta meta) {
+    public static PlacementPolicy parse(JsonField object, Meta meta) {
         object.only(List.of("apiVersion", "kind", "metadata", "spec", "status"));
-        Field spec = object.get("spec")
+        JsonField spec = object.get("spec")
                 .required()
                 .only(List.of(
                         "selector", "antiAffinity", "zoneSpread", "maxPodsPerNode", "traffic", "rebalance", "plugins"));
-        Field zoneSpread = spec.get("zoneSpread").only(List.of("maxSkew"));
+        JsonField zoneSpread = spec.get("zoneSpread").only(List.of("maxSkew"));
         return new PlacementPolicy(
                 meta,
                 selector(spec.get("selector").required()),
@@ -59,7 +59,7 @@ public final class PolicyParser {
                 plugins(spec.get("plugins")));
     }
 
-    private static Selector selector(Field field) {
+    private static Selector selector(JsonField field) {
         Selector selector = Selectors.read(field);
         for (Requirement requirement : selector.requirements()) {
             checkLabelKey(field, requirement.key());
@@ -72,26 +72,26 @@ public final class PolicyParser {
         return selector;
     }
 
-    private static void checkLabelKey(Field field, String key) {
+    private static void checkLabelKey(JsonField field, String key) {
         if (!Selectors.isLabelKey(key)) {
             throw field.invalid(Names.quote(key) + " is not a label key");
         }
     }
 
-    private static PlacementPolicy.@Nullable AntiAffinity antiAffinity(Field field) {
+    private static PlacementPolicy.@Nullable AntiAffinity antiAffinity(JsonField field) {
         if (!field.present()) {
             return null;
         }
         field.only(List.of("topologyKey", "perRevision"));
-        Field key = field.get("topologyKey").required();
+        JsonField key = field.get("topologyKey").required();
         checkLabelKey(key, key.text());
         return new PlacementPolicy.AntiAffinity(
                 key.text(), field.get("perRevision").flag());
     }
 
-    private static PlacementPolicy.Traffic traffic(Field field, String namespace) {
+    private static PlacementPolicy.Traffic traffic(JsonField field, String namespace) {
         field.only(List.of("split", "callers", "healthChecked", "riseSeconds", "fallSeconds"));
-        Field split = field.get("split");
+        JsonField split = field.get("split");
         return new PlacementPolicy.Traffic(
                 split.present() ? split.required().text() : null,
                 callers(field.get("callers"), namespace),
@@ -100,30 +100,30 @@ public final class PolicyParser {
                 optional(field.get("fallSeconds"), 0, MAX_SECONDS));
     }
 
-    private static @Nullable PodQuery callers(Field field, String ownNamespace) {
+    private static @Nullable PodQuery callers(JsonField field, String ownNamespace) {
         if (!field.present()) {
             return null;
         }
         field.only(List.of("namespaces", "selector"));
         Set<String> namespaces = new HashSet<>();
-        for (Field namespace : field.get("namespaces").items()) {
+        for (JsonField namespace : field.get("namespaces").items()) {
             if (!NAMESPACE.matcher(namespace.text()).matches()) {
                 throw namespace.invalid(Names.quote(namespace.text()) + " is not a namespace's name");
             }
             namespaces.add(namespace.text());
         }
-        Field selector = field.get("selector");
+        JsonField selector = field.get("selector");
         return new PodQuery(
                 namespaces.isEmpty() ? Set.of(ownNamespace) : namespaces,
                 selector.present() ? selector(selector) : Selector.EVERYTHING,
                 false);
     }
 
-    private static PlacementPolicy.Rebalance rebalance(Field field) {
+    private static PlacementPolicy.Rebalance rebalance(JsonField field) {
         field.only(List.of("mode", "settleSeconds", "moveCost", "evictFirst"));
         PlacementPolicy.Rebalance defaults = PlacementPolicy.Rebalance.DEFAULT;
-        Field mode = field.get("mode");
-        Field moveCost = field.get("moveCost");
+        JsonField mode = field.get("mode");
+        JsonField moveCost = field.get("moveCost");
         return new PlacementPolicy.Rebalance(
                 mode.present() ? mode.oneOf(MODES) : defaults.mode(),
                 field.get("settleSeconds").integer(defaults.settleSeconds(), 0, MAX_SECONDS),
@@ -131,7 +131,7 @@ public final class PolicyParser {
                 field.get("evictFirst").flag());
     }
 
-    private static long millionths(Field moveCost) {
+    private static long millionths(JsonField moveCost) {
         JsonNode number = moveCost.node();
         double value = number.isNumber() ? number.numberValue().doubleValue() : Double.NaN;
         if (!(value >= 0 && value <= MAX_MOVE_COST)) {
@@ -140,11 +140,11 @@ public final class PolicyParser {
         return Math.round(value * 1_000_000);
     }
 
-    private static Map<String, PlacementPolicy.PluginSettings> plugins(Field field) {
+    private static Map<String, PlacementPolicy.PluginSettings> plugins(JsonField field) {
         Map<String, PlacementPolicy.PluginSettings> plugins = new HashMap<>();
-        for (Field plugin : field.members()) {
+        for (JsonField plugin : field.members()) {
             plugin.only(List.of("enabled", "weight", "arguments"));
-            Field enabled = plugin.get("enabled");
+            JsonField enabled = plugin.get("enabled");
             plugins.put(
                     plugin.name(),
                     new PlacementPolicy.PluginSettings(
@@ -155,14 +155,14 @@ public final class PolicyParser {
         return plugins;
     }
 
-    private static Map<String, Object> plainMap(Field field) {
+    private static Map<String, Object> plainMap(JsonField field) {
         return field.members().stream()
-                .filter(Field::present)
-                .collect(Collectors.toUnmodifiableMap(Field::name, PolicyParser::plain));
+                .filter(JsonField::present)
+                .collect(Collectors.toUnmodifiableMap(JsonField::name, PolicyParser::plain));
     }
 
     /** Numbers are Long or Double whatever parsed them, so that a policy from a file equals its copy in a cluster. */
-    private static Object plain(Field field) {
+    private static Object plain(JsonField field) {
         JsonNode node = field.node();
         if (node.isIntegralNumber() && node.canConvertToLong()) {
             return node.longValue();
@@ -171,7 +171,7 @@ public final class PolicyParser {
             case OBJECT -> plainMap(field);
             case ARRAY ->
                 field.items().stream()
-                        .filter(Field::present)
+                        .filter(JsonField::present)
                         .map(PolicyParser::plain)
                         .toList();
             case BOOLEAN -> field.flag();
@@ -180,7 +180,7 @@ public final class PolicyParser {
         };
     }
 
-    private static @Nullable Integer optional(Field field, int min, int max) {
+    private static @Nullable Integer optional(JsonField field, int min, int max) {
         return field.present() ? field.integer(min, min, max) : null;
     }
 }

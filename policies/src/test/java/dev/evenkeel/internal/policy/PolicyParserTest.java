@@ -1,7 +1,7 @@
 package dev.evenkeel.internal.policy;
 
-import static dev.evenkeel.internal.policy.Policies.parse;
-import static dev.evenkeel.internal.policy.Policies.withSpec;
+import static dev.evenkeel.internal.policy.PolicyTexts.parse;
+import static dev.evenkeel.internal.policy.PolicyTexts.withSpec;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.entry;
@@ -11,8 +11,8 @@ import dev.evenkeel.api.Node;
 import dev.evenkeel.api.PlacementPolicy;
 import dev.evenkeel.api.PodQuery;
 import dev.evenkeel.api.Selector;
-import dev.evenkeel.internal.json.Field;
 import dev.evenkeel.internal.json.FieldException;
+import dev.evenkeel.internal.json.JsonField;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -28,7 +28,7 @@ class PolicyParserTest {
 
     @Test
     void theFrozenPolicyKeepsItsMeaning() {
-        PlacementPolicy policy = parse(Policies.frozen());
+        PlacementPolicy policy = parse(PolicyTexts.frozen());
 
         assertThat(policy.selector()).hasToString("app=gateway,track notin (canary)");
         assertThat(policy.antiAffinity()).isEqualTo(new PlacementPolicy.AntiAffinity(Node.ZONE_LABEL, true));
@@ -58,7 +58,8 @@ class PolicyParserTest {
 
     @Test
     void onlyTheSelectorIsRequired() {
-        assertThat(parse(withSpec("selector: {}"))).isEqualTo(PlacementPolicy.of(Policies.META, Selector.EVERYTHING));
+        assertThat(parse(withSpec("selector: {}")))
+                .isEqualTo(PlacementPolicy.of(PolicyTexts.META, Selector.EVERYTHING));
     }
 
     @Test
@@ -100,14 +101,14 @@ class PolicyParserTest {
 
         assertThat(LOADED.problems(parse(written)))
                 .containsExactly(split, "spec.plugins: unknown plugin \"rack-limits\"; did you mean \"rack-limit\"?");
-        assertThatThrownBy(() -> LOADED.check(Field.root(written))).hasMessage(split);
-        assertThat(LOADED.problems(parse(Policies.frozen()))).isEmpty();
+        assertThatThrownBy(() -> LOADED.check(JsonField.root(written))).hasMessage(split);
+        assertThat(LOADED.problems(parse(PolicyTexts.frozen()))).isEmpty();
     }
 
     @ParameterizedTest
     @CsvSource({"gateway-behind-nlb, per-zone", "gke-neg, per-pod", "node-local-service, node-local", "one-per-zone,"})
     void theReadyMadePoliciesAreValidAndMoveNothingUnasked(String name, String split) {
-        PlacementPolicy policy = parse(Policies.YAML.readTree(Path.of(name + ".yaml")));
+        PlacementPolicy policy = parse(PolicyTexts.YAML.readTree(Path.of(name + ".yaml")));
 
         assertThat(policy.traffic().split()).isEqualTo(split);
         assertThat(policy.rebalance().mode()).isEqualTo(PlacementPolicy.Mode.PROPOSE);

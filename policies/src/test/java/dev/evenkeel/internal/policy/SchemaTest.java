@@ -3,8 +3,8 @@ package dev.evenkeel.internal.policy;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowable;
 
-import dev.evenkeel.internal.json.Field;
 import dev.evenkeel.internal.json.FieldException;
+import dev.evenkeel.internal.json.JsonField;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -20,7 +20,7 @@ import tools.jackson.databind.node.ObjectNode;
 
 /** Walks the CRD's schema and tries each of its constraints on the parser, starting from a policy with every field. */
 class SchemaTest {
-    private static final JsonNode SPEC = Policies.YAML
+    private static final JsonNode SPEC = PolicyTexts.YAML
             .readTree(Path.of("../deploy/helm/evenkeel/crds/placementpolicies.yaml"))
             .at("/spec/versions/0/schema/openAPIV3Schema/properties/spec");
     private static final JsonNodeFactory NODES = JsonNodeFactory.instance;
@@ -39,7 +39,7 @@ class SchemaTest {
     private static Stream<Place> below(Place place) {
         JsonNode schema = place.schema();
         List<Place> children = new ArrayList<>();
-        List<String> required = Field.root(schema.path("required")).texts();
+        List<String> required = JsonField.root(schema.path("required")).texts();
         schema.path("properties")
                 .forEachEntry((name, child) ->
                         children.add(new Place(place.pointer() + "/" + name, child, required.contains(name))));
@@ -47,7 +47,7 @@ class SchemaTest {
             children.add(new Place(place.pointer() + "/0", schema.get("items"), false));
         }
         if (schema.has("additionalProperties")) {
-            String key = Policies.frozen()
+            String key = PolicyTexts.frozen()
                     .at(place.pointer())
                     .propertyNames()
                     .iterator()
@@ -60,7 +60,7 @@ class SchemaTest {
     @ParameterizedTest
     @MethodSource("places")
     void bothKnowTheSameFields(Place place) {
-        assertThat(Policies.frozen().at(place.pointer()).isMissingNode()).isFalse();
+        assertThat(PolicyTexts.frozen().at(place.pointer()).isMissingNode()).isFalse();
         if (place.schema().has("properties")) {
             assertThat(fault(place.pointer() + "/zzzzzzzz", NODES.numberNode(1)))
                     .hasMessageEndingWith("expected one of "
@@ -95,7 +95,8 @@ class SchemaTest {
         if (schema.has("enum")) {
             assertThat(fault(at, NODES.stringNode("zzzzzzzz")))
                     .hasMessageEndingWith(String.join(
-                            ", ", new TreeSet<>(Field.root(schema.get("enum")).texts())));
+                            ", ",
+                            new TreeSet<>(JsonField.root(schema.get("enum")).texts())));
         }
         if (schema.has("pattern")) {
             for (String text : List.of(
@@ -106,17 +107,17 @@ class SchemaTest {
             }
         }
         if (schema.has("default")) {
-            assertThat(Policies.parse(with(at, schema.get("default"))))
-                    .isEqualTo(Policies.parse(with(at, NODES.nullNode())));
+            assertThat(PolicyTexts.parse(with(at, schema.get("default"))))
+                    .isEqualTo(PolicyTexts.parse(with(at, NODES.nullNode())));
         }
     }
 
     private static Throwable fault(String pointer, JsonNode value) {
-        return catchThrowable(() -> Policies.parse(with(pointer, value)));
+        return catchThrowable(() -> PolicyTexts.parse(with(pointer, value)));
     }
 
     private static JsonNode with(String pointer, JsonNode value) {
-        JsonNode policy = Policies.frozen();
+        JsonNode policy = PolicyTexts.frozen();
         JsonPointer path = JsonPointer.compile(pointer);
         JsonNode parent = policy.at(path.head());
         if (parent instanceof ArrayNode list) {

@@ -2,8 +2,8 @@ package dev.evenkeel.internal.cli;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.evenkeel.internal.findings.Review;
-import dev.evenkeel.internal.input.Expansion;
+import dev.evenkeel.internal.expand.Expansion;
+import dev.evenkeel.internal.findings.ReportBuilder;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Callable;
@@ -40,7 +40,7 @@ final class AuditCommand implements Callable<Integer> {
         Streams streams = requireNonNull(main).streams();
         InputOptions.Loaded loaded = input.load(inputs, streams);
         reporting.requireKnownNamespace(loaded.engine().state());
-        Review review = new Review(loaded.engine(), reporting.scope());
+        ReportBuilder review = new ReportBuilder(loaded.engine(), reporting.scope());
         Expansion.apply(loaded.engine().state());
         return reporting.deliver(review.audit(loaded.engine(), loaded.findings()), streams);
     }

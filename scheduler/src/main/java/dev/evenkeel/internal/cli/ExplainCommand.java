@@ -3,8 +3,8 @@ package dev.evenkeel.internal.cli;
 import static java.util.Objects.requireNonNull;
 
 import dev.evenkeel.internal.engine.Engine;
-import dev.evenkeel.internal.explain.Explainer;
-import dev.evenkeel.internal.input.Expansion;
+import dev.evenkeel.internal.expand.Expansion;
+import dev.evenkeel.internal.place.Explainer;
 import dev.evenkeel.internal.report.DataWriter;
 import dev.evenkeel.internal.report.ExplanationTable;
 import dev.evenkeel.internal.result.Explanation;

@@ -1,6 +1,6 @@
 package dev.evenkeel.internal.cli;
 
-import dev.evenkeel.internal.input.InputException;
+import dev.evenkeel.internal.json.InputException;
 import dev.evenkeel.internal.kube.KubeException;
 import dev.evenkeel.internal.whatif.WhatIfException;
 import java.util.List;

@@ -3,8 +3,8 @@ package dev.evenkeel.internal.cli;
 import static java.util.Objects.requireNonNull;
 
 import dev.evenkeel.internal.engine.Engine;
-import dev.evenkeel.internal.findings.Review;
-import dev.evenkeel.internal.input.Expansion;
+import dev.evenkeel.internal.expand.Expansion;
+import dev.evenkeel.internal.findings.ReportBuilder;
 import dev.evenkeel.internal.plan.Plan;
 import dev.evenkeel.internal.plan.PlanOptions;
 import dev.evenkeel.internal.result.Finding;
@@ -104,7 +104,7 @@ final class PlanCommand implements Callable<Integer> {
         InputOptions.Loaded loaded = input.load(inputs, streams);
         reporting.requireKnownNamespace(loaded.engine().state());
         Engine engine = loaded.engine();
-        Review review = new Review(engine, reporting.scope());
+        ReportBuilder review = new ReportBuilder(engine, reporting.scope());
         WhatIf.Outcome imagined = new WhatIf(scale, drain, loseZones, addNodes).applyTo(engine.state());
         Expansion.apply(engine.state());
         List<Finding> notes = loaded.findings();

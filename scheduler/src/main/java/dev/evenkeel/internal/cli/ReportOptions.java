@@ -4,7 +4,7 @@ import dev.evenkeel.api.ClusterObject;
 import dev.evenkeel.internal.findings.Scope;
 import dev.evenkeel.internal.model.Namespace;
 import dev.evenkeel.internal.report.DataWriter;
-import dev.evenkeel.internal.report.Page;
+import dev.evenkeel.internal.report.HtmlReport;
 import dev.evenkeel.internal.report.ReportTable;
 import dev.evenkeel.internal.result.Finding;
 import dev.evenkeel.internal.result.Gates;
@@ -67,7 +67,7 @@ final class ReportOptions {
     int deliver(Report report, Streams streams) {
         switch (format) {
             case TABLE -> new ReportTable(new Terminal(streams).screen(everything), report).print();
-            case HTML -> new Page(report).print(streams.out());
+            case HTML -> new HtmlReport(report).print(streams.out());
             case JSON, YAML -> {
                 try (DataWriter writer =
                         format == Format.JSON ? DataWriter.json(streams.out()) : DataWriter.yaml(streams.out())) {

@@ -2,7 +2,7 @@ package dev.evenkeel.internal.cli;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.evenkeel.internal.live.Scheduler;
+import dev.evenkeel.internal.serve.Scheduler;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;

@@ -1,7 +1,7 @@
 package dev.evenkeel.internal.decode;
 
 import dev.evenkeel.api.Volume;
-import dev.evenkeel.internal.json.Field;
+import dev.evenkeel.internal.json.JsonField;
 import java.util.List;
 import java.util.Optional;
 
@@ -23,9 +23,9 @@ final class CloudDisks {
     private CloudDisks() {}
 
     /** The disk of a pod's volume, or of a PersistentVolume's spec. */
-    static Optional<Volume.Handle> in(Field volume) {
+    static Optional<Volume.Handle> in(JsonField volume) {
         for (Source source : SOURCES) {
-            Field disk = volume.get(source.field());
+            JsonField disk = volume.get(source.field());
             if (disk.present()) {
                 return Optional.of(new Volume.Handle(
                         source.driver(), disk.get(source.idField()).text()));

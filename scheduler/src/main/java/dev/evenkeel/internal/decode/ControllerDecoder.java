@@ -3,7 +3,7 @@ package dev.evenkeel.internal.decode;
 import dev.evenkeel.api.Meta;
 import dev.evenkeel.api.Pod;
 import dev.evenkeel.api.Selector;
-import dev.evenkeel.internal.json.Field;
+import dev.evenkeel.internal.json.JsonField;
 import dev.evenkeel.internal.json.Names;
 import dev.evenkeel.internal.json.Selectors;
 import dev.evenkeel.internal.model.Controller;
@@ -19,26 +19,26 @@ final class ControllerDecoder {
 
     private ControllerDecoder() {}
 
-    static Controller deployment(Field object, Meta meta) {
+    static Controller deployment(JsonField object, Meta meta) {
         return controller(object, meta, Controller.Kind.DEPLOYMENT);
     }
 
-    static Controller replicaSet(Field object, Meta meta) {
+    static Controller replicaSet(JsonField object, Meta meta) {
         return controller(object, meta, Controller.Kind.REPLICA_SET);
     }
 
-    static Controller statefulSet(Field object, Meta meta) {
+    static Controller statefulSet(JsonField object, Meta meta) {
         return controller(object, meta, Controller.Kind.STATEFUL_SET);
     }
 
-    static Controller daemonSet(Field object, Meta meta) {
+    static Controller daemonSet(JsonField object, Meta meta) {
         return controller(object, meta, Controller.Kind.DAEMON_SET);
     }
 
-    static DisruptionBudget budget(Field object, Meta meta) {
-        Field spec = object.get("spec");
-        Field min = spec.get("minAvailable");
-        Field max = spec.get("maxUnavailable");
+    static DisruptionBudget budget(JsonField object, Meta meta) {
+        JsonField spec = object.get("spec");
+        JsonField min = spec.get("minAvailable");
+        JsonField max = spec.get("maxUnavailable");
         if (min.present() && max.present()) {
             throw max.invalid("cannot be set together with minAvailable");
         }
@@ -51,8 +51,8 @@ final class ControllerDecoder {
                 max.present() ? amount(max) : null);
     }
 
-    private static Controller controller(Field object, Meta meta, Controller.Kind kind) {
-        Field spec = object.get("spec").required();
+    private static Controller controller(JsonField object, Meta meta, Controller.Kind kind) {
+        JsonField spec = object.get("spec").required();
         Pod template = TemplateDecoder.template(object, meta, kind);
         int replicas = kind == Controller.Kind.DAEMON_SET ? 0 : count(spec.get("replicas"), 1);
         return new Controller(
@@ -68,10 +68,10 @@ final class ControllerDecoder {
     }
 
     /** Before apps/v1 the selector could be left out, and was then the template's labels. */
-    private static Selector selector(Field spec) {
+    private static Selector selector(JsonField spec) {
         Map<String, String> labels =
                 spec.get("template").get("metadata").get("labels").textMap();
-        Field field = spec.get("selector");
+        JsonField field = spec.get("selector");
         if (!field.present()) {
             return labels.isEmpty() ? Selector.NOTHING : Selector.of(labels);
         }
@@ -82,8 +82,8 @@ final class ControllerDecoder {
         return selector;
     }
 
-    private static Controller.Strategy strategy(Field deployment, int replicas) {
-        Field strategy = deployment.get("spec").get("strategy");
+    private static Controller.Strategy strategy(JsonField deployment, int replicas) {
+        JsonField strategy = deployment.get("spec").get("strategy");
         int deadline = count(
                 deployment.get("spec").get("progressDeadlineSeconds"), Controller.Strategy.DEFAULT_DEADLINE_SECONDS);
         if (strategy.get("type").oneOf(RECREATES, false)) {
@@ -92,8 +92,8 @@ final class ControllerDecoder {
         DisruptionBudget.Amount fallback = deployment.get("apiVersion").text().equals(OLDEST_API)
                 ? new DisruptionBudget.Amount(1, false)
                 : new DisruptionBudget.Amount(25, true);
-        Field surgeField = strategy.get("rollingUpdate").get("maxSurge");
-        Field unavailableField = strategy.get("rollingUpdate").get("maxUnavailable");
+        JsonField surgeField = strategy.get("rollingUpdate").get("maxSurge");
+        JsonField unavailableField = strategy.get("rollingUpdate").get("maxUnavailable");
         int surge = (surgeField.present() ? amount(surgeField) : fallback).roundedUp(replicas);
         DisruptionBudget.Amount allowed = unavailableField.present() ? amount(unavailableField) : fallback;
         long unavailable = allowed.percent() ? (long) allowed.value() * replicas / 100 : allowed.value();
@@ -102,11 +102,11 @@ final class ControllerDecoder {
                 false, surge, (int) Math.min(replicas, surge == 0 && unavailable == 0 ? 1 : unavailable), deadline);
     }
 
-    private static boolean rollingOut(Field object, Controller.Kind kind) {
-        Field status = object.get("status");
-        Field observed = status.get("observedGeneration");
+    private static boolean rollingOut(JsonField object, Controller.Kind kind) {
+        JsonField status = object.get("status");
+        JsonField observed = status.get("observedGeneration");
         boolean daemons = kind == Controller.Kind.DAEMON_SET;
-        Field updated = status.get(daemons ? "updatedNumberScheduled" : "updatedReplicas");
+        JsonField updated = status.get(daemons ? "updatedNumberScheduled" : "updatedReplicas");
         if (kind == Controller.Kind.REPLICA_SET || (!observed.present() && !updated.present())) {
             return false;
         }
@@ -115,7 +115,7 @@ final class ControllerDecoder {
                 || count(updated, 0) < count(status.get(daemons ? "currentNumberScheduled" : "replicas"), 0);
     }
 
-    private static DisruptionBudget.Amount amount(Field field) {
+    private static DisruptionBudget.Amount amount(JsonField field) {
         if (field.node().isNumber()) {
             return new DisruptionBudget.Amount(count(field, 0), false);
         }
@@ -126,7 +126,7 @@ final class ControllerDecoder {
         return new DisruptionBudget.Amount(Integer.parseInt(text, 0, text.length() - 1, 10), true);
     }
 
-    private static int count(Field field, int fallback) {
+    private static int count(JsonField field, int fallback) {
         return field.integer(fallback, 0, Integer.MAX_VALUE);
     }
 }

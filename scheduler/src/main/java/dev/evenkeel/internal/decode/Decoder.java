@@ -1,8 +1,8 @@
 package dev.evenkeel.internal.decode;
 
 import dev.evenkeel.api.ClusterObject;
-import dev.evenkeel.internal.json.Field;
 import dev.evenkeel.internal.json.FieldException;
+import dev.evenkeel.internal.json.JsonField;
 import java.util.Optional;
 import tools.jackson.databind.JsonNode;
 
@@ -18,7 +18,7 @@ public final class Decoder {
      * @throws DecodeException if a field that Evenkeel reads is invalid
      */
     public Optional<ClusterObject> decode(JsonNode object, String kind) {
-        Field root = Field.root(object);
+        JsonField root = JsonField.root(object);
         try {
             return Kind.named(kind)
                     .map(known ->

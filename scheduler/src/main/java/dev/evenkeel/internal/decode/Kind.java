@@ -2,7 +2,7 @@ package dev.evenkeel.internal.decode;
 
 import dev.evenkeel.api.ClusterObject;
 import dev.evenkeel.api.Meta;
-import dev.evenkeel.internal.json.Field;
+import dev.evenkeel.internal.json.JsonField;
 import dev.evenkeel.internal.policy.PolicyParser;
 import java.util.Collection;
 import java.util.List;
@@ -45,7 +45,7 @@ public record Kind(String name, boolean namespaced, List<String> apiVersions, Re
     /** Reads all of an object but its metadata. */
     @FunctionalInterface
     public interface Reader {
-        ClusterObject read(Field object, Meta meta);
+        ClusterObject read(JsonField object, Meta meta);
     }
 
     public static Optional<Kind> named(String name) {

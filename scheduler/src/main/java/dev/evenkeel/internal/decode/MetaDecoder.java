@@ -1,7 +1,7 @@
 package dev.evenkeel.internal.decode;
 
 import dev.evenkeel.api.Meta;
-import dev.evenkeel.internal.json.Field;
+import dev.evenkeel.internal.json.JsonField;
 import dev.evenkeel.internal.json.Names;
 import java.time.Instant;
 import java.time.format.DateTimeParseException;
@@ -17,7 +17,7 @@ final class MetaDecoder {
 
     private MetaDecoder() {}
 
-    static Meta meta(Field metadata, boolean namespaced) {
+    static Meta meta(JsonField metadata, boolean namespaced) {
         return new Meta(
                 namespaced ? Shared.text(metadata.get("namespace").text("default")) : "",
                 metadata.get("name").required().text(),
@@ -30,7 +30,7 @@ final class MetaDecoder {
                 metadata.get("deletionTimestamp").present());
     }
 
-    static Map<String, String> annotations(Field metadata) {
+    static Map<String, String> annotations(JsonField metadata) {
         Map<String, String> annotations = metadata.get("annotations").textMap();
         annotations.keySet().removeIf(key -> key.contains("last-applied") || COPIES.contains(key));
         return Shared.map(annotations);
@@ -42,7 +42,7 @@ final class MetaDecoder {
     }
 
     /** The epoch when absent. */
-    static Instant time(Field field) {
+    static Instant time(JsonField field) {
         String text = field.text();
         try {
             // YAML libraries that rewrite a dump put a space between date and time.
@@ -52,8 +52,8 @@ final class MetaDecoder {
         }
     }
 
-    private static Meta.@Nullable Owner controller(Field ownerReferences) {
-        for (Field owner : ownerReferences.items()) {
+    private static Meta.@Nullable Owner controller(JsonField ownerReferences) {
+        for (JsonField owner : ownerReferences.items()) {
             if (owner.get("controller").flag()) {
                 return Shared.owner(new Meta.Owner(
                         owner.get("kind").required().text(),

@@ -2,7 +2,7 @@ package dev.evenkeel.internal.decode;
 
 import dev.evenkeel.api.Meta;
 import dev.evenkeel.api.Selector;
-import dev.evenkeel.internal.json.Field;
+import dev.evenkeel.internal.json.JsonField;
 import dev.evenkeel.internal.json.Selectors;
 import dev.evenkeel.internal.model.NetworkPolicy;
 import dev.evenkeel.internal.model.Service;
@@ -20,8 +20,8 @@ final class NetworkDecoder {
 
     private NetworkDecoder() {}
 
-    static Service service(Field service, Meta meta) {
-        Field spec = service.get("spec");
+    static Service service(JsonField service, Meta meta) {
+        JsonField spec = service.get("spec");
         Map<String, String> selector = spec.get("selector").textMap();
         return new Service(
                 meta,
@@ -36,18 +36,18 @@ final class NetworkDecoder {
                 spec.get("publishNotReadyAddresses").flag());
     }
 
-    static NetworkPolicy policy(Field policy, Meta meta) {
-        Field spec = policy.get("spec");
-        Field own = spec.get("podSelector");
+    static NetworkPolicy policy(JsonField policy, Meta meta) {
+        JsonField spec = policy.get("spec");
+        JsonField own = spec.get("podSelector");
         Stream<Selector> peers = Stream.concat(peers(spec.get("ingress"), "from"), peers(spec.get("egress"), "to"))
                 .map(peer -> peer.get("podSelector"))
-                .filter(Field::present)
+                .filter(JsonField::present)
                 .map(Selectors::read);
         Selector selected = own.present() ? Selectors.read(own) : Selector.EVERYTHING;
         return new NetworkPolicy(meta, Stream.concat(Stream.of(selected), peers).toList());
     }
 
-    private static Stream<Field> peers(Field rules, String direction) {
+    private static Stream<JsonField> peers(JsonField rules, String direction) {
         return rules.items().stream().flatMap(rule -> rule.get(direction).items().stream());
     }
 }

@@ -4,7 +4,7 @@ import dev.evenkeel.api.Meta;
 import dev.evenkeel.api.Node;
 import dev.evenkeel.api.Resources;
 import dev.evenkeel.api.Taint;
-import dev.evenkeel.internal.json.Field;
+import dev.evenkeel.internal.json.JsonField;
 import dev.evenkeel.internal.model.Namespace;
 import java.math.BigDecimal;
 import java.util.HashMap;
@@ -28,10 +28,10 @@ final class NodeDecoder {
 
     private NodeDecoder() {}
 
-    static Node node(Field node, Meta meta) {
-        Field spec = node.get("spec");
-        Field status = node.get("status");
-        Field size = status.get("allocatable").present() ? status.get("allocatable") : status.get("capacity");
+    static Node node(JsonField node, Meta meta) {
+        JsonField spec = node.get("spec");
+        JsonField status = node.get("status");
+        JsonField size = status.get("allocatable").present() ? status.get("allocatable") : status.get("capacity");
         Map<String, BigDecimal> allocatable = Quantities.list(size);
         Map<String, String> labels = new HashMap<>(meta.labels());
         if (!MetaDecoder.stored(meta)) {
@@ -51,13 +51,13 @@ final class NodeDecoder {
                 spec.get("providerID").text());
     }
 
-    static Namespace namespace(Field unused, Meta meta) {
+    static Namespace namespace(JsonField unused, Meta meta) {
         Map<String, String> labels = new HashMap<>(meta.labels());
         labels.put("kubernetes.io/metadata.name", meta.name());
         return new Namespace(meta.withLabels(labels));
     }
 
-    private static Taint taint(Field taint) {
+    private static Taint taint(JsonField taint) {
         return new Taint(
                 taint.get("key").required().text(),
                 taint.get("value").text(),

@@ -3,7 +3,7 @@ package dev.evenkeel.internal.decode;
 import dev.evenkeel.api.NodeTerm;
 import dev.evenkeel.api.Requirement;
 import dev.evenkeel.api.Selector;
-import dev.evenkeel.internal.json.Field;
+import dev.evenkeel.internal.json.JsonField;
 import dev.evenkeel.internal.json.Selectors;
 import java.util.List;
 import java.util.Map;
@@ -31,27 +31,27 @@ final class NodeTerms {
     }
 
     /** The terms of a {@code NodeSelector} outside a pod, such as a volume's; null if it is absent. */
-    static @Nullable List<NodeTerm> of(Field nodeSelector) {
+    static @Nullable List<NodeTerm> of(JsonField nodeSelector) {
         return new NodeTerms(new Unsupported(nodeSelector)).terms(nodeSelector);
     }
 
     @Nullable
-    List<NodeTerm> required(Field nodeAffinity) {
+    List<NodeTerm> required(JsonField nodeAffinity) {
         unsupported.addOthers(nodeAffinity, Set.of(REQUIRED, PREFERRED));
         return terms(nodeAffinity.get(REQUIRED));
     }
 
-    List<NodeTerm.Weighted> preferred(Field nodeAffinity) {
+    List<NodeTerm.Weighted> preferred(JsonField nodeAffinity) {
         return nodeAffinity.get(PREFERRED).items().stream()
                 .map(item -> new NodeTerm.Weighted(weight(item), term(item.get("preference"))))
                 .toList();
     }
 
-    static int weight(Field preferredTerm) {
+    static int weight(JsonField preferredTerm) {
         return preferredTerm.get("weight").required().integer(1, 1, 100);
     }
 
-    private @Nullable List<NodeTerm> terms(Field nodeSelector) {
+    private @Nullable List<NodeTerm> terms(JsonField nodeSelector) {
         if (!nodeSelector.present()) {
             return null;
         }
@@ -60,9 +60,9 @@ final class NodeTerms {
                 .toList();
     }
 
-    private NodeTerm term(Field term) {
-        Field labels = term.get("matchExpressions");
-        Field fields = term.get("matchFields");
+    private NodeTerm term(JsonField term) {
+        JsonField labels = term.get("matchExpressions");
+        JsonField fields = term.get("matchFields");
         if (!unsupported.knowsOperators(labels, OPERATORS.keySet())
                 || !unsupported.knowsOperators(fields, OPERATORS.keySet())) {
             return NO_NODE;
@@ -73,7 +73,7 @@ final class NodeTerms {
         return parses ? read : NO_NODE;
     }
 
-    private static Selector selector(Field expressions) {
+    private static Selector selector(JsonField expressions) {
         return new Selector(expressions.items().stream()
                 .map(expression -> new Requirement(
                         expression.get("key").required().text(),

@@ -3,7 +3,7 @@ package dev.evenkeel.internal.decode;
 import dev.evenkeel.api.Meta;
 import dev.evenkeel.api.Pod;
 import dev.evenkeel.api.PodStatus;
-import dev.evenkeel.internal.json.Field;
+import dev.evenkeel.internal.json.JsonField;
 import java.time.Instant;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -19,18 +19,18 @@ final class PodDecoder {
 
     private PodDecoder() {}
 
-    static Pod pod(Field pod, Meta meta) {
-        Field spec = pod.get("spec");
-        Field status = pod.get("status");
+    static Pod pod(JsonField pod, Meta meta) {
+        JsonField spec = pod.get("spec");
+        JsonField status = pod.get("status");
         String nodeName = nodeName(spec.get("nodeName"));
         return new Pod(meta, new PodSpecDecoder(spec, meta).read(status), nodeName, status(status, meta, nodeName));
     }
 
-    static @Nullable String nodeName(Field field) {
+    static @Nullable String nodeName(JsonField field) {
         return field.text().isEmpty() ? null : Shared.text(field.text());
     }
 
-    private static PodStatus status(Field status, Meta meta, @Nullable String nodeName) {
+    private static PodStatus status(JsonField status, Meta meta, @Nullable String nodeName) {
         PodStatus.Phase phase = status.get("phase").oneOf(PHASES, PodStatus.Phase.PENDING);
         boolean running =
                 phase == PodStatus.Phase.RUNNING || !status.get("phase").present();
@@ -41,7 +41,7 @@ final class PodDecoder {
         Instant readySince = null;
         PodStatus.Unscheduled unscheduled = null;
         boolean preempted = false;
-        for (Field condition : status.get("conditions").items()) {
+        for (JsonField condition : status.get("conditions").items()) {
             String type = condition.get("type").text();
             boolean holds = condition.get("status").text().equalsIgnoreCase("True");
             if (type.equals("Ready") && holds) {
@@ -54,7 +54,7 @@ final class PodDecoder {
                 preempted = condition.get("reason").text().equals("PreemptionByScheduler");
             }
         }
-        Field started = status.get("startTime");
+        JsonField started = status.get("startTime");
         return new PodStatus(
                 phase,
                 readySince,

@@ -7,7 +7,7 @@ import dev.evenkeel.api.PodVolume;
 import dev.evenkeel.api.Selector;
 import dev.evenkeel.api.Taint;
 import dev.evenkeel.api.Toleration;
-import dev.evenkeel.internal.json.Field;
+import dev.evenkeel.internal.json.JsonField;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -20,23 +20,23 @@ final class PodSpecDecoder {
             Map.of("system-cluster-critical", 2_000_000_000, "system-node-critical", 2_000_001_000);
     private static final int LAST_PORT = 65_535;
 
-    private final Field spec;
+    private final JsonField spec;
     private final Meta pod;
     private final Unsupported unsupported;
 
-    PodSpecDecoder(Field spec, Meta pod) {
+    PodSpecDecoder(JsonField spec, Meta pod) {
         this.spec = spec;
         this.pod = pod;
         this.unsupported = new Unsupported(spec);
     }
 
-    PodSpec read(Field status) {
+    PodSpec read(JsonField status) {
         for (String name : UNSUPPORTED) {
             if (!spec.get(name).node().isEmpty()) {
                 unsupported.add(spec.get(name));
             }
         }
-        Field nodeAffinity = spec.get("affinity").get("nodeAffinity");
+        JsonField nodeAffinity = spec.get("affinity").get("nodeAffinity");
         NodeTerms nodeTerms = new NodeTerms(unsupported);
         PodTerms podTerms = new PodTerms(pod, unsupported);
         int classPriority =
@@ -45,7 +45,7 @@ final class PodSpecDecoder {
                 .schedulerName(spec.get("schedulerName").text("default-scheduler"))
                 .priority(spec.get("priority").integer(classPriority, Integer.MIN_VALUE, Integer.MAX_VALUE))
                 .preempts(!spec.get("preemptionPolicy").text().equals("Never"))
-                .requests(Requests.of(spec, status))
+                .requests(ResourceRequests.of(spec, status))
                 .hostPorts(hostPorts())
                 .nodeSelector(Selector.of(spec.get("nodeSelector").textMap()))
                 .requiredNodeTerms(nodeTerms.required(nodeAffinity))
@@ -69,11 +69,13 @@ final class PodSpecDecoder {
 
     private List<HostPort> hostPorts() {
         boolean hostNetwork = spec.get("hostNetwork").flag();
-        List<Field> containers = new ArrayList<>(spec.get("containers").items());
-        spec.get("initContainers").items().stream().filter(Requests::isSidecar).forEach(containers::add);
+        List<JsonField> containers = new ArrayList<>(spec.get("containers").items());
+        spec.get("initContainers").items().stream()
+                .filter(ResourceRequests::isSidecar)
+                .forEach(containers::add);
         List<HostPort> hostPorts = new ArrayList<>();
-        for (Field container : containers) {
-            for (Field port : container.get("ports").items()) {
+        for (JsonField container : containers) {
+            for (JsonField port : container.get("ports").items()) {
                 int number = port.get("hostPort").integer(0, 0, LAST_PORT);
                 if (number == 0 && hostNetwork) {
                     number = port.get("containerPort").integer(0, 0, LAST_PORT);
@@ -91,9 +93,9 @@ final class PodSpecDecoder {
 
     private List<Toleration> tolerations() {
         List<Toleration> tolerations = new ArrayList<>();
-        for (Field toleration : spec.get("tolerations").items()) {
+        for (JsonField toleration : spec.get("tolerations").items()) {
             String key = toleration.get("key").text();
-            Field effectName = toleration.get("effect");
+            JsonField effectName = toleration.get("effect");
             Taint.Effect effect = effectName.text().isEmpty() ? null : effectName.oneOf(NodeDecoder.EFFECTS);
             switch (toleration.get("operator").text("Equal")) {
                 case "Equal" ->
@@ -107,13 +109,13 @@ final class PodSpecDecoder {
 
     private List<PodVolume> volumes() {
         List<PodVolume> volumes = new ArrayList<>();
-        for (Field volume : spec.get("volumes").items()) {
+        for (JsonField volume : spec.get("volumes").items()) {
             String name = volume.get("name").text();
-            Field claim = volume.get("persistentVolumeClaim");
-            Field emptyDir = volume.get("emptyDir");
+            JsonField claim = volume.get("persistentVolumeClaim");
+            JsonField emptyDir = volume.get("emptyDir");
             CloudDisks.UNSUPPORTED_INLINE.stream()
                     .map(volume::get)
-                    .filter(Field::present)
+                    .filter(JsonField::present)
                     .forEach(unsupported::add);
             CloudDisks.in(volume).map(PodVolume.Disk::new).ifPresent(volumes::add);
             if (claim.present()) {
@@ -124,7 +126,7 @@ final class PodSpecDecoder {
             } else if (volume.get("hostPath").present()) {
                 volumes.add(new PodVolume.Local(name, true));
             } else if (emptyDir.present()
-                    || volume.members().stream().filter(Field::present).count() == 1) {
+                    || volume.members().stream().filter(JsonField::present).count() == 1) {
                 // A volume that names no source is an emptyDir.
                 String medium = emptyDir.get("medium").text();
                 if (!medium.equals("Memory") && !medium.startsWith("HugePages")) {

@@ -5,7 +5,7 @@ import dev.evenkeel.api.Meta;
 import dev.evenkeel.api.Requirement;
 import dev.evenkeel.api.Selector;
 import dev.evenkeel.api.SpreadConstraint;
-import dev.evenkeel.internal.json.Field;
+import dev.evenkeel.internal.json.JsonField;
 import dev.evenkeel.internal.json.Selectors;
 import java.util.ArrayList;
 import java.util.List;
@@ -38,7 +38,7 @@ final class PodTerms {
         this.unsupported = unsupported;
     }
 
-    List<AffinityTerm> affinity(Field affinity) {
+    List<AffinityTerm> affinity(JsonField affinity) {
         unsupported.addOthers(affinity, AFFINITIES);
         List<AffinityTerm> terms = new ArrayList<>();
         addTerms(affinity.get("podAffinity"), false, terms);
@@ -46,21 +46,21 @@ final class PodTerms {
         return terms;
     }
 
-    List<SpreadConstraint> spread(Field constraints) {
+    List<SpreadConstraint> spread(JsonField constraints) {
         return constraints.items().stream().map(this::constraint).toList();
     }
 
-    private void addTerms(Field affinity, boolean repels, List<AffinityTerm> terms) {
+    private void addTerms(JsonField affinity, boolean repels, List<AffinityTerm> terms) {
         unsupported.addOthers(affinity, STRENGTHS);
-        for (Field required : affinity.get(NodeTerms.REQUIRED).items()) {
+        for (JsonField required : affinity.get(NodeTerms.REQUIRED).items()) {
             terms.add(term(required, repels, 0));
         }
-        for (Field preferred : affinity.get(NodeTerms.PREFERRED).items()) {
+        for (JsonField preferred : affinity.get(NodeTerms.PREFERRED).items()) {
             terms.add(term(preferred.get("podAffinityTerm").required(), repels, NodeTerms.weight(preferred)));
         }
     }
 
-    private AffinityTerm term(Field term, boolean repels, int weight) {
+    private AffinityTerm term(JsonField term, boolean repels, int weight) {
         unsupported.addOthers(term, TERM_FIELDS);
         Selector selector = selector(term.get("labelSelector"));
         // The API server folds the keys in when it creates a pod, and kube-scheduler never looks at them.
@@ -69,7 +69,7 @@ final class PodTerms {
             selector = fold(selector, term.get("mismatchLabelKeys"), Requirement.Operator.NOT_IN);
         }
         List<String> namespaces = term.get("namespaces").texts();
-        Field namespaceSelector = term.get("namespaceSelector");
+        JsonField namespaceSelector = term.get("namespaceSelector");
         return new AffinityTerm(
                 repels,
                 weight,
@@ -79,7 +79,7 @@ final class PodTerms {
                 term.get("topologyKey").required().text());
     }
 
-    private SpreadConstraint constraint(Field constraint) {
+    private SpreadConstraint constraint(JsonField constraint) {
         unsupported.addOthers(constraint, SPREAD_FIELDS);
         Selector selector = selector(constraint.get("labelSelector"));
         return new SpreadConstraint(
@@ -92,13 +92,13 @@ final class PodTerms {
                 constraint.get("nodeTaintsPolicy").oneOf(HONORS, false));
     }
 
-    private Selector selector(Field selector) {
+    private Selector selector(JsonField selector) {
         return unsupported.knowsOperators(selector.get("matchExpressions"), Selectors.OPERATORS.keySet())
                 ? Selectors.read(selector)
                 : Selector.NOTHING;
     }
 
-    private Selector fold(Selector selector, Field keys, Requirement.Operator operator) {
+    private Selector fold(Selector selector, JsonField keys, Requirement.Operator operator) {
         Selector folded = selector;
         for (String key : keys.texts()) {
             String value = pod.labels().get(key);

@@ -1,7 +1,7 @@
 package dev.evenkeel.internal.decode;
 
 import dev.evenkeel.api.Shutdown;
-import dev.evenkeel.internal.json.Field;
+import dev.evenkeel.internal.json.JsonField;
 import java.util.List;
 import java.util.OptionalLong;
 import java.util.regex.Pattern;
@@ -13,7 +13,7 @@ final class PreStop {
     private PreStop() {}
 
     /** The pod serves until the first of its servers stops. */
-    static Shutdown shutdown(Field spec) {
+    static Shutdown shutdown(JsonField spec) {
         long grace = spec.get("terminationGracePeriodSeconds")
                 .number(Shutdown.DEFAULT.graceSeconds(), Long.MIN_VALUE, Long.MAX_VALUE);
         List<OptionalLong> waits = servers(spec.get("containers").items()).stream()
@@ -27,11 +27,11 @@ final class PreStop {
     }
 
     /** The containers with a port for traffic; if none declares one, the first. */
-    private static List<Field> servers(List<Field> containers) {
+    private static List<JsonField> servers(List<JsonField> containers) {
         if (containers.size() <= 1) {
             return containers;
         }
-        List<Field> servers = containers.stream()
+        List<JsonField> servers = containers.stream()
                 .filter(container -> container.get("ports").items().stream()
                         .anyMatch(port ->
                                 !AUXILIARY_PORT.matcher(port.get("name").text()).find()))
@@ -39,8 +39,8 @@ final class PreStop {
         return servers.isEmpty() ? containers.subList(0, 1) : servers;
     }
 
-    private static OptionalLong seconds(Field hook) {
-        if (hook.members().stream().noneMatch(Field::present)) {
+    private static OptionalLong seconds(JsonField hook) {
+        if (hook.members().stream().noneMatch(JsonField::present)) {
             return OptionalLong.of(0);
         }
         if (hook.get("sleep").present()) {

@@ -1,7 +1,7 @@
 package dev.evenkeel.internal.decode;
 
 import dev.evenkeel.api.Resources;
-import dev.evenkeel.internal.json.Field;
+import dev.evenkeel.internal.json.JsonField;
 import dev.evenkeel.internal.json.Names;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
@@ -22,7 +22,7 @@ final class Quantities {
     private Quantities() {}
 
     /** In the resource's base unit, rounded up to thousandths as the API server does. Zero when absent. */
-    static BigDecimal exact(Field field) {
+    static BigDecimal exact(JsonField field) {
         String text = field.text("0").strip();
         Matcher parts = QUANTITY.matcher(text);
         if (!parts.matches()) {
@@ -46,19 +46,19 @@ final class Quantities {
     }
 
     /** In whole units, such as bytes, rounded up. Zero when absent. */
-    static long whole(Field field) {
+    static long whole(JsonField field) {
         return exact(field).setScale(0, RoundingMode.CEILING).longValueExact();
     }
 
     /** A mapping from resource names to quantities. The result may be changed. */
-    static Map<String, BigDecimal> list(Field field) {
+    static Map<String, BigDecimal> list(JsonField field) {
         Map<String, BigDecimal> amounts = new HashMap<>();
         field.members().forEach(member -> amounts.put(member.name(), exact(member)));
         return amounts;
     }
 
     /** Rounds up to the model's units. An amount that is too large for them is blamed on {@code source}. */
-    static Resources resources(Map<String, BigDecimal> amounts, Field source) {
+    static Resources resources(Map<String, BigDecimal> amounts, JsonField source) {
         Map<String, Long> rounded = new HashMap<>();
         amounts.forEach((name, amount) -> {
             BigDecimal units =

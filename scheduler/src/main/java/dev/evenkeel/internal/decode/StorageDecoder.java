@@ -10,7 +10,7 @@ import dev.evenkeel.api.StorageCapacity;
 import dev.evenkeel.api.StorageClass;
 import dev.evenkeel.api.Volume;
 import dev.evenkeel.api.VolumeAttachment;
-import dev.evenkeel.internal.json.Field;
+import dev.evenkeel.internal.json.JsonField;
 import dev.evenkeel.internal.json.Selectors;
 import java.util.HashMap;
 import java.util.List;
@@ -26,9 +26,9 @@ final class StorageDecoder {
 
     private StorageDecoder() {}
 
-    static Claim claim(Field claim, Meta meta) {
-        Field spec = claim.get("spec");
-        Field selector = spec.get("selector");
+    static Claim claim(JsonField claim, Meta meta) {
+        JsonField spec = claim.get("spec");
+        JsonField selector = spec.get("selector");
         return new Claim(
                 meta,
                 Set.copyOf(spec.get("accessModes").texts()),
@@ -41,9 +41,9 @@ final class StorageDecoder {
                 claim.get("status").get("phase").text().equals("Lost"));
     }
 
-    static Volume volume(Field volume, Meta meta) {
-        Field spec = volume.get("spec");
-        Field claimRef = spec.get("claimRef");
+    static Volume volume(JsonField volume, Meta meta) {
+        JsonField spec = volume.get("spec");
+        JsonField claimRef = spec.get("claimRef");
         // A volume that has only been typed becomes available as soon as it is applied.
         String phase = volume.get("status").get("phase").text(MetaDecoder.stored(meta) ? "Pending" : "Available");
         return new Volume(
@@ -65,7 +65,7 @@ final class StorageDecoder {
                 CloudDisks.in(spec).isPresent());
     }
 
-    static StorageClass storageClass(Field storageClass, Meta meta) {
+    static StorageClass storageClass(JsonField storageClass, Meta meta) {
         return new StorageClass(
                 meta,
                 CloudDisks.driverFor(storageClass.get("provisioner").required().text()),
@@ -75,10 +75,10 @@ final class StorageDecoder {
                         .toList());
     }
 
-    static CsiNode csiNode(Field csiNode, Meta meta) {
+    static CsiNode csiNode(JsonField csiNode, Meta meta) {
         Map<String, Integer> limits = new HashMap<>();
-        for (Field driver : csiNode.get("spec").get("drivers").items()) {
-            Field count = driver.get("allocatable").get("count");
+        for (JsonField driver : csiNode.get("spec").get("drivers").items()) {
+            JsonField count = driver.get("allocatable").get("count");
             if (count.present()) {
                 limits.put(driver.get("name").required().text(), count.integer(0, 0, Integer.MAX_VALUE));
             }
@@ -86,12 +86,12 @@ final class StorageDecoder {
         return new CsiNode(meta, limits);
     }
 
-    static CsiDriver csiDriver(Field driver, Meta meta) {
+    static CsiDriver csiDriver(JsonField driver, Meta meta) {
         return new CsiDriver(meta, driver.get("spec").get("storageCapacity").flag());
     }
 
-    static StorageCapacity capacity(Field capacity, Meta meta) {
-        Field largest = capacity.get("maximumVolumeSize");
+    static StorageCapacity capacity(JsonField capacity, Meta meta) {
+        JsonField largest = capacity.get("maximumVolumeSize");
         return new StorageCapacity(
                 meta,
                 capacity.get("storageClassName").required().text(),
@@ -99,8 +99,8 @@ final class StorageDecoder {
                 Quantities.whole(largest.present() ? largest : capacity.get("capacity")));
     }
 
-    static VolumeAttachment attachment(Field attachment, Meta meta) {
-        Field spec = attachment.get("spec");
+    static VolumeAttachment attachment(JsonField attachment, Meta meta) {
+        JsonField spec = attachment.get("spec");
         return new VolumeAttachment(
                 meta,
                 spec.get("attacher").required().text(),
@@ -108,14 +108,14 @@ final class StorageDecoder {
                 textOrNull(spec.get("source").get("persistentVolumeName")));
     }
 
-    private static String className(Field spec, Meta meta) {
+    private static String className(JsonField spec, Meta meta) {
         return meta.annotations()
                 .getOrDefault(
                         BETA_CLASS_ANNOTATION, spec.get("storageClassName").text());
     }
 
-    private static Volume.@Nullable Handle handle(Field spec) {
-        Field csi = spec.get("csi");
+    private static Volume.@Nullable Handle handle(JsonField spec) {
+        JsonField csi = spec.get("csi");
         return csi.present()
                 ? new Volume.Handle(
                         csi.get("driver").required().text(),
@@ -123,7 +123,7 @@ final class StorageDecoder {
                 : CloudDisks.in(spec).orElse(null);
     }
 
-    private static Selector topology(Field term) {
+    private static Selector topology(JsonField term) {
         List<Requirement> requirements = term.get("matchLabelExpressions").items().stream()
                 .map(expression -> new Requirement(
                         expression.get("key").required().text(),
@@ -133,7 +133,7 @@ final class StorageDecoder {
         return requirements.isEmpty() ? Selector.NOTHING : new Selector(requirements);
     }
 
-    private static @Nullable String textOrNull(Field field) {
+    private static @Nullable String textOrNull(JsonField field) {
         return field.text().isEmpty() ? null : field.text();
     }
 }

@@ -8,7 +8,7 @@ import dev.evenkeel.api.PodStatus;
 import dev.evenkeel.api.PodVolume;
 import dev.evenkeel.api.Taint;
 import dev.evenkeel.api.Toleration;
-import dev.evenkeel.internal.json.Field;
+import dev.evenkeel.internal.json.JsonField;
 import dev.evenkeel.internal.model.Controller;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -25,9 +25,9 @@ final class TemplateDecoder {
 
     private TemplateDecoder() {}
 
-    static Pod template(Field controller, Meta owner, Controller.Kind kind) {
-        Field template = controller.get("spec").get("template").required();
-        Field spec = template.get("spec");
+    static Pod template(JsonField controller, Meta owner, Controller.Kind kind) {
+        JsonField template = controller.get("spec").get("template").required();
+        JsonField spec = template.get("spec");
         if (spec.get("containers").items().isEmpty()) {
             throw spec.get("containers").invalid("a template needs at least one container");
         }
@@ -36,19 +36,20 @@ final class TemplateDecoder {
         if (kind == Controller.Kind.DEPLOYMENT) {
             labels.put(Pod.TEMPLATE_HASH_LABEL, hash(template));
         } else if (kind == Controller.Kind.STATEFUL_SET) {
-            Field revision = controller.get("status").get("updateRevision");
+            JsonField revision = controller.get("status").get("updateRevision");
             labels.put(REVISION_LABEL, revision.text(owner.name() + "-" + hash(template)));
         }
         Meta meta = Meta.of(owner.namespace(), owner.name())
                 .withLabels(Shared.map(labels))
                 .withAnnotations(MetaDecoder.annotations(template.get("metadata")))
                 .withController(new Meta.Owner(kind.apiName(), owner.name(), owner.uid()));
-        PodSpec read = new PodSpecDecoder(spec, meta).read(Field.root(MissingNode.getInstance()));
+        PodSpec read = new PodSpecDecoder(spec, meta).read(JsonField.root(MissingNode.getInstance()));
         if (kind == Controller.Kind.DAEMON_SET) {
             read = withDaemonTolerations(read, spec.get("hostNetwork").flag());
         }
         List<PodVolume> volumes = new ArrayList<>(read.volumes());
-        for (Field claim : controller.get("spec").get("volumeClaimTemplates").items()) {
+        for (JsonField claim :
+                controller.get("spec").get("volumeClaimTemplates").items()) {
             String name = claim.get("metadata").get("name").required().text();
             // A claim template takes the place of a volume of the same name.
             volumes.removeIf(volume ->
@@ -59,14 +60,14 @@ final class TemplateDecoder {
         return new Pod(meta, read, PodDecoder.nodeName(spec.get("nodeName")), PodStatus.PENDING);
     }
 
-    static Controller.Instances instances(Field spec, Meta owner) {
+    static Controller.Instances instances(JsonField spec, Meta owner) {
         Map<String, Claim> claims = new HashMap<>();
-        for (Field claim : spec.get("volumeClaimTemplates").items()) {
+        for (JsonField claim : spec.get("volumeClaimTemplates").items()) {
             String name = claim.get("metadata").get("name").text();
             claims.put(name + "-" + owner.name(), claim(claim, owner, name));
         }
-        for (Field volume : spec.get("template").get("spec").get("volumes").items()) {
-            Field claim = volume.get("ephemeral").get("volumeClaimTemplate");
+        for (JsonField volume : spec.get("template").get("spec").get("volumes").items()) {
+            JsonField claim = volume.get("ephemeral").get("volumeClaimTemplate");
             if (claim.present()) {
                 String name = volume.get("name").text();
                 claims.put(owner.name() + "-" + name, claim(claim, owner, name));
@@ -75,14 +76,14 @@ final class TemplateDecoder {
         return new Controller.Instances(spec.get("ordinals").get("start").integer(0, 0, Integer.MAX_VALUE), claims);
     }
 
-    private static Claim claim(Field template, Meta owner, String volumeName) {
+    private static Claim claim(JsonField template, Meta owner, String volumeName) {
         Meta meta = Meta.of(owner.namespace(), volumeName)
                 .withAnnotations(MetaDecoder.annotations(template.get("metadata")));
         return StorageDecoder.claim(template, meta);
     }
 
     /** The same for equal templates, whatever the order of their keys; not the hash that Kubernetes computes. */
-    private static String hash(Field template) {
+    private static String hash(JsonField template) {
         return "%08x".formatted(template.node().hashCode());
     }
 

@@ -1,27 +1,27 @@
 package dev.evenkeel.internal.decode;
 
-import dev.evenkeel.internal.json.Field;
+import dev.evenkeel.internal.json.JsonField;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 
 /** Collects the fields of one pod spec that Evenkeel cannot honour, so that the pod waits instead of being misplaced. */
 final class Unsupported {
-    private final Field spec;
+    private final JsonField spec;
     private final List<String> paths = new ArrayList<>();
 
-    Unsupported(Field spec) {
+    Unsupported(JsonField spec) {
         this.spec = spec;
     }
 
     /** The path starts at {@code spec}, in a template too. */
-    void add(Field field) {
+    void add(JsonField field) {
         paths.add("spec" + field.path().substring(spec.path().length()));
     }
 
     /** Notes every member but the known ones: a newer Kubernetes may have added a rule there. */
-    void addOthers(Field mapping, Set<String> known) {
-        for (Field member : mapping.members()) {
+    void addOthers(JsonField mapping, Set<String> known) {
+        for (JsonField member : mapping.members()) {
             if (member.present() && !known.contains(member.name())) {
                 add(member);
             }
@@ -29,9 +29,9 @@ final class Unsupported {
     }
 
     /** Whether every expression has one of these operators; the others are noted. */
-    boolean knowsOperators(Field expressions, Set<String> operators) {
+    boolean knowsOperators(JsonField expressions, Set<String> operators) {
         int before = paths.size();
-        for (Field expression : expressions.items()) {
+        for (JsonField expression : expressions.items()) {
             if (!operators.contains(expression.get("operator").required().text())) {
                 add(expression.get("operator"));
             }

@@ -7,7 +7,7 @@ import dev.evenkeel.internal.engine.Checks;
 import dev.evenkeel.internal.engine.Engine;
 import dev.evenkeel.internal.engine.Plugins;
 import dev.evenkeel.internal.engine.Ruling;
-import dev.evenkeel.internal.shape.Scorer;
+import dev.evenkeel.internal.place.PodPlacer;
 import dev.evenkeel.internal.state.ClusterState;
 import dev.evenkeel.internal.state.NodeSlot;
 import dev.evenkeel.internal.state.Resident;
@@ -40,8 +40,8 @@ final class Advisor {
     private final ClusterState state;
     private final Engine allRules;
     private final Engine addedRules;
-    private final Scorer scorer;
-    private final Reservations reservations;
+    private final PodPlacer placer;
+    private final AssumedPods reservations;
     private final Function<Resident, @Nullable NodeSlot> moveDestination;
     private final Map<String, NodeSlot> nodesByName = new HashMap<>();
     private long indexedEpoch = -1;
@@ -50,14 +50,14 @@ final class Advisor {
     Advisor(
             ClusterState state,
             Plugins plugins,
-            Reservations reservations,
+            AssumedPods reservations,
             Function<Resident, @Nullable NodeSlot> moveDestination) {
         Set<String> builtIn = Plugins.builtIn().names();
         this.state = state;
         this.allRules = engine(state, plugins, rule -> !rule.equals(UNSUPPORTED_FIELDS_RULE));
         this.addedRules =
                 engine(state, plugins, rule -> rule.startsWith(POLICY_RULE_PREFIX) || !builtIn.contains(rule));
-        this.scorer = new Scorer(allRules);
+        this.placer = new PodPlacer(allRules);
         this.reservations = reservations;
         this.moveDestination = moveDestination;
     }
@@ -123,13 +123,13 @@ final class Advisor {
     }
 
     /** Drops the nodes that filter would still refuse once their victims had gone, so that none dies in vain. */
-    Map<String, Requests.Victims> preempt(Pod pod, Map<String, Requests.Victims> victims) {
+    Map<String, ExtenderArgsReader.Victims> preempt(Pod pod, Map<String, ExtenderArgsReader.Victims> victims) {
         reservations.release(pod.meta());
         if (!balanced(pod) || !addedRules.checks(pod).hasRules()) {
             return victims;
         }
         Checks checks = addedRules.checks(pod);
-        Map<String, Requests.Victims> kept = new LinkedHashMap<>();
+        Map<String, ExtenderArgsReader.Victims> kept = new LinkedHashMap<>();
         victims.forEach((name, proposed) -> state.node(name)
                 .filter(node -> admitsWithout(checks, node, Set.copyOf(proposed.uids())))
                 .ifPresent(node -> kept.put(name, proposed)));
@@ -148,7 +148,7 @@ final class Advisor {
         Resident copy = state.standIn(pod, state.nodes().getFirst());
         state.place(copy, null);
         try {
-            return scorer.decide(copy, offered).node();
+            return placer.decide(copy, offered).node();
         } finally {
             state.release(copy);
         }

@@ -32,8 +32,8 @@ public final class Extender {
 
     private final LiveCluster cluster;
     private final Settings settings;
-    private final Requests requests;
-    private final Reservations reservations;
+    private final ExtenderArgsReader requests;
+    private final AssumedPods reservations;
     private final Advisor advisor;
     private final Lag lag;
 
@@ -41,9 +41,9 @@ public final class Extender {
     public Extender(LiveCluster cluster, Settings settings) {
         this.cluster = cluster;
         this.settings = settings;
-        this.requests = new Requests(cluster.connection().decoder());
+        this.requests = new ExtenderArgsReader(cluster.connection().decoder());
         this.reservations =
-                new Reservations(cluster.state(), settings.reservationLifetime, System::nanoTime, cluster.meters());
+                new AssumedPods(cluster.state(), settings.reservationLifetime, System::nanoTime, cluster.meters());
         this.advisor = new Advisor(cluster.state(), cluster.engine().plugins(), reservations, cluster::steer);
         this.lag = new Lag(advisor, reservations, System::nanoTime);
         cluster.add(reservations);
@@ -84,11 +84,11 @@ public final class Extender {
         }
     }
 
-    private CompletableFuture<Buffer> filter(Requests.Candidates asked) {
+    private CompletableFuture<Buffer> filter(ExtenderArgsReader.Candidates asked) {
         return onceCaughtUp(asked, () -> Replies.filter(asked.offer(), advisor.filter(asked.pod(), asked.offer())));
     }
 
-    private CompletableFuture<Buffer> prioritize(Requests.Candidates asked) {
+    private CompletableFuture<Buffer> prioritize(ExtenderArgsReader.Candidates asked) {
         return onceCaughtUp(asked, () -> {
             Optional<String> winner = advisor.prioritize(asked.pod(), asked.offer());
             if (winner.isPresent()) {
@@ -98,11 +98,11 @@ public final class Extender {
         });
     }
 
-    private CompletableFuture<Buffer> preempt(Requests.Preemption asked) {
+    private CompletableFuture<Buffer> preempt(ExtenderArgsReader.Preemption asked) {
         return cluster.thread().call(() -> Replies.preempt(advisor.preempt(asked.pod(), asked.victims())));
     }
 
-    private CompletableFuture<Buffer> bind(Requests.Bind asked) {
+    private CompletableFuture<Buffer> bind(ExtenderArgsReader.Bind asked) {
         CompletableFuture<Buffer> outcome = new CompletableFuture<>();
         return cluster.thread()
                 .call(() -> {
@@ -123,13 +123,14 @@ public final class Extender {
                 .thenCompose(sent -> outcome);
     }
 
-    private CompletableFuture<Buffer> onceCaughtUp(Requests.Candidates asked, Supplier<Buffer> answer) {
+    private CompletableFuture<Buffer> onceCaughtUp(ExtenderArgsReader.Candidates asked, Supplier<Buffer> answer) {
         CompletableFuture<Buffer> reply = new CompletableFuture<>();
         cluster.thread().execute(() -> answerOrWait(asked, answer, reply));
         return reply;
     }
 
-    private void answerOrWait(Requests.Candidates asked, Supplier<Buffer> answer, CompletableFuture<Buffer> reply) {
+    private void answerOrWait(
+            ExtenderArgsReader.Candidates asked, Supplier<Buffer> answer, CompletableFuture<Buffer> reply) {
         try {
             if (lag.shouldWait(asked.pod(), asked.offer())) {
                 cluster.thread().after(LAG_POLL, () -> answerOrWait(asked, answer, reply));

@@ -25,12 +25,12 @@ final class Lag implements Component {
     private static final Duration FOR_A_SERVICE = Duration.ofMillis(500);
 
     private final Advisor advisor;
-    private final Reservations reservations;
+    private final AssumedPods reservations;
     private final LongSupplier nanoTime;
     private final Cache<WorkloadRef, Boolean> newWorkloads;
     private final Cache<Object, Long> firstMissed;
 
-    Lag(Advisor advisor, Reservations reservations, LongSupplier nanoTime) {
+    Lag(Advisor advisor, AssumedPods reservations, LongSupplier nanoTime) {
         this.advisor = advisor;
         this.reservations = reservations;
         this.nanoTime = nanoTime;

@@ -39,32 +39,32 @@ final class Offer {
 
     /** Reads the value of {@code NodeNames}. */
     static Offer ofNames(byte[] body, JsonParser parser) {
-        Json.expect(parser, JsonToken.START_ARRAY, "NodeNames must be a list");
-        int start = Json.start(parser);
+        ExtenderJson.expect(parser, JsonToken.START_ARRAY, "NodeNames must be a list");
+        int start = ExtenderJson.start(parser);
         int size = 0;
         while (parser.nextToken() != JsonToken.END_ARRAY) {
-            Json.expect(parser, JsonToken.VALUE_STRING, "NodeNames must hold strings");
+            ExtenderJson.expect(parser, JsonToken.VALUE_STRING, "NodeNames must hold strings");
             requireFew(++size);
         }
-        return new Offer(body, start, Json.end(parser), size, null, null);
+        return new Offer(body, start, ExtenderJson.end(parser), size, null, null);
     }
 
     /** Reads the value of {@code Nodes}, a NodeList. */
     static Offer ofNodes(byte[] body, JsonParser parser) {
-        Json.expect(parser, JsonToken.START_OBJECT, "Nodes must be a NodeList");
-        int start = Json.start(parser);
+        ExtenderJson.expect(parser, JsonToken.START_OBJECT, "Nodes must be a NodeList");
+        int start = ExtenderJson.start(parser);
         List<String> names = new ArrayList<>();
         IntList bounds = new IntArrayList();
-        Json.onField(parser, "items", () -> {
-            Json.expect(parser, JsonToken.START_ARRAY, "Nodes.items must be a list");
+        ExtenderJson.onField(parser, "items", () -> {
+            ExtenderJson.expect(parser, JsonToken.START_ARRAY, "Nodes.items must be a list");
             while (parser.nextToken() != JsonToken.END_ARRAY) {
                 requireFew(names.size() + 1);
-                bounds.add(Json.start(parser));
-                names.add(Json.metadata(parser, "name", "each of Nodes.items"));
-                bounds.add(Json.end(parser));
+                bounds.add(ExtenderJson.start(parser));
+                names.add(ExtenderJson.metadata(parser, "name", "each of Nodes.items"));
+                bounds.add(ExtenderJson.end(parser));
             }
         });
-        return new Offer(body, start, Json.end(parser), names.size(), bounds, names);
+        return new Offer(body, start, ExtenderJson.end(parser), names.size(), bounds, names);
     }
 
     private static void requireFew(int nodes) {
@@ -85,7 +85,7 @@ final class Offer {
     List<String> names() {
         if (names == null) {
             List<String> decoded = new ArrayList<>(size);
-            try (JsonParser parser = Json.MAPPER.createParser(body, start, end - start)) {
+            try (JsonParser parser = ExtenderJson.MAPPER.createParser(body, start, end - start)) {
                 parser.nextToken();
                 while (parser.nextToken() == JsonToken.VALUE_STRING) {
                     decoded.add(parser.getString());
@@ -119,7 +119,7 @@ final class Offer {
                     .filter(i -> !refused.get(i))
                     .mapToObj(names()::get)
                     .toList();
-            reply.appendString("\"NodeNames\":").appendBytes(Json.MAPPER.writeValueAsBytes(passing));
+            reply.appendString("\"NodeNames\":").appendBytes(ExtenderJson.MAPPER.writeValueAsBytes(passing));
         }
     }
 }

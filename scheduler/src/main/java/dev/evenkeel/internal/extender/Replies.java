@@ -39,7 +39,7 @@ final class Replies {
                 .toList());
     }
 
-    static Buffer preempt(Map<String, Requests.Victims> kept) {
+    static Buffer preempt(Map<String, ExtenderArgsReader.Victims> kept) {
         Map<String, Object> byNode = new LinkedHashMap<>();
         kept.forEach((node, victims) -> byNode.put(
                 node,
@@ -64,11 +64,11 @@ final class Replies {
 
     private static void append(Buffer reply, String field, Map<String, String> messages) {
         if (!messages.isEmpty()) {
-            reply.appendString(",\"" + field + "\":").appendBytes(Json.MAPPER.writeValueAsBytes(messages));
+            reply.appendString(",\"" + field + "\":").appendBytes(ExtenderJson.MAPPER.writeValueAsBytes(messages));
         }
     }
 
     private static Buffer json(Object value) {
-        return Buffer.buffer(Json.MAPPER.writeValueAsBytes(value));
+        return Buffer.buffer(ExtenderJson.MAPPER.writeValueAsBytes(value));
     }
 }

@@ -3,7 +3,7 @@ package dev.evenkeel.internal.findings;
 import dev.evenkeel.internal.result.Finding;
 import dev.evenkeel.internal.result.Finding.Code;
 import dev.evenkeel.internal.result.Finding.Severity;
-import dev.evenkeel.internal.result.Layout;
+import dev.evenkeel.internal.result.ServiceLayout;
 import dev.evenkeel.internal.result.Words;
 import dev.evenkeel.internal.traffic.Balancer;
 import java.util.Optional;
@@ -15,8 +15,8 @@ final class BalancerAdvice {
 
     private BalancerAdvice() {}
 
-    static Optional<Finding> of(Reading reading) {
-        Layout layout = reading.layout();
+    static Optional<Finding> of(TrafficSnapshot reading) {
+        ServiceLayout layout = reading.layout();
         if (!layout.uneven() || !reading.load().excludedNodes().isEmpty()) {
             return Optional.empty();
         }
@@ -65,7 +65,7 @@ final class BalancerAdvice {
         };
     }
 
-    private static double perNodePeak(Layout layout) {
+    private static double perNodePeak(ServiceLayout layout) {
         int fewest = layout.nodes().stream()
                 .mapToInt(node -> node.pods().size())
                 .min()
@@ -73,7 +73,7 @@ final class BalancerAdvice {
         return (double) layout.pods() / (layout.nodes().size() * fewest);
     }
 
-    private static Optional<Finding> advice(Reading reading, String setting, double peak, String fix) {
+    private static Optional<Finding> advice(TrafficSnapshot reading, String setting, double peak, String fix) {
         return Optional.of(new Finding(
                 Code.BALANCER_SETTING,
                 Severity.INFO,

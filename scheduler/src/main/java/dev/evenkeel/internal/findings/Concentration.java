@@ -30,10 +30,10 @@ final class Concentration {
             WorkloadRef.DEPLOYMENT, WorkloadRef.STATEFUL_SET, WorkloadRef.REPLICA_SET, "Service", "PlacementPolicy");
 
     private final Engine engine;
-    private final Reach.Cache reaches;
+    private final AllowedNodes.Cache reaches;
     private final boolean severalZones;
 
-    Concentration(Engine engine, Reach.Cache reaches) {
+    Concentration(Engine engine, AllowedNodes.Cache reaches) {
         this.engine = engine;
         this.reaches = reaches;
         this.severalZones =
@@ -78,7 +78,7 @@ final class Concentration {
 
     private Optional<Finding> singleZone(Workload workload) {
         PodSpec spec = workload.sample().spec();
-        Reach reach = reaches.of(spec);
+        AllowedNodes reach = reaches.of(spec);
         String replicas = "all " + workload.replicas() + " replicas";
         Optional<String> pin = zonePin(spec);
         if (pin.isPresent()) {

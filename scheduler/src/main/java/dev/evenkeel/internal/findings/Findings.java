@@ -23,7 +23,7 @@ final class Findings {
     private final Engine engine;
     private final ClusterState state;
     private final Scope scope;
-    private final Reach.Cache reaches;
+    private final AllowedNodes.Cache reaches;
     private final Map<WorkloadRef, Workload> workloads = new LinkedHashMap<>();
     private final Map<String, List<Workload>> byService = new HashMap<>();
 
@@ -32,7 +32,7 @@ final class Findings {
         this.engine = engine;
         this.state = engine.state();
         this.scope = scope;
-        this.reaches = new Reach.Cache(state);
+        this.reaches = new AllowedNodes.Cache(state);
         Stream.concat(engine.workloads().all().stream(), daemonSetsWithoutNodes())
                 .filter(workload -> scope.covers(workload.ref().namespace()))
                 .forEach(workload -> workloads.put(workload.ref(), workload));
@@ -45,9 +45,9 @@ final class Findings {
         }
     }
 
-    List<Finding> about(Map<String, Reading> readings, boolean planned) {
+    List<Finding> about(Map<String, TrafficSnapshot> readings, boolean planned) {
         List<Finding> findings = new ArrayList<>();
-        for (Reading reading : readings.values()) {
+        for (TrafficSnapshot reading : readings.values()) {
             findings.addAll(aboutTraffic(reading, planned));
             BalancerAdvice.of(reading).ifPresent(findings::add);
             ReplicaAdvice.of(state, reading, behind(reading), reaches).ifPresent(findings::add);
@@ -57,7 +57,7 @@ final class Findings {
             List<ServiceTraffic> services = workload.services().stream()
                     .map(service -> readings.get(service.meta().key()))
                     .filter(Objects::nonNull)
-                    .map(Reading::traffic)
+                    .map(TrafficSnapshot::traffic)
                     .toList();
             rules.of(workload).forEach(findings::add);
             new DrainFindings(state, workload, services).all().forEach(findings::add);
@@ -69,7 +69,7 @@ final class Findings {
         return findings;
     }
 
-    List<Finding> aboutTraffic(Reading reading, boolean planned) {
+    List<Finding> aboutTraffic(TrafficSnapshot reading, boolean planned) {
         return new TrafficFindings(
                         reading,
                         behind(reading),
@@ -82,7 +82,7 @@ final class Findings {
         return Optional.ofNullable(workloads.get(ref));
     }
 
-    private List<Workload> behind(Reading reading) {
+    private List<Workload> behind(TrafficSnapshot reading) {
         return byService.getOrDefault(reading.service().meta().key(), List.of());
     }
 

@@ -2,12 +2,12 @@ package dev.evenkeel.internal.findings;
 
 import dev.evenkeel.api.Pod;
 import dev.evenkeel.api.SpreadConstraint;
-import dev.evenkeel.internal.plan.Obstacle;
+import dev.evenkeel.internal.move.Obstacle;
 import dev.evenkeel.internal.plan.Plan;
 import dev.evenkeel.internal.result.Finding;
 import dev.evenkeel.internal.result.Finding.Code;
 import dev.evenkeel.internal.result.Finding.Severity;
-import dev.evenkeel.internal.result.Layout;
+import dev.evenkeel.internal.result.ServiceLayout;
 import dev.evenkeel.internal.result.Steps;
 import dev.evenkeel.internal.result.Words;
 import dev.evenkeel.internal.workload.Workload;
@@ -69,7 +69,7 @@ final class PlanFindings {
     }
 
     /** Dropped traffic that the plan mends is still worth knowing of, but must not fail a gate. */
-    static List<Finding> mended(List<Finding> today, Reading after) {
+    static List<Finding> mended(List<Finding> today, TrafficSnapshot after) {
         return today.stream()
                 .filter(finding -> finding.code() == Code.CALLERS_CUT_OFF || finding.code() == Code.NODEPORT_BLACK_HOLE)
                 .filter(finding -> after.cutOff().isEmpty() && after.layout().peak() != null)
@@ -82,9 +82,9 @@ final class PlanFindings {
                 .toList();
     }
 
-    static Optional<Finding> availabilityCost(Reading before, Reading after) {
-        Layout now = before.layout();
-        Layout then = after.layout();
+    static Optional<Finding> availabilityCost(TrafficSnapshot before, TrafficSnapshot after) {
+        ServiceLayout now = before.layout();
+        ServiceLayout then = after.layout();
         if (now.peak() == null || then.peak() == null || !after.load().path().dependsOnPlacement()) {
             return Optional.empty();
         }
@@ -109,9 +109,9 @@ final class PlanFindings {
     }
 
     /** A plan that raises a peak looks like a mistake, unless it says what that buys. */
-    static Optional<Finding> peakCost(Reading before, Reading after) {
-        Layout now = before.layout();
-        Layout then = after.layout();
+    static Optional<Finding> peakCost(TrafficSnapshot before, TrafficSnapshot after) {
+        ServiceLayout now = before.layout();
+        ServiceLayout then = after.layout();
         boolean safer =
                 worse(then.worstNodeLoss(), now.worstNodeLoss()) || worse(then.worstZoneLoss(), now.worstZoneLoss());
         if (!safer || then.pods() != now.pods() || !then.uneven() || then.peakOrZero() <= now.peakOrZero()) {

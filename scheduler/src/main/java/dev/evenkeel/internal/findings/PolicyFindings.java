@@ -38,7 +38,7 @@ record PolicyFindings(ClusterState state, Set<String> loadedPlugins, PlacementPo
 
     private Optional<Finding> topologyKey() {
         return Optional.ofNullable(policy.antiAffinity())
-                .map(Exclusion::domainKey)
+                .map(OnePerDomainRule::domainKey)
                 .filter(key ->
                         state.nodes().stream().allMatch(node -> node.node().domain(key) == null))
                 .map(key -> unmatched(

@@ -2,11 +2,11 @@ package dev.evenkeel.internal.findings;
 
 import dev.evenkeel.api.PlacementPolicy;
 import dev.evenkeel.api.SpreadConstraint;
+import dev.evenkeel.internal.rank.Floor;
 import dev.evenkeel.internal.result.Finding;
 import dev.evenkeel.internal.result.Finding.Code;
 import dev.evenkeel.internal.result.Finding.Severity;
 import dev.evenkeel.internal.result.Words;
-import dev.evenkeel.internal.shape.Floor;
 import dev.evenkeel.internal.state.ClusterState;
 import dev.evenkeel.internal.workload.Workload;
 import dev.evenkeel.internal.workload.WorkloadRef;
@@ -36,7 +36,7 @@ final class ReplicaAdvice {
     /** The most replicas that the hard rules allow. */
     private final int most;
 
-    private ReplicaAdvice(ClusterState state, String split, Workload workload, Reach reach) {
+    private ReplicaAdvice(ClusterState state, String split, Workload workload, AllowedNodes reach) {
         this.split = split;
         this.nodesInZone = reach.nodesByZone().values().stream()
                 .mapToInt(Integer::intValue)
@@ -44,7 +44,7 @@ final class ReplicaAdvice {
         this.nodes = reach.nodeCount();
         this.maxPodsPerNode =
                 workload.policy().map(PlacementPolicy::maxPodsPerNode).orElse(null);
-        List<Exclusion> exclusions = Exclusion.of(state, workload.sample(), workload.policy());
+        List<OnePerDomainRule> exclusions = OnePerDomainRule.of(state, workload.sample(), workload.policy());
         this.spreadsPlainly = !exclusions.isEmpty()
                 || workload.sample().spec().spreadConstraints().stream().anyMatch(SpreadConstraint::required)
                 || workload.policy().map(PlacementPolicy::zoneMaxSkew).isPresent();
@@ -54,7 +54,8 @@ final class ReplicaAdvice {
                 .orElse(Integer.MAX_VALUE);
     }
 
-    static Optional<Finding> of(ClusterState state, Reading reading, List<Workload> workloads, Reach.Cache reaches) {
+    static Optional<Finding> of(
+            ClusterState state, TrafficSnapshot reading, List<Workload> workloads, AllowedNodes.Cache reaches) {
         if (!reading.layout().uneven()
                 || !SPLITS.contains(reading.split())
                 || !reading.load().excludedNodes().isEmpty()
@@ -63,7 +64,7 @@ final class ReplicaAdvice {
             return Optional.empty();
         }
         Workload workload = workloads.getFirst();
-        Reach reach = reaches.of(workload.sample().spec());
+        AllowedNodes reach = reaches.of(workload.sample().spec());
         if (reach.nodeCount() == 0
                 || workloads.stream()
                         .anyMatch(other -> reaches.of(other.sample().spec()) != reach)) {
@@ -74,7 +75,7 @@ final class ReplicaAdvice {
                 .advise(reading, replicas, workloads.size() > 1);
     }
 
-    private Optional<Finding> advise(Reading reading, int replicas, boolean shared) {
+    private Optional<Finding> advise(TrafficSnapshot reading, int replicas, boolean shared) {
         if (canBeEven(replicas)) {
             return Optional.empty();
         }

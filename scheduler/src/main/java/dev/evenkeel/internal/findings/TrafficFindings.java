@@ -4,7 +4,7 @@ import dev.evenkeel.api.PlacementPolicy;
 import dev.evenkeel.internal.result.Finding;
 import dev.evenkeel.internal.result.Finding.Code;
 import dev.evenkeel.internal.result.Finding.Severity;
-import dev.evenkeel.internal.result.Layout;
+import dev.evenkeel.internal.result.ServiceLayout;
 import dev.evenkeel.internal.result.Words;
 import dev.evenkeel.internal.traffic.Load;
 import dev.evenkeel.internal.workload.Workload;
@@ -19,7 +19,7 @@ import java.util.Set;
  *
  * @param planned whether the reading is of a plan's end, so that moving pods has been tried
  */
-record TrafficFindings(Reading reading, List<Workload> workloads, boolean planned, Set<String> knownSplits) {
+record TrafficFindings(TrafficSnapshot reading, List<Workload> workloads, boolean planned, Set<String> knownSplits) {
     /** Less is within the noise of real traffic, and seldom worth a move. */
     private static final double WORTH_A_WARNING = 1.1;
 
@@ -51,9 +51,9 @@ record TrafficFindings(Reading reading, List<Workload> workloads, boolean planne
     }
 
     private Finding uneven() {
-        Layout layout = reading.layout();
-        Layout.NodeLoad hottest = layout.nodes().stream()
-                .max(Comparator.comparingDouble(Layout.NodeLoad::share))
+        ServiceLayout layout = reading.layout();
+        ServiceLayout.NodeLoad hottest = layout.nodes().stream()
+                .max(Comparator.comparingDouble(ServiceLayout.NodeLoad::share))
                 .orElseThrow();
         return finding(
                 Code.UNEVEN_TRAFFIC,

@@ -23,10 +23,10 @@ import java.util.stream.Stream;
 /** Scheduling rules of a workload that will not do what its author meant. */
 final class WorkloadFindings {
     private final Engine engine;
-    private final Reach.Cache reaches;
+    private final AllowedNodes.Cache reaches;
     private final Concentration concentration;
 
-    WorkloadFindings(Engine engine, Reach.Cache reaches) {
+    WorkloadFindings(Engine engine, AllowedNodes.Cache reaches) {
         this.engine = engine;
         this.reaches = reaches;
         this.concentration = new Concentration(engine, reaches);
@@ -53,19 +53,20 @@ final class WorkloadFindings {
                 || deployment.strategy().recreate()) {
             return Optional.empty();
         }
-        Reach reach = reaches.of(deployment.template().spec());
-        List<Exclusion> blocking = Exclusion.of(engine.state(), deployment.template(), workload.policy()).stream()
-                .filter(rule -> {
-                    int places = reach.domains(rule.topologyKey()).orElse(0);
-                    return rule.spansRevisions()
-                            && places > 0
-                            && places + deployment.strategy().maxUnavailable() <= deployment.replicas();
-                })
-                .toList();
+        AllowedNodes reach = reaches.of(deployment.template().spec());
+        List<OnePerDomainRule> blocking =
+                OnePerDomainRule.of(engine.state(), deployment.template(), workload.policy()).stream()
+                        .filter(rule -> {
+                            int places = reach.domains(rule.topologyKey()).orElse(0);
+                            return rule.spansRevisions()
+                                    && places > 0
+                                    && places + deployment.strategy().maxUnavailable() <= deployment.replicas();
+                        })
+                        .toList();
         if (blocking.isEmpty()) {
             return Optional.empty();
         }
-        Exclusion rule = blocking.getFirst();
+        OnePerDomainRule rule = blocking.getFirst();
         int places = reach.domains(rule.topologyKey()).orElseThrow();
         int unavailable = deployment.replicas() - places + 1;
         List<String> ways = new ArrayList<>();
@@ -109,7 +110,7 @@ final class WorkloadFindings {
         if (policy == null || policy.antiAffinity() == null) {
             return Optional.empty();
         }
-        String key = Exclusion.domainKey(policy.antiAffinity());
+        String key = OnePerDomainRule.domainKey(policy.antiAffinity());
         Set<String> occupied = new HashSet<>();
         SortedSet<String> shared = new TreeSet<>();
         for (Resident pod : workload.pods()) {

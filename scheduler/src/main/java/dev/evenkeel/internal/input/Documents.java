@@ -24,8 +24,8 @@ final class Documents {
     }
 
     void readAll() {
-        for (Token token = trees.next(); token.type() != Token.Type.END_OF_TEXT; token = trees.next()) {
-            if (token.type() != Token.Type.END_OF_DOCUMENT) {
+        for (ParseEvent token = trees.next(); token.type() != ParseEvent.Type.END_OF_TEXT; token = trees.next()) {
+            if (token.type() != ParseEvent.Type.END_OF_DOCUMENT) {
                 read(token, 0, document -> handOn(document, MissingNode.getInstance()));
             }
         }
@@ -36,9 +36,9 @@ final class Documents {
         return sawList;
     }
 
-    private void read(Token first, int depth, Consumer<Document> next) {
+    private void read(ParseEvent first, int depth, Consumer<Document> next) {
         TreeBuilder.checkDepth(depth, first.line());
-        if (first.type() == Token.Type.LIST) {
+        if (first.type() == ParseEvent.Type.LIST) {
             readItems(depth, next);
             return;
         }
@@ -56,7 +56,7 @@ final class Documents {
     }
 
     private void readItems(int depth, Consumer<Document> next) {
-        for (Token token = trees.next(); token.type() != Token.Type.CLOSE; token = trees.next()) {
+        for (ParseEvent token = trees.next(); token.type() != ParseEvent.Type.CLOSE; token = trees.next()) {
             read(token, depth + 1, next);
         }
     }

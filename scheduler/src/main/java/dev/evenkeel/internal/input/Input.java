@@ -1,6 +1,7 @@
 package dev.evenkeel.internal.input;
 
 import dev.evenkeel.api.ClusterObject;
+import dev.evenkeel.internal.expand.Expansion;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;

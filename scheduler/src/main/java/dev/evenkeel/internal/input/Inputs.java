@@ -1,6 +1,7 @@
 package dev.evenkeel.internal.input;
 
 import dev.evenkeel.api.ClusterObject;
+import dev.evenkeel.internal.json.InputException;
 import dev.evenkeel.internal.json.Names;
 import dev.evenkeel.internal.policy.PolicyNames;
 import java.io.InputStream;

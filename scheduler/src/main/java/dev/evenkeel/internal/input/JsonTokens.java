@@ -30,18 +30,18 @@ final class JsonTokens implements Tokens {
     }
 
     @Override
-    public Token next() {
+    public ParseEvent next() {
         try {
             JsonToken token = parser.nextToken();
             int line = parser.currentTokenLocation().getLineNr();
             if (token == null) {
-                return Token.of(Token.Type.END_OF_TEXT, line);
+                return ParseEvent.of(ParseEvent.Type.END_OF_TEXT, line);
             }
             return switch (token) {
-                case START_OBJECT -> Token.of(Token.Type.MAPPING, line);
-                case START_ARRAY -> Token.of(Token.Type.LIST, line);
-                case END_OBJECT, END_ARRAY -> Token.of(Token.Type.CLOSE, line);
-                default -> new Token(Token.Type.SCALAR, line, scalar(token), null);
+                case START_OBJECT -> ParseEvent.of(ParseEvent.Type.MAPPING, line);
+                case START_ARRAY -> ParseEvent.of(ParseEvent.Type.LIST, line);
+                case END_OBJECT, END_ARRAY -> ParseEvent.of(ParseEvent.Type.CLOSE, line);
+                default -> new ParseEvent(ParseEvent.Type.SCALAR, line, scalar(token), null);
             };
         } catch (JacksonIOException unreadable) {
             throw new UncheckedIOException(unreadable.getCause());

@@ -8,6 +8,7 @@ import dev.evenkeel.api.Meta;
 import dev.evenkeel.api.Node;
 import dev.evenkeel.api.Pod;
 import dev.evenkeel.internal.decode.Decoder;
+import dev.evenkeel.internal.json.InputLimits;
 import dev.evenkeel.internal.model.Controller;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -44,8 +45,8 @@ final class Overlay {
     }
 
     void add(String kind, ClusterObject object, JsonNode json, Source source, int line) {
-        if (size() >= Limits.OBJECTS) {
-            throw new Malformed(line, Limits.exceeded(Limits.OBJECTS, "objects"));
+        if (size() >= InputLimits.OBJECTS) {
+            throw new Malformed(line, InputLimits.exceeded(InputLimits.OBJECTS, "objects"));
         }
         if (!object.meta().uid().isEmpty() || !object.meta().resourceVersion().isEmpty()) {
             dumped.put(Key.of(object), object);

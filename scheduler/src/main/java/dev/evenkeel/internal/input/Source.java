@@ -1,5 +1,6 @@
 package dev.evenkeel.internal.input;
 
+import dev.evenkeel.internal.json.InputException;
 import java.io.IOException;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.Files;

@@ -5,8 +5,11 @@ import static java.util.Objects.requireNonNull;
 import dev.evenkeel.api.ClusterObject;
 import dev.evenkeel.internal.decode.DecodeException;
 import dev.evenkeel.internal.decode.Decoder;
-import dev.evenkeel.internal.json.Field;
 import dev.evenkeel.internal.json.FieldException;
+import dev.evenkeel.internal.json.InputException;
+import dev.evenkeel.internal.json.InputLimits;
+import dev.evenkeel.internal.json.JsonField;
+import dev.evenkeel.internal.json.Names;
 import dev.evenkeel.internal.model.Controller;
 import dev.evenkeel.internal.policy.PolicyNames;
 import dev.evenkeel.internal.policy.PolicyParser;
@@ -90,11 +93,12 @@ final class SourceReader {
             JsonNode json = named(document);
             ClusterObject object = DECODER.decode(json, document.kind()).orElseThrow();
             if (policy && policyNames != null) {
-                policyNames.check(Field.root(json));
+                policyNames.check(JsonField.root(json));
             }
-            if (object instanceof Controller controller && controller.replicas() > Limits.CREATED_PODS) {
+            if (object instanceof Controller controller && controller.replicas() > InputLimits.CREATED_PODS) {
                 throw document.fault(
-                        List.of("spec", "replicas"), "spec.replicas: " + Limits.exceeded(Limits.CREATED_PODS, "pods"));
+                        List.of("spec", "replicas"),
+                        "spec.replicas: " + InputLimits.exceeded(InputLimits.CREATED_PODS, "pods"));
             }
             overlay.add(document.kind(), object, json, source, document.tree().line());
         } catch (DecodeException invalid) {
@@ -128,8 +132,8 @@ final class SourceReader {
             return json;
         }
         JsonNode copy = json.deepCopy();
-        String prefix = Field.root(json).get("metadata").get("generateName").text();
-        copy.withObjectProperty("metadata").put("name", prefix + PodMaker.suffix(overlay.size()));
+        String prefix = JsonField.root(json).get("metadata").get("generateName").text();
+        copy.withObjectProperty("metadata").put("name", prefix + Names.suffix(overlay.size()));
         return copy;
     }
 

@@ -1,5 +1,6 @@
 package dev.evenkeel.internal.input;
 
+import dev.evenkeel.internal.json.InputLimits;
 import java.io.BufferedInputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -97,11 +98,11 @@ final class Text extends Reader {
 
     private void advance(int count) {
         position += count;
-        if (position - lastToken > Limits.VALUE_CHARACTERS) {
-            throw new Malformed(line, Limits.exceeded(Limits.VALUE_CHARACTERS, "characters in one value"));
+        if (position - lastToken > InputLimits.VALUE_CHARACTERS) {
+            throw new Malformed(line, InputLimits.exceeded(InputLimits.VALUE_CHARACTERS, "characters in one value"));
         }
-        if (position > Limits.FILE_CHARACTERS) {
-            throw new Malformed(line, Limits.exceeded(Limits.FILE_CHARACTERS, "characters in one file"));
+        if (position > InputLimits.FILE_CHARACTERS) {
+            throw new Malformed(line, InputLimits.exceeded(InputLimits.FILE_CHARACTERS, "characters in one file"));
         }
     }
 

@@ -14,7 +14,7 @@ interface Tokens {
      *
      * @throws Malformed in words of our own, since a parser's may quote the text
      */
-    Token next();
+    ParseEvent next();
 
     Text text();
 
@@ -48,8 +48,8 @@ interface Tokens {
     private static int reach(Tokens tokens) {
         int count = 0;
         try {
-            for (Token token = tokens.next(); token.type() != Token.Type.END_OF_TEXT; token = tokens.next()) {
-                count += token.type() == Token.Type.END_OF_DOCUMENT ? 0 : 1;
+            for (ParseEvent token = tokens.next(); token.type() != ParseEvent.Type.END_OF_TEXT; token = tokens.next()) {
+                count += token.type() == ParseEvent.Type.END_OF_DOCUMENT ? 0 : 1;
             }
             return Integer.MAX_VALUE;
         } catch (Malformed fault) {

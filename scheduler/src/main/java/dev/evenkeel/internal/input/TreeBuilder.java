@@ -1,6 +1,7 @@
 package dev.evenkeel.internal.input;
 
-import dev.evenkeel.internal.json.Field;
+import dev.evenkeel.internal.json.InputLimits;
+import dev.evenkeel.internal.json.JsonField;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -12,7 +13,7 @@ import tools.jackson.databind.node.ArrayNode;
 import tools.jackson.databind.node.JsonNodeFactory;
 import tools.jackson.databind.node.ObjectNode;
 
-/** Builds trees from tokens, resolving YAML's aliases and merge keys within the {@link Limits}. */
+/** Builds trees from tokens, resolving YAML's aliases and merge keys within the {@link InputLimits}. */
 final class TreeBuilder {
     private static final String MERGE_KEY = "<<";
     private static final Set<String> ONCE_IN_AN_OBJECT = Set.of("apiVersion", "kind", "metadata", "spec", "items");
@@ -36,10 +37,10 @@ final class TreeBuilder {
         this.tokens = tokens;
     }
 
-    Token next() {
-        Token token = tokens.next();
+    ParseEvent next() {
+        ParseEvent token = tokens.next();
         tokens.text().tokenRead(token.line());
-        if (token.type() == Token.Type.END_OF_DOCUMENT) {
+        if (token.type() == ParseEvent.Type.END_OF_DOCUMENT) {
             anchors.clear();
             anchoredValues = 0;
         }
@@ -47,7 +48,7 @@ final class TreeBuilder {
     }
 
     /** Reads what may be a Kubernetes object, starting with the given token. */
-    Tree object(Token first, int depth, ItemsReader items) {
+    Tree object(ParseEvent first, int depth, ItemsReader items) {
         startObject();
         return value(first, "", first.line(), depth, items);
     }
@@ -58,8 +59,8 @@ final class TreeBuilder {
     }
 
     static void checkDepth(int depth, int line) {
-        if (depth > Limits.DEPTH) {
-            throw new Malformed(line, Limits.exceeded(Limits.DEPTH, "levels of nesting"));
+        if (depth > InputLimits.DEPTH) {
+            throw new Malformed(line, InputLimits.exceeded(InputLimits.DEPTH, "levels of nesting"));
         }
     }
 
@@ -69,9 +70,9 @@ final class TreeBuilder {
         repeatedKeyLine = 0;
     }
 
-    private Tree value(Token token, Object step, int line, int depth, @Nullable ItemsReader items) {
+    private Tree value(ParseEvent token, Object step, int line, int depth, @Nullable ItemsReader items) {
         checkDepth(depth, line);
-        if (token.type() == Token.Type.ALIAS) {
+        if (token.type() == ParseEvent.Type.ALIAS) {
             return alias(token, depth).at(step, line);
         }
         count(1, line);
@@ -84,14 +85,14 @@ final class TreeBuilder {
         if (token.anchor() != null) {
             anchors.put(token.anchor(), tree);
             anchoredValues += tree.size();
-            if (anchoredValues > Limits.ANCHORED_VALUES) {
-                throw new Malformed(line, Limits.exceeded(Limits.ANCHORED_VALUES, "values under anchors"));
+            if (anchoredValues > InputLimits.ANCHORED_VALUES) {
+                throw new Malformed(line, InputLimits.exceeded(InputLimits.ANCHORED_VALUES, "values under anchors"));
             }
         }
         return tree;
     }
 
-    private Tree alias(Token token, int depth) {
+    private Tree alias(ParseEvent token, int depth) {
         Tree target = anchors.get(token.anchor());
         if (target == null) {
             throw new Malformed(
@@ -100,8 +101,9 @@ final class TreeBuilder {
         checkDepth(depth + target.height(), token.line());
         count(target.size(), token.line());
         aliasedValues += target.size();
-        if (aliasedValues > Limits.ALIASED_VALUES) {
-            throw new Malformed(token.line(), Limits.exceeded(Limits.ALIASED_VALUES, "values repeated by aliases"));
+        if (aliasedValues > InputLimits.ALIASED_VALUES) {
+            throw new Malformed(
+                    token.line(), InputLimits.exceeded(InputLimits.ALIASED_VALUES, "values repeated by aliases"));
         }
         return target;
     }
@@ -109,7 +111,7 @@ final class TreeBuilder {
     private Tree list(Object step, int line, int depth) {
         ArrayNode node = JsonNodeFactory.instance.arrayNode();
         List<Tree> children = new ArrayList<>();
-        for (Token token = next(); token.type() != Token.Type.CLOSE; token = next()) {
+        for (ParseEvent token = next(); token.type() != ParseEvent.Type.CLOSE; token = next()) {
             Tree child = value(token, children.size(), token.line(), depth + 1, null);
             children.add(child);
             node.add(child.node());
@@ -121,15 +123,15 @@ final class TreeBuilder {
         ObjectNode node = JsonNodeFactory.instance.objectNode();
         List<Tree> children = new ArrayList<>();
         List<Tree> merges = new ArrayList<>(0);
-        for (Token token = next(); token.type() != Token.Type.CLOSE; token = next()) {
+        for (ParseEvent token = next(); token.type() != ParseEvent.Type.CLOSE; token = next()) {
             String key = key(token, depth);
             if (items != null && node.has(key) && ONCE_IN_AN_OBJECT.contains(key)) {
                 throw new Malformed(token.line(), key + " appears twice; is a --- line missing between two objects?");
             }
-            Token first = next();
+            ParseEvent first = next();
             if (items != null
                     && key.equals("items")
-                    && first.type() == Token.Type.LIST
+                    && first.type() == ParseEvent.Type.LIST
                     && items.read(node, depth + 1)) {
                 node.putArray(key);
                 startObject();
@@ -150,8 +152,8 @@ final class TreeBuilder {
         return branch(node, step, line, children);
     }
 
-    private String key(Token token, int depth) {
-        JsonNode key = token.type() == Token.Type.SCALAR && token.anchor() == null
+    private String key(ParseEvent token, int depth) {
+        JsonNode key = token.type() == ParseEvent.Type.SCALAR && token.anchor() == null
                 ? token.value()
                 : value(token, "", token.line(), depth + 1, null).node();
         if (key.isContainer()) {
@@ -163,7 +165,7 @@ final class TreeBuilder {
     /** A mapping's own keys win over merged ones, and an earlier source over a later. */
     private static void merge(Tree source, ObjectNode node, List<Tree> children) {
         if (!source.node().isObject()) {
-            throw new Malformed(source.line(), "<< can merge only mappings, not " + Field.typeOf(source.node()));
+            throw new Malformed(source.line(), "<< can merge only mappings, not " + JsonField.typeOf(source.node()));
         }
         for (Tree child : source.children().reversed()) {
             if (node.putIfAbsent(child.step().toString(), child.node()) == null) {
@@ -184,11 +186,12 @@ final class TreeBuilder {
 
     private void count(long values, int line) {
         objectValues += values;
-        if (objectValues > Limits.OBJECT_VALUES) {
-            throw new Malformed(line, Limits.exceeded(Limits.OBJECT_VALUES, "values in one object, aliases expanded"));
+        if (objectValues > InputLimits.OBJECT_VALUES) {
+            throw new Malformed(
+                    line, InputLimits.exceeded(InputLimits.OBJECT_VALUES, "values in one object, aliases expanded"));
         }
-        if (tokens.text().position() - objectStart > Limits.OBJECT_CHARACTERS) {
-            throw new Malformed(line, Limits.exceeded(Limits.OBJECT_CHARACTERS, "characters in one object"));
+        if (tokens.text().position() - objectStart > InputLimits.OBJECT_CHARACTERS) {
+            throw new Malformed(line, InputLimits.exceeded(InputLimits.OBJECT_CHARACTERS, "characters in one object"));
         }
     }
 }

@@ -67,20 +67,20 @@ final class YamlTokens implements Tokens {
     }
 
     @Override
-    public Token next() {
+    public ParseEvent next() {
         Event event = nextEvent();
         int line = lineOf(event.getStartMark());
         String anchor = event instanceof NodeEvent node
                 ? node.getAnchor().map(Anchor::getValue).orElse(null)
                 : null;
         return switch (event.getEventId()) {
-            case Scalar -> new Token(Token.Type.SCALAR, line, scalar((ScalarEvent) event), anchor);
-            case MappingStart -> new Token(Token.Type.MAPPING, line, MissingNode.getInstance(), anchor);
-            case SequenceStart -> new Token(Token.Type.LIST, line, MissingNode.getInstance(), anchor);
-            case Alias -> new Token(Token.Type.ALIAS, line, MissingNode.getInstance(), anchor);
-            case MappingEnd, SequenceEnd -> Token.of(Token.Type.CLOSE, line);
-            case DocumentEnd -> Token.of(Token.Type.END_OF_DOCUMENT, line);
-            case StreamEnd -> Token.of(Token.Type.END_OF_TEXT, line);
+            case Scalar -> new ParseEvent(ParseEvent.Type.SCALAR, line, scalar((ScalarEvent) event), anchor);
+            case MappingStart -> new ParseEvent(ParseEvent.Type.MAPPING, line, MissingNode.getInstance(), anchor);
+            case SequenceStart -> new ParseEvent(ParseEvent.Type.LIST, line, MissingNode.getInstance(), anchor);
+            case Alias -> new ParseEvent(ParseEvent.Type.ALIAS, line, MissingNode.getInstance(), anchor);
+            case MappingEnd, SequenceEnd -> ParseEvent.of(ParseEvent.Type.CLOSE, line);
+            case DocumentEnd -> ParseEvent.of(ParseEvent.Type.END_OF_DOCUMENT, line);
+            case StreamEnd -> ParseEvent.of(ParseEvent.Type.END_OF_TEXT, line);
             case StreamStart, DocumentStart, Comment -> next();
         };
     }

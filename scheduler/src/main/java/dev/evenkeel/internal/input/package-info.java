@@ -1,4 +1,4 @@
-/** Reads dumps and manifests from files, and creates the pods that their controllers would. */
+/** Reads dumps and manifests from files. */
 @NullMarked
 package dev.evenkeel.internal.input;
 

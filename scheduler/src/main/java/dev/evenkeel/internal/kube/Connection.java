@@ -113,7 +113,7 @@ public final class Connection implements AutoCloseable {
     /** A consistent listing, read page by page into {@code items}. The reply is the last page's, or the failure. */
     <T> CompletableFuture<Reply> list(
             Kind kind, String fieldSelector, String accept, BiFunction<String, JsonNode, T> reader, List<T> items) {
-        String path = kind.listPath() + "?limit=" + Page.SIZE + "&fieldSelector=" + encode(fieldSelector);
+        String path = kind.listPath() + "?limit=" + ListPage.SIZE + "&fieldSelector=" + encode(fieldSelector);
         return new Object() {
             CompletableFuture<Reply> from(String token, int attempt) {
                 return send(Request.get(path + "&continue=" + encode(token)), accept, LIST_TIMEOUT)
@@ -126,7 +126,7 @@ public final class Connection implements AutoCloseable {
                             if (!reply.ok()) {
                                 return CompletableFuture.completedFuture(reply);
                             }
-                            Page<T> page = Page.read(reply.body(), reader);
+                            ListPage<T> page = ListPage.read(reply.body(), reader);
                             items.addAll(page.items());
                             return page.next().isEmpty()
                                     ? CompletableFuture.completedFuture(reply)

@@ -119,8 +119,8 @@ public final class Credentials {
         }
     }
 
-    static Token tokenFrom(Path file) {
-        return new Token(read(file), () -> read(file));
+    static BearerToken tokenFrom(Path file) {
+        return new BearerToken(read(file), () -> read(file));
     }
 
     private static String read(Path file) {

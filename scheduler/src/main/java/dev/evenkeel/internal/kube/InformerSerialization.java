@@ -29,7 +29,7 @@ final class InformerSerialization extends KubernetesSerialization {
             return super.unmarshal(json, type);
         }
         try {
-            return (T) items(Page.read(json.readAllBytes(), this::item));
+            return (T) items(ListPage.read(json.readAllBytes(), this::item));
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
@@ -40,7 +40,7 @@ final class InformerSerialization extends KubernetesSerialization {
         return type == WatchEvent.class ? type.cast(event(json)) : super.unmarshal(json, type);
     }
 
-    private static InformerItem.Items items(Page<InformerItem> page) {
+    private static InformerItem.Items items(ListPage<InformerItem> page) {
         ListMeta metadata = new ListMeta();
         metadata.setResourceVersion(page.resourceVersion());
         metadata.setContinue(page.next());
@@ -54,14 +54,14 @@ final class InformerSerialization extends KubernetesSerialization {
         String type = "";
         JsonNode object = JsonNodeFactory.instance.missingNode();
         // Where WebSockets are refused, fabric8's plain watch pads text that is not ASCII with NULs.
-        try (JsonParser parser = Json.parser(json.replace("\0", ""))) {
+        try (JsonParser parser = ApiJson.parser(json.replace("\0", ""))) {
             parser.nextToken();
             for (String field = parser.nextName(); field != null; field = parser.nextName()) {
                 JsonToken value = parser.nextToken();
                 if (field.equals("type")) {
                     type = parser.getString();
                 } else if (field.equals("object") && value == JsonToken.START_OBJECT) {
-                    object = Json.readObject(parser);
+                    object = ApiJson.readObject(parser);
                 } else {
                     parser.skipChildren();
                 }

@@ -103,7 +103,7 @@ final class KindWatch {
                         ? objects.withoutField("status.phase", "Succeeded").withoutField("status.phase", "Failed")
                         : objects)
                 // Paging also makes the listing consistent, so that a relist never goes back in time.
-                .withLimit(Page.SIZE)
+                .withLimit(ListPage.SIZE)
                 .runnableInformer(0)
                 .removeIndexer(Cache.NAMESPACE_INDEX)
                 .itemStore(store)

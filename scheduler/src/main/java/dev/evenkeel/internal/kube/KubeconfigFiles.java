@@ -79,7 +79,7 @@ final class KubeconfigFiles {
                     Credentials.tokenFrom(config.getFileWithAuthInfo().toPath().resolveSibling(user.getTokenFile())));
         } else if (user.getAuthProvider() == null) {
             // Without a provider fabric8 refreshes on the sending thread, and for a certificate on every request.
-            config.setOauthTokenProvider(new Token(token(config), () -> token(merge(parse(), context))));
+            config.setOauthTokenProvider(new BearerToken(token(config), () -> token(merge(parse(), context))));
         }
     }
 

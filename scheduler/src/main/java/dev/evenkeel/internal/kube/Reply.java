@@ -57,7 +57,7 @@ public final class Reply {
     }
 
     public JsonNode json() {
-        return Json.readOrMissing(body);
+        return ApiJson.readOrMissing(body);
     }
 
     /** What went wrong, in the server's words where it gave any. */

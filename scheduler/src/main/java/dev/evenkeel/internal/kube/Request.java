@@ -19,26 +19,26 @@ public record Request(
 
     /** Here and below, the body is anything that Jackson can write, such as nested maps. */
     public static Request post(String path, Object body) {
-        return new Request("POST", path, JSON, Json.write(body));
+        return new Request("POST", path, JSON, ApiJson.write(body));
     }
 
     public static Request put(String path, Object body) {
-        return new Request("PUT", path, JSON, Json.write(body));
+        return new Request("PUT", path, JSON, ApiJson.write(body));
     }
 
     public static Request mergePatch(String path, Object patch) {
-        return new Request("PATCH", path, "application/merge-patch+json", Json.write(patch));
+        return new Request("PATCH", path, "application/merge-patch+json", ApiJson.write(patch));
     }
 
     /** Merges lists such as a pod's conditions by their key. Custom resources do not accept it. */
     public static Request strategicPatch(String path, Object patch) {
-        return new Request("PATCH", path, "application/strategic-merge-patch+json", Json.write(patch));
+        return new Request("PATCH", path, "application/strategic-merge-patch+json", ApiJson.write(patch));
     }
 
     /** Deletes this very pod, and no later one of its name. */
     public static Request deletion(Meta pod) {
         Object options = Map.of("preconditions", Map.of("uid", pod.uid()));
-        return new Request("DELETE", Kind.POD.path(pod), JSON, Json.write(options));
+        return new Request("DELETE", Kind.POD.path(pod), JSON, ApiJson.write(options));
     }
 
     /** Binds this very pod, and no later one of its name. */

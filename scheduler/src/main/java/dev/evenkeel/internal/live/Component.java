@@ -2,7 +2,7 @@ package dev.evenkeel.internal.live;
 
 import dev.evenkeel.api.Change;
 import dev.evenkeel.api.ClusterObject;
-import dev.evenkeel.internal.shape.Decision;
+import dev.evenkeel.internal.place.Decision;
 import dev.evenkeel.internal.state.NodeSlot;
 import dev.evenkeel.internal.state.Resident;
 import org.jspecify.annotations.Nullable;

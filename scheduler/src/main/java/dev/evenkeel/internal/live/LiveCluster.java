@@ -174,7 +174,7 @@ public final class LiveCluster {
         }
     }
 
-    void tell(Consumer<Component> news) {
+    public void tell(Consumer<Component> news) {
         for (Component component : components) {
             thread.guard(() -> news.accept(component));
         }
@@ -227,7 +227,7 @@ public final class LiveCluster {
                     state.pods().size(),
                     connection.server());
             thread.every(HOUSEKEEPING, this::dropStaleCounters);
-            new Succession(leadership, watches, thread, settings.schedulerName(), this::enterTerm)
+            new LeaderCatchUp(leadership, watches, thread, settings.schedulerName(), this::enterTerm)
                     .start(termBeforeListing);
         });
     }

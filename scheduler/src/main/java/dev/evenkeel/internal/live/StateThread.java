@@ -66,7 +66,7 @@ public final class StateThread implements Executor {
         lastTaskAt = System.nanoTime();
     }
 
-    void report(Throwable fault) {
+    public void report(Throwable fault) {
         faults.increment();
         log.error("Internal error; please report it", fault);
     }

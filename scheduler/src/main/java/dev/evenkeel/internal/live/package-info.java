@@ -1,5 +1,5 @@
 /**
- * The running process: one thread that owns a mirror of the cluster, and the scheduler on it. Whatever else needs the
+ * The running process: one thread that owns a mirror of the cluster. Whatever else needs the
  * live cluster is a {@link dev.evenkeel.internal.live.Component} of {@link dev.evenkeel.internal.live.LiveCluster}.
  */
 @NullMarked

@@ -3,7 +3,7 @@ package dev.evenkeel.internal.plan;
 import dev.evenkeel.internal.engine.Checks;
 import dev.evenkeel.internal.engine.Engine;
 import dev.evenkeel.internal.engine.Ruling;
-import dev.evenkeel.internal.shape.Tally;
+import dev.evenkeel.internal.state.PodsByNode;
 import dev.evenkeel.internal.state.QueryIndex;
 import dev.evenkeel.internal.workload.Workload;
 import java.util.HashMap;
@@ -24,7 +24,7 @@ final class Breaches {
         }
 
         List<Ruling> measure() {
-            return checks.breaches(Tally.of(workload.members().get()).nodes());
+            return checks.breaches(PodsByNode.of(workload.members().get()).nodes());
         }
     }
 
@@ -48,7 +48,7 @@ final class Breaches {
     }
 
     private final QueryIndex<Watcher> watchers = new QueryIndex<>();
-    private final Map<Unit, List<Watcher>> watchersByUnit = new HashMap<>();
+    private final Map<PlannedWorkload, List<Watcher>> watchersByWorkload = new HashMap<>();
 
     Breaches(Engine engine, List<Workload> workloads) {
         for (Workload workload : workloads) {
@@ -58,11 +58,11 @@ final class Breaches {
         }
     }
 
-    Reading before(List<Unit> moving) {
+    Reading before(List<PlannedWorkload> moving) {
         Reading reading = new Reading();
-        for (Unit unit : moving) {
-            for (Watcher watcher :
-                    watchersByUnit.computeIfAbsent(unit, unused -> watchers.matching(unit.workload.sample()))) {
+        for (PlannedWorkload workload : moving) {
+            for (Watcher watcher : watchersByWorkload.computeIfAbsent(
+                    workload, unused -> watchers.matching(workload.source.sample()))) {
                 reading.breaches.computeIfAbsent(watcher, Watcher::measure);
             }
         }

@@ -12,49 +12,49 @@ import java.util.function.BinaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Divides the move budget among units. What a unit gains is no smooth function of its moves: the third may be worthless
- * without the fourth. So this is a knapsack problem over each unit's offers, and is solved as one.
+ * Divides the move budget among workloads. What a workload gains is no smooth function of its moves: the third may be worthless
+ * without the fourth. So this is a knapsack problem over each workload's offers, and is solved as one.
  */
 final class BudgetSplit {
-    /** What a unit can reach with so many moves. */
-    private record Offer(Unit unit, int moves, Standing standing) {}
+    /** What a workload can reach with so many moves. */
+    private record Offer(PlannedWorkload workload, int moves, PlanCost cost) {}
 
-    /** One offer taken from each unit so far, last first. */
+    /** One offer taken from each workload so far, last first. */
     private record Choice(
-            Standing sum, @Nullable Offer last, @Nullable Choice earlier) {}
+            PlanCost sum, @Nullable Offer last, @Nullable Choice earlier) {}
 
     private static final Comparator<Choice> BEST_FIRST = Comparator.comparing(Choice::sum);
 
-    private final Board board;
+    private final PlanState plan;
     private final Reshaper reshaper;
 
-    /** Other units' moves seldom change an offer, and the solver judges the result, so these may be stale. */
-    private final Map<Unit, List<Offer>> offers = new HashMap<>();
+    /** Other workloads' moves seldom change an offer, and the solver judges the result, so these may be stale. */
+    private final Map<PlannedWorkload, List<Offer>> offers = new HashMap<>();
 
-    BudgetSplit(Board board) {
-        this.board = board;
-        this.reshaper = new Reshaper(board);
+    BudgetSplit(PlanState plan) {
+        this.plan = plan;
+        this.reshaper = new Reshaper(plan);
     }
 
-    /** Has the unit's offers worked out again, in the room that there is then. */
-    void forget(Unit unit) {
-        offers.remove(unit);
+    /** Has the workload's offers worked out again, in the room that there is then. */
+    void forget(PlannedWorkload workload) {
+        offers.remove(workload);
     }
 
-    /** How many moves each of these balanced units should make, out of those that the others leave. */
-    Map<Unit, Integer> among(Collection<Unit> units) {
-        int budget = board.options.maxMoves()
-                - board.moves()
-                + units.stream().mapToInt(Unit::moves).sum();
-        Map<Integer, Choice> byMoves = Map.of(0, new Choice(new Standing(), null, null));
-        for (Unit unit : units) {
-            byMoves = extend(byMoves, offers.computeIfAbsent(unit, this::offersOf), budget);
+    /** How many moves each of these balanced workloads should make, out of those that the others leave. */
+    Map<PlannedWorkload, Integer> among(Collection<PlannedWorkload> workloads) {
+        int budget = plan.options.maxMoves()
+                - plan.moves()
+                + workloads.stream().mapToInt(PlannedWorkload::moves).sum();
+        Map<Integer, Choice> byMoves = Map.of(0, new Choice(new PlanCost(), null, null));
+        for (PlannedWorkload workload : workloads) {
+            byMoves = extend(byMoves, offers.computeIfAbsent(workload, this::offersOf), budget);
         }
-        Map<Unit, Integer> shares = new LinkedHashMap<>();
+        Map<PlannedWorkload, Integer> shares = new LinkedHashMap<>();
         for (Choice choice = byMoves.values().stream().min(BEST_FIRST).orElse(null);
                 choice != null && choice.last != null;
                 choice = choice.earlier) {
-            shares.put(choice.last.unit, choice.last.moves);
+            shares.put(choice.last.workload, choice.last.moves);
         }
         return shares;
     }
@@ -64,9 +64,9 @@ final class BudgetSplit {
         byMoves.forEach((moves, choice) -> {
             for (Offer offer : offers) {
                 if (moves + offer.moves <= budget) {
-                    Standing sum = new Standing();
+                    PlanCost sum = new PlanCost();
                     sum.add(choice.sum, 1);
-                    sum.add(offer.standing, 1);
+                    sum.add(offer.cost, 1);
                     extended.merge(
                             moves + offer.moves, new Choice(sum, offer, choice), BinaryOperator.minBy(BEST_FIRST));
                 }
@@ -76,17 +76,17 @@ final class BudgetSplit {
     }
 
     /** From its best shape down to staying put, in longer steps where the moves are many. */
-    private List<Offer> offersOf(Unit unit) {
-        List<Position> before = Position.of(unit.pieces);
+    private List<Offer> offersOf(PlannedWorkload workload) {
+        List<PodAssignment> before = PodAssignment.of(workload.pods);
         List<Offer> found = new ArrayList<>();
-        for (int most = board.options.maxMoves(); most >= 0; ) {
-            board.sendHome(unit);
-            reshaper.reshape(unit, most);
-            int moves = unit.moves();
-            found.add(new Offer(unit, moves, board.judge(unit)));
+        for (int most = plan.options.maxMoves(); most >= 0; ) {
+            plan.sendHome(workload);
+            reshaper.reshape(workload, most);
+            int moves = workload.moves();
+            found.add(new Offer(workload, moves, plan.judge(workload)));
             most = Math.min(most, moves) - Math.max(1, moves / 8);
         }
-        board.restore(before);
+        plan.restore(before);
         return found;
     }
 }

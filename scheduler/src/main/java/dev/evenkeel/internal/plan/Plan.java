@@ -1,6 +1,7 @@
 package dev.evenkeel.internal.plan;
 
 import dev.evenkeel.api.ClusterObject;
+import dev.evenkeel.internal.move.Obstacle;
 import dev.evenkeel.internal.workload.WorkloadRef;
 import java.util.List;
 import java.util.Optional;

@@ -2,12 +2,12 @@ package dev.evenkeel.internal.plan;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.evenkeel.internal.rank.Objective;
 import dev.evenkeel.internal.shape.Bounds;
-import dev.evenkeel.internal.shape.Objective;
 import dev.evenkeel.internal.shape.Shape;
 import dev.evenkeel.internal.shape.ShapeSearch;
-import dev.evenkeel.internal.shape.Tally;
 import dev.evenkeel.internal.state.NodeSlot;
+import dev.evenkeel.internal.state.PodsByNode;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -20,37 +20,38 @@ import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
-/** Gives one unit its best shape in the room that the others leave, and turns shapes into nodes for its pieces. */
+/** Gives one workload its best shape in the room that the others leave, and turns shapes into nodes for its pods. */
 final class Reshaper {
     /** A pod that serves nothing yet is the cheapest to move. */
-    private static final Comparator<Piece> STAYS_FIRST =
-            Comparator.comparing(piece -> !piece.resident.pod().status().ready());
+    private static final Comparator<PlannedPod> STAYS_FIRST =
+            Comparator.comparing(pod -> !pod.resident.pod().status().ready());
 
-    private final Board board;
+    private final PlanState plan;
 
-    Reshaper(Board board) {
-        this.board = board;
+    Reshaper(PlanState plan) {
+        this.plan = plan;
     }
 
-    void reshape(Unit unit, int maxMoves) {
-        if (unit.interchangeable().isEmpty()) {
+    void reshape(PlannedWorkload workload, int maxMoves) {
+        if (workload.interchangeable().isEmpty()) {
             return;
         }
-        int[] capacity = board.capacity(unit, Board.residents(unit.interchangeable()));
-        Objective objective = unit.objective();
+        int[] capacity = plan.capacity(workload, PlanState.residents(workload.interchangeable()));
+        Objective objective = workload.objective();
         int useful = Math.min(objective.replicas(), objective.floor().nodeLimit() + 1);
-        unit.cramped =
-                board.nodes().stream().anyMatch(node -> capacity[node.index()] < useful && objective.isEligible(node));
-        best(unit, capacity, maxMoves, shape -> canReach(unit, shape)).ifPresent(shape -> assign(unit, shape.layout()));
+        workload.cramped =
+                plan.nodes().stream().anyMatch(node -> capacity[node.index()] < useful && objective.isEligible(node));
+        best(workload, capacity, maxMoves, shape -> canReach(workload, shape))
+                .ifPresent(shape -> assign(workload, shape.layout()));
     }
 
     /** The best shape within the capacities, placing as many Pending pods as it can. */
-    Optional<Shape> best(Unit unit, int[] capacity, int maxMoves, Predicate<Tally> reachable) {
-        List<Piece> loose = unit.interchangeable();
-        Tally fixed = fixed(unit, loose);
-        Tally home = new Tally();
+    Optional<Shape> best(PlannedWorkload workload, int[] capacity, int maxMoves, Predicate<PodsByNode> reachable) {
+        List<PlannedPod> loose = workload.interchangeable();
+        PodsByNode fixed = fixed(workload, loose);
+        PodsByNode home = new PodsByNode();
         home.addAll(fixed);
-        loose.forEach(piece -> home.add(piece.home, 1));
+        loose.forEach(pod -> home.add(pod.home, 1));
 
         long room = Arrays.stream(capacity).asLongStream().sum()
                 + fixed.nodes().stream()
@@ -58,14 +59,14 @@ final class Reshaper {
                         .mapToInt(fixed::on)
                         .sum();
         int most = (int) Math.min(fixed.total() + loose.size(), room);
-        Tally now = Tally.of(unit.pods);
+        PodsByNode now = PodsByNode.of(workload.residents);
         boolean intact =
-                loose.stream().allMatch(piece -> piece.isPending() || piece.node() != null) && unit.moves() <= maxMoves;
+                loose.stream().allMatch(pod -> pod.isPending() || pod.node() != null) && workload.moves() <= maxMoves;
         IntFunction<Optional<Shape>> search = pods -> ShapeSearch.find(
-                unit.objective(),
+                workload.objective(),
                 new Bounds(home, fixed, capacity, pods, maxMoves),
-                unit.checks,
-                board.nodes(),
+                workload.checks,
+                plan.nodes(),
                 intact && pods == now.total() ? now : null,
                 reachable);
 
@@ -75,52 +76,52 @@ final class Reshaper {
                 : search.apply(most).or(() -> fewest < most ? search.apply(fewest) : Optional.empty());
     }
 
-    boolean canReach(Unit unit, Tally shape) {
-        boolean reachable = rehearse(unit, shape).stuck().isEmpty();
-        unit.metRefusal |= !reachable;
+    boolean canReach(PlannedWorkload workload, PodsByNode shape) {
+        boolean reachable = rehearse(workload, shape).stuck().isEmpty();
+        workload.metRefusal |= !reachable;
         return reachable;
     }
 
-    /** Tries the unit's way from its homes to the shape, with every other unit already where the board has it. */
-    Sequence rehearse(Unit unit, Tally shape) {
-        List<Piece> loose = unit.interchangeable();
-        List<Position> before = Position.of(loose);
-        assign(unit, shape);
-        Sequence sequence = board.sequencer.order(loose);
-        board.restore(before);
+    /** Tries the workload's way from its homes to the shape, with every other workload already where the plan has it. */
+    Sequence rehearse(PlannedWorkload workload, PodsByNode shape) {
+        List<PlannedPod> loose = workload.interchangeable();
+        List<PodAssignment> before = PodAssignment.of(loose);
+        assign(workload, shape);
+        Sequence sequence = plan.sequencer.order(loose);
+        plan.restore(before);
         return sequence;
     }
 
     /** Keeps as many pods at home as the shape allows. */
-    void assign(Unit unit, Tally shape) {
-        List<Piece> loose = unit.interchangeable();
-        Tally taken = fixed(unit, loose);
-        List<Piece> leaving = new ArrayList<>();
-        for (Piece piece : loose.stream()
-                .filter(piece -> !piece.isPending())
+    void assign(PlannedWorkload workload, PodsByNode shape) {
+        List<PlannedPod> loose = workload.interchangeable();
+        PodsByNode taken = fixed(workload, loose);
+        List<PlannedPod> leaving = new ArrayList<>();
+        for (PlannedPod pod : loose.stream()
+                .filter(pod -> !pod.isPending())
                 .sorted(STAYS_FIRST)
                 .toList()) {
-            NodeSlot home = requireNonNull(piece.home);
+            NodeSlot home = requireNonNull(pod.home);
             if (taken.on(home) < shape.on(home)) {
                 taken.add(home, 1);
-                board.move(piece, home);
+                plan.move(pod, home);
             } else {
-                leaving.add(piece);
+                leaving.add(pod);
             }
         }
         // Pending pods are placed before any move, so they take the places beside pods that run already.
-        Deque<NodeSlot> places = openPlaces(shape, taken, unit.home);
+        Deque<NodeSlot> places = openPlaces(shape, taken, workload.home);
         int forPending = places.size() - leaving.size();
-        for (Piece piece : loose) {
-            if (piece.isPending()) {
-                board.move(piece, forPending-- > 0 ? places.removeFirst() : null);
+        for (PlannedPod pod : loose) {
+            if (pod.isPending()) {
+                plan.move(pod, forPending-- > 0 ? places.removeFirst() : null);
             }
         }
-        leaving.forEach(piece -> board.move(piece, places.removeFirst()));
+        leaving.forEach(pod -> plan.move(pod, places.removeFirst()));
     }
 
     /** Level by level, on occupied nodes first. */
-    private static Deque<NodeSlot> openPlaces(Tally shape, Tally taken, Tally occupied) {
+    private static Deque<NodeSlot> openPlaces(PodsByNode shape, PodsByNode taken, PodsByNode occupied) {
         record Place(NodeSlot node, int level) {}
         return shape.nodes().stream()
                 .flatMap(node ->
@@ -131,9 +132,9 @@ final class Reshaper {
                 .collect(Collectors.toCollection(ArrayDeque::new));
     }
 
-    private static Tally fixed(Unit unit, List<Piece> loose) {
-        Tally fixed = Tally.of(unit.pods);
-        loose.forEach(piece -> fixed.add(piece.node(), -1));
+    private static PodsByNode fixed(PlannedWorkload workload, List<PlannedPod> loose) {
+        PodsByNode fixed = PodsByNode.of(workload.residents);
+        loose.forEach(pod -> fixed.add(pod.node(), -1));
         return fixed;
     }
 }

@@ -3,7 +3,7 @@ package dev.evenkeel.internal.plan;
 import static java.util.Objects.requireNonNull;
 
 import dev.evenkeel.internal.engine.Ruling;
-import dev.evenkeel.internal.shape.Level;
+import dev.evenkeel.internal.rank.Level;
 import dev.evenkeel.internal.state.ClusterState;
 import dev.evenkeel.internal.state.NodeSlot;
 import dev.evenkeel.internal.state.Resident;
@@ -31,43 +31,44 @@ final class Sequencer {
         this.breaches = breaches;
     }
 
-    /** Orders the pieces from their homes to where they are now, and leaves them where they are now. */
-    Sequence order(List<Piece> pieces) {
+    /** Orders the pods from their homes to where they are now, and leaves them where they are now. */
+    Sequence order(List<PlannedPod> pods) {
         Rehearsal rehearsal = new Rehearsal();
-        pieces.forEach(rehearsal::rewind);
+        pods.forEach(rehearsal::rewind);
         rehearsal.run();
-        rehearsal.goals.forEach((piece, goal) -> state.place(piece.resident, goal));
+        rehearsal.goals.forEach((pod, goal) -> state.place(pod.resident, goal));
         return new Sequence(rehearsal.steps, rehearsal.stuck(), rehearsal.refusal);
     }
 
     private final class Rehearsal {
-        final Map<Piece, NodeSlot> goals = new LinkedHashMap<>();
+        final Map<PlannedPod, NodeSlot> goals = new LinkedHashMap<>();
         final List<Sequence.Step> steps = new ArrayList<>();
         String refusal = "";
 
-        private final List<Piece> homeless = new ArrayList<>();
-        private final List<Piece> toPlace = new ArrayList<>();
-        private final Map<Unit, List<Piece>> toMoveByFamily = new LinkedHashMap<>();
+        private final List<PlannedPod> homeless = new ArrayList<>();
+        private final List<PlannedPod> toPlace = new ArrayList<>();
+        private final Map<PlannedWorkload, List<PlannedPod>> toMoveByFamily = new LinkedHashMap<>();
 
-        void rewind(Piece piece) {
-            NodeSlot goal = piece.node();
-            if (goal == piece.home) {
+        void rewind(PlannedPod pod) {
+            NodeSlot goal = pod.node();
+            if (goal == pod.home) {
                 return;
             }
             if (goal == null) {
-                homeless.add(piece);
+                homeless.add(pod);
                 return;
             }
-            goals.put(piece, goal);
-            state.place(piece.resident, piece.home);
-            (piece.isPending()
+            goals.put(pod, goal);
+            state.place(pod.resident, pod.home);
+            (pod.isPending()
                             ? toPlace
-                            : toMoveByFamily.computeIfAbsent(piece.unit.family.getFirst(), unused -> new ArrayList<>()))
-                    .add(piece);
+                            : toMoveByFamily.computeIfAbsent(
+                                    pod.workload.family.getFirst(), unused -> new ArrayList<>()))
+                    .add(pod);
         }
 
         void run() {
-            toPlace.sort(Comparator.comparingInt(piece -> -Board.priority(piece)));
+            toPlace.sort(Comparator.comparingInt(pod -> -PlanState.priority(pod)));
             // A workload waits for room to move in one batch, and settles for part of one only when nothing else can
             // go.
             boolean progress = true;
@@ -76,14 +77,14 @@ final class Sequencer {
             }
         }
 
-        List<Piece> stuck() {
+        List<PlannedPod> stuck() {
             return Stream.concat(Stream.of(homeless, toPlace), toMoveByFamily.values().stream())
                     .flatMap(List::stream)
                     .toList();
         }
 
         private boolean placePending() {
-            List<Piece> placed = arrive(toPlace, (piece, goal) -> state.place(piece.resident, goal));
+            List<PlannedPod> placed = arrive(toPlace, (pod, goal) -> state.place(pod.resident, goal));
             if (!placed.isEmpty()) {
                 steps.add(new Sequence.Step(Sequence.Way.PLACE, placed));
                 toPlace.removeAll(new HashSet<>(placed));
@@ -93,7 +94,7 @@ final class Sequencer {
 
         private boolean moveFamilies(boolean whole) {
             int before = steps.size();
-            for (List<Piece> waiting : toMoveByFamily.values()) {
+            for (List<PlannedPod> waiting : toMoveByFamily.values()) {
                 if (!replaceThenEvict(waiting, whole) && !whole) {
                     evictThenReplaceOne(waiting);
                 }
@@ -102,42 +103,42 @@ final class Sequencer {
             return steps.size() > before;
         }
 
-        private boolean replaceThenEvict(List<Piece> waiting, boolean whole) {
+        private boolean replaceThenEvict(List<PlannedPod> waiting, boolean whole) {
             List<Resident> replacements = new ArrayList<>();
-            List<Piece> batch = arrive(
-                    waiting.stream().filter(piece -> !piece.unit.mustEvictFirst).toList(),
-                    (piece, goal) -> replacements.add(state.standIn(piece.resident, goal)));
+            List<PlannedPod> batch = arrive(
+                    waiting.stream().filter(pod -> !pod.workload.mustEvictFirst).toList(),
+                    (pod, goal) -> replacements.add(state.standIn(pod.resident, goal)));
             replacements.forEach(state::release);
             return !batch.isEmpty()
                     && (!whole || batch.size() == waiting.size())
                     && commit(Sequence.Way.REPLACE_THEN_EVICT, batch, waiting);
         }
 
-        private void evictThenReplaceOne(List<Piece> waiting) {
-            for (Piece piece : List.copyOf(waiting)) {
-                boolean fitsAlone = state.without(List.of(piece.resident), () -> piece.checks.admits(goalOf(piece)));
+        private void evictThenReplaceOne(List<PlannedPod> waiting) {
+            for (PlannedPod pod : List.copyOf(waiting)) {
+                boolean fitsAlone = state.without(List.of(pod.resident), () -> pod.checks.admits(goalOf(pod)));
                 if (fitsAlone
-                        && piece.unit.mayEvictFirst
-                        && commit(Sequence.Way.EVICT_THEN_REPLACE, List.of(piece), waiting)) {
+                        && pod.workload.mayEvictFirst
+                        && commit(Sequence.Way.EVICT_THEN_REPLACE, List.of(pod), waiting)) {
                     return;
                 }
             }
         }
 
-        /** Lets pieces arrive, in as many rounds as the rules need, and returns those that did. */
-        private List<Piece> arrive(List<Piece> pieces, BiConsumer<Piece, NodeSlot> arrival) {
-            List<Piece> arrived = new ArrayList<>();
-            List<Piece> refused = pieces;
+        /** Lets pods arrive, in as many rounds as the rules need, and returns those that did. */
+        private List<PlannedPod> arrive(List<PlannedPod> pods, BiConsumer<PlannedPod, NodeSlot> arrival) {
+            List<PlannedPod> arrived = new ArrayList<>();
+            List<PlannedPod> refused = pods;
             for (int before = -1; arrived.size() > before; ) {
                 before = arrived.size();
-                List<Piece> asking = refused;
+                List<PlannedPod> asking = refused;
                 refused = new ArrayList<>();
-                for (Piece piece : asking) {
-                    if (piece.checks.admits(goalOf(piece))) {
-                        arrival.accept(piece, goalOf(piece));
-                        arrived.add(piece);
+                for (PlannedPod pod : asking) {
+                    if (pod.checks.admits(goalOf(pod))) {
+                        arrival.accept(pod, goalOf(pod));
+                        arrived.add(pod);
                     } else {
-                        refused.add(piece);
+                        refused.add(pod);
                     }
                 }
             }
@@ -153,13 +154,13 @@ final class Sequencer {
             return arrived;
         }
 
-        private boolean commit(Sequence.Way way, List<Piece> batch, List<Piece> waiting) {
-            List<Unit> family = batch.getFirst().unit.family.stream()
-                    .filter(unit -> unit.balanced)
+        private boolean commit(Sequence.Way way, List<PlannedPod> batch, List<PlannedPod> waiting) {
+            List<PlannedWorkload> family = batch.getFirst().workload.family.stream()
+                    .filter(workload -> workload.balanced)
                     .toList();
             Breaches.Reading breachesBefore = breaches.before(family);
             long[] hotSpotsBefore = hotSpots(family);
-            batch.forEach(piece -> state.place(piece.resident, goalOf(piece)));
+            batch.forEach(pod -> state.place(pod.resident, goalOf(pod)));
             long[] hotSpotsAfter = hotSpots(family);
 
             Optional<String> fault = IntStream.range(0, family.size())
@@ -168,7 +169,7 @@ final class Sequencer {
                     : breachesBefore.worsened();
             if (fault.isPresent()) {
                 refusal = fault.get();
-                batch.forEach(piece -> state.place(piece.resident, piece.home));
+                batch.forEach(pod -> state.place(pod.resident, pod.home));
                 return false;
             }
             steps.add(new Sequence.Step(way, batch));
@@ -176,14 +177,14 @@ final class Sequencer {
             return true;
         }
 
-        private static long[] hotSpots(List<Unit> family) {
+        private static long[] hotSpots(List<PlannedWorkload> family) {
             return family.stream()
-                    .mapToLong(unit -> unit.rank().get(Level.HOT_SPOT))
+                    .mapToLong(workload -> workload.rank().get(Level.HOT_SPOT))
                     .toArray();
         }
 
-        private NodeSlot goalOf(Piece piece) {
-            return requireNonNull(goals.get(piece));
+        private NodeSlot goalOf(PlannedPod pod) {
+            return requireNonNull(goals.get(pod));
         }
     }
 }

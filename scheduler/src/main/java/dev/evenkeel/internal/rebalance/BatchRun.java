@@ -4,9 +4,13 @@ import dev.evenkeel.api.Pod;
 import dev.evenkeel.internal.kube.Reply;
 import dev.evenkeel.internal.kube.Request;
 import dev.evenkeel.internal.live.LiveCluster;
-import dev.evenkeel.internal.rebalance.Ledger.Leaver;
+import dev.evenkeel.internal.move.ActiveMoves;
+import dev.evenkeel.internal.move.ActiveMoves.Leaver;
+import dev.evenkeel.internal.move.MoveDecider;
+import dev.evenkeel.internal.move.MoveGroup;
+import dev.evenkeel.internal.place.RolloutOrder;
 import dev.evenkeel.internal.rebalance.Preflight.Departure;
-import dev.evenkeel.internal.shape.Handover;
+import dev.evenkeel.internal.scaledown.DeletionCosts;
 import dev.evenkeel.internal.state.Resident;
 import java.time.Duration;
 import java.time.Instant;
@@ -31,7 +35,7 @@ final class BatchRun {
     private static final Duration EVICTION_PATIENCE = Duration.ofMinutes(2);
 
     private final LiveCluster cluster;
-    private final Journal journal;
+    private final MoveEvents events;
     private final InstantSource clock;
     /** The pods that have been neither evicted nor restored, by UID. */
     private final Map<String, Leaver> open = new HashMap<>();
@@ -43,28 +47,29 @@ final class BatchRun {
     private List<@Nullable Instant> arrivals = List.of();
     private @Nullable Instant firstRefusal;
     private boolean evictedAny;
-    private Review.@Nullable Undo undo;
+    private MoveDecider.@Nullable Undo undo;
 
-    BatchRun(LiveCluster cluster, Journal journal, InstantSource clock) {
+    BatchRun(LiveCluster cluster, MoveEvents events, InstantSource clock) {
         this.cluster = cluster;
-        this.journal = journal;
+        this.events = events;
         this.clock = clock;
     }
 
-    void begin(Ledger ledger, List<Departure> departures) {
+    void begin(ActiveMoves activeMoves, List<Departure> departures) {
         for (Departure departure : departures) {
             Pod pod = departure.pod();
-            ledger.expect(pod, departure.record());
+            activeMoves.expect(pod, departure.record());
             send(PodWrites.begin(pod.meta(), departure.record(), departure.workload()), reply -> {
                 if (reply.ok()) {
-                    journal.began(pod, departure.record());
+                    events.began(pod, departure.record());
                 } else if (!reply.uncertain()) {
-                    ledger.stopExpecting(pod);
+                    activeMoves.stopExpecting(pod);
                     // A conflict only means that the pod changed a moment ago.
                     boolean setback = reply.status() != Reply.CONFLICT && reply.sent();
                     giveUp(
                             pod,
-                            new Review.Undo("pod " + pod.name() + " cannot be patched: " + reply.message(), setback));
+                            new MoveDecider.Undo(
+                                    "pod " + pod.name() + " cannot be patched: " + reply.message(), setback));
                     retryLater();
                 }
             });
@@ -96,7 +101,7 @@ final class BatchRun {
 
     /** Reports the pods that went without being evicted or restored by us. */
     void end() {
-        open.values().forEach(leaver -> journal.abandoned(leaver.pod(), leaver.record));
+        open.values().forEach(leaver -> events.abandoned(leaver.pod(), leaver.record));
     }
 
     private void review(List<MoveGroup> groups, Instant now) {
@@ -105,13 +110,14 @@ final class BatchRun {
         boolean waiting = false;
         for (MoveGroup group : groups) {
             // Stopping halfway would leave the lone pods that batches exist to avoid.
-            Review.Step step =
-                    evictedAny ? new Review.Finish(Duration.ZERO) : new Review(cluster.engine(), group, now).next();
-            if (step instanceof Review.Undo reason) {
+            MoveDecider.Step step = evictedAny
+                    ? new MoveDecider.Finish(Duration.ZERO)
+                    : new MoveDecider(cluster.engine(), group, now).next();
+            if (step instanceof MoveDecider.Undo reason) {
                 giveUp(group.sample(), reason);
-            } else if (step instanceof Review.Discard) {
+            } else if (step instanceof MoveDecider.Discard) {
                 pending(group).forEach(this::discard);
-            } else if (step instanceof Review.Finish finish) {
+            } else if (step instanceof MoveDecider.Finish finish) {
                 going.add(group);
                 warmUp = Collections.max(List.of(warmUp, finish.warmUp()));
             } else {
@@ -142,7 +148,7 @@ final class BatchRun {
             if (reply.ok()) {
                 evictedAny = true;
                 close(leaver);
-                journal.completed(leaver.pod(), leaver.record);
+                events.completed(leaver.pod(), leaver.record);
                 return;
             }
             retryLater();
@@ -152,7 +158,8 @@ final class BatchRun {
             if (hopeless || now.isAfter(firstRefusal.plus(EVICTION_PATIENCE))) {
                 giveUp(
                         leaver.pod(),
-                        new Review.Undo("pod " + leaver.pod().name() + " cannot be evicted: " + reply.message(), true));
+                        new MoveDecider.Undo(
+                                "pod " + leaver.pod().name() + " cannot be evicted: " + reply.message(), true));
             }
         });
     }
@@ -161,10 +168,10 @@ final class BatchRun {
         send(PodWrites.evict(leaver.pod().meta()), reply -> {
             if (reply.ok()) {
                 close(leaver);
-                journal.abandoned(leaver.pod(), leaver.record);
+                events.abandoned(leaver.pod(), leaver.record);
             } else {
                 // Back with its owner the pod is deleted as the others were, which no budget prevents.
-                giveUp(leaver.pod(), new Review.Undo("its ReplicaSet wants no pods any more", false));
+                giveUp(leaver.pod(), new MoveDecider.Undo("its ReplicaSet wants no pods any more", false));
             }
         });
     }
@@ -172,7 +179,7 @@ final class BatchRun {
     /** The costs go first. Without them the ReplicaSet may delete a healthy bystander when its old pods return. */
     private void restore(MoveGroup group, String reason) {
         List<Resident> unmarked = group.surplus().stream()
-                .filter(pod -> Handover.deletionCost(pod.pod()).orElse(0) != DeletionCosts.LOWEST)
+                .filter(pod -> RolloutOrder.deletionCost(pod.pod()).orElse(0) != DeletionCosts.LOWEST)
                 .toList();
         for (Resident replacement : unmarked) {
             send(PodWrites.sacrifice(replacement.pod().meta()), this::retryUnlessOk);
@@ -182,7 +189,7 @@ final class BatchRun {
                 retryUnlessOk(reply);
                 if (reply.ok()) {
                     close(leaver);
-                    journal.undone(leaver.pod(), leaver.record, reason);
+                    events.undone(leaver.pod(), leaver.record, reason);
                 }
             });
         }
@@ -194,11 +201,11 @@ final class BatchRun {
                 .toList();
     }
 
-    private void giveUp(Pod pod, Review.Undo reason) {
+    private void giveUp(Pod pod, MoveDecider.Undo reason) {
         if (undo == null) {
             undo = reason;
             if (reason.setback()) {
-                journal.setback(pod, reason.reason());
+                events.setback(pod, reason.reason());
             }
         }
     }
@@ -210,7 +217,7 @@ final class BatchRun {
 
     private void retryUnlessOk(Reply reply) {
         if (!reply.ok()) {
-            journal.refused(reply);
+            events.refused(reply);
             retryLater();
         }
     }

@@ -6,7 +6,10 @@ import dev.evenkeel.internal.engine.Engine;
 import dev.evenkeel.internal.kube.Reply;
 import dev.evenkeel.internal.live.LiveCluster;
 import dev.evenkeel.internal.model.Controller;
-import dev.evenkeel.internal.shape.Handover;
+import dev.evenkeel.internal.move.MoveDecider;
+import dev.evenkeel.internal.move.MoveRecord;
+import dev.evenkeel.internal.place.RolloutOrder;
+import dev.evenkeel.internal.scaledown.DeletionCosts;
 import dev.evenkeel.internal.state.Resident;
 import dev.evenkeel.internal.workload.Workload;
 import dev.evenkeel.internal.workload.WorkloadRef;
@@ -45,7 +48,7 @@ final class CostKeeper {
         }
     }
 
-    private record Write(Watched workload, Meta pod, OptionalInt cost) {}
+    private record Write(TrackedWorkload workload, Meta pod, OptionalInt cost) {}
 
     private static final int IN_FLIGHT = 4;
     private static final Duration WATCH_LAG = Duration.ofMillis(300);
@@ -54,7 +57,7 @@ final class CostKeeper {
     private static final Duration STALLED = Duration.ofSeconds(10);
 
     private final LiveCluster cluster;
-    private final Journal journal;
+    private final MoveEvents events;
     private final Predicate<Pod> ours;
     private final BooleanSupplier mayWrite;
     private final InstantSource clock;
@@ -62,17 +65,21 @@ final class CostKeeper {
     private int inFlight;
 
     CostKeeper(
-            LiveCluster cluster, Journal journal, Predicate<Pod> ours, BooleanSupplier mayWrite, InstantSource clock) {
+            LiveCluster cluster,
+            MoveEvents events,
+            Predicate<Pod> ours,
+            BooleanSupplier mayWrite,
+            InstantSource clock) {
         this.cluster = cluster;
-        this.journal = journal;
+        this.events = events;
         this.ours = ours;
         this.mayWrite = mayWrite;
         this.clock = clock;
     }
 
     /** Queues the writes that the workload needs. Returns false if it wants another look soon. */
-    boolean keep(Watched watched, Workload workload, List<Resident> members) {
-        Memory memory = watched.costs;
+    boolean keep(TrackedWorkload tracked, Workload workload, List<Resident> members) {
+        Memory memory = tracked.costs;
         boolean wanted = ours.test(workload.sample()) || workload.policy().isPresent();
         // An undo sets costs of its own, and a replacement without one is the first to go, as it should be.
         if (!wanted || members.stream().anyMatch(pod -> MoveRecord.on(pod.pod()).isPresent())) {
@@ -82,12 +89,12 @@ final class CostKeeper {
         if (memory.unanswered > 0 || now.isBefore(memory.notBefore)) {
             return memory.refusal != null;
         }
-        long inputs = inputs(watched.standing, members);
+        long inputs = inputs(tracked.fingerprint, members);
         if (inputs == memory.orderedFor) {
             return true;
         }
-        noteForeign(watched, members);
-        boolean stalled = now.isAfter(watched.changedAt.plus(STALLED));
+        noteForeign(tracked, members);
+        boolean stalled = now.isAfter(tracked.changedAt.plus(STALLED));
         boolean done = true;
         Map<Meta.Owner, List<Resident>> byReplicaSet = new HashMap<>();
         for (Resident member : members) {
@@ -97,7 +104,7 @@ final class CostKeeper {
             }
         }
         for (List<Resident> pods : byReplicaSet.values()) {
-            done &= order(watched, pods, byReplicaSet.size() > 1, stalled);
+            done &= order(tracked, pods, byReplicaSet.size() > 1, stalled);
         }
         memory.orderedFor = done ? inputs : 0;
         flush();
@@ -124,7 +131,7 @@ final class CostKeeper {
     }
 
     /** Returns false if the ReplicaSet has to wait. */
-    private boolean order(Watched watched, List<Resident> pods, boolean inRollout, boolean stalled) {
+    private boolean order(TrackedWorkload tracked, List<Resident> pods, boolean inRollout, boolean stalled) {
         Engine engine = cluster.engine();
         Workload revision = engine.workloads().of(pods.getFirst());
         Controller replicaSet = engine.workloads().ownerOf(revision.sample()).orElse(null);
@@ -135,21 +142,21 @@ final class CostKeeper {
         List<Resident> bound =
                 pods.stream().filter(pod -> pod.pod().nodeName() != null).toList();
         boolean outgoing = revision.controller()
-                .filter(parent -> !Review.revisionOf(parent).equals(Review.revisionOf(replicaSet)))
+                .filter(parent -> !MoveDecider.revisionOf(parent).equals(MoveDecider.revisionOf(replicaSet)))
                 .isPresent();
         if (outgoing
                 && bound.stream()
-                        .allMatch(pod -> Handover.deletionCost(pod.pod()).isPresent())) {
+                        .allMatch(pod -> RolloutOrder.deletionCost(pod.pod()).isPresent())) {
             // New pods are being placed by this order.
             return true;
         }
-        boolean growing = bound.size() < (inRollout ? watched.standing.replicas() : replicaSet.replicas());
+        boolean growing = bound.size() < (inRollout ? tracked.fingerprint.replicas() : replicaSet.replicas());
         if (growing && !outgoing && !stalled) {
             return false;
         }
         DeletionCosts.changes(engine, revision, bound).forEach((pod, cost) -> {
-            watched.costs.unanswered++;
-            queue.add(new Write(watched, pod.pod().meta(), cost));
+            tracked.costs.unanswered++;
+            queue.add(new Write(tracked, pod.pod().meta(), cost));
         });
         return true;
     }
@@ -161,8 +168,8 @@ final class CostKeeper {
                 && !pod.meta().deleting()
                 && !DeletionCosts.isForeign(pod)
                 && Objects.equals(
-                        pod.annotations().get(Handover.DELETION_COST),
-                        write.pod.annotations().get(Handover.DELETION_COST));
+                        pod.annotations().get(RolloutOrder.DELETION_COST),
+                        write.pod.annotations().get(RolloutOrder.DELETION_COST));
     }
 
     private void answered(Write write, Reply reply) {
@@ -183,7 +190,7 @@ final class CostKeeper {
             Trouble refusal =
                     new Trouble("DeletionCostRefused", "deletion costs cannot be written: " + reply.message());
             if (memory.refusal == null) {
-                journal.warning(write.workload.ref, refusal.reason, refusal.message);
+                events.warning(write.workload.ref, refusal.reason, refusal.message);
             }
             memory.refusal = refusal;
             memory.orderedFor = 0;
@@ -192,7 +199,7 @@ final class CostKeeper {
         flush();
     }
 
-    private void noteForeign(Watched watched, List<Resident> members) {
+    private void noteForeign(TrackedWorkload tracked, List<Resident> members) {
         Trouble foreign = members.stream()
                 .map(Resident::pod)
                 .filter(DeletionCosts::isForeign)
@@ -200,23 +207,23 @@ final class CostKeeper {
                 .min(Comparator.naturalOrder())
                 .map(name -> new Trouble(
                         "ForeignDeletionCost",
-                        "someone else has set " + Handover.DELETION_COST + " on pod " + name
+                        "someone else has set " + RolloutOrder.DELETION_COST + " on pod " + name
                                 + "; it is left as it is, so scaling down may not keep zones even"))
                 .orElse(null);
-        if (foreign != null && watched.costs.foreign == null) {
-            journal.warning(watched.ref, foreign.reason, foreign.message);
+        if (foreign != null && tracked.costs.foreign == null) {
+            events.warning(tracked.ref, foreign.reason, foreign.message);
         }
-        watched.costs.foreign = foreign;
+        tracked.costs.foreign = foreign;
     }
 
-    private static long inputs(Standing standing, List<Resident> members) {
-        long hash = Standing.mix(standing.hashCode());
+    private static long inputs(WorkloadFingerprint fingerprint, List<Resident> members) {
+        long hash = WorkloadFingerprint.mix(fingerprint.hashCode());
         for (Resident member : members) {
             Pod pod = member.pod();
-            hash += Standing.mix(Objects.hash(
+            hash += WorkloadFingerprint.mix(Objects.hash(
                     pod.name(),
                     pod.nodeName(),
-                    pod.annotations().get(Handover.DELETION_COST),
+                    pod.annotations().get(RolloutOrder.DELETION_COST),
                     pod.annotations().get(DeletionCosts.SIGNATURE)));
         }
         return hash;

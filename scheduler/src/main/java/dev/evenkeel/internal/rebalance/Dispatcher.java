@@ -19,8 +19,8 @@ final class Dispatcher {
     private static final Logger log = LoggerFactory.getLogger(Dispatcher.class);
 
     private final Preflight preflight;
-    private final Survey survey;
-    private final Clearance clearance;
+    private final WorkloadTracker tracker;
+    private final MoveGate gate;
     private final Mover mover;
     private final int maxMovingWorkloads;
     private final InstantSource clock;
@@ -28,14 +28,14 @@ final class Dispatcher {
 
     Dispatcher(
             Engine engine,
-            Survey survey,
-            Clearance clearance,
+            WorkloadTracker tracker,
+            MoveGate gate,
             Mover mover,
             int maxMovingWorkloads,
             InstantSource clock) {
         this.preflight = new Preflight(engine);
-        this.survey = survey;
-        this.clearance = clearance;
+        this.tracker = tracker;
+        this.gate = gate;
         this.mover = mover;
         this.maxMovingWorkloads = maxMovingWorkloads;
         this.clock = clock;
@@ -69,14 +69,14 @@ final class Dispatcher {
 
     /** Returns false if the batch should be tried again. */
     private boolean attempt(List<Plan.Move> batch, Set<WorkloadRef> refs, Set<WorkloadRef> moving) {
-        List<Watched> workloads =
-                refs.stream().flatMap(ref -> survey.refresh(ref).stream()).toList();
+        List<TrackedWorkload> workloads =
+                refs.stream().flatMap(ref -> tracker.refresh(ref).stream()).toList();
         boolean stillHolds = workloads.size() == refs.size()
                 && workloads.stream()
-                        .allMatch(workload -> workload.currentOutlook().isPresent()
-                                && clearance.hold(workload).isEmpty());
+                        .allMatch(workload -> workload.currentPlan().isPresent()
+                                && gate.hold(workload).isEmpty());
         if (!stillHolds) {
-            workloads.forEach(workload -> workload.outlook = null);
+            workloads.forEach(workload -> workload.lastPlan = null);
             return true;
         }
         Preflight.Result result = preflight.check(batch, clock.instant());
@@ -93,7 +93,7 @@ final class Dispatcher {
             mover.begin(result.departures());
             moving.addAll(refs);
         }
-        workloads.forEach(Watched::spendOutlook);
+        workloads.forEach(TrackedWorkload::spendPlan);
         return true;
     }
 
@@ -104,8 +104,8 @@ final class Dispatcher {
 
     private Set<String> servicesOf(Set<WorkloadRef> refs) {
         return refs.stream()
-                .flatMap(ref -> survey.find(ref).stream())
-                .flatMap(workload -> workload.standing.services().stream())
+                .flatMap(ref -> tracker.find(ref).stream())
+                .flatMap(workload -> workload.fingerprint.services().stream())
                 .map(service -> service.meta().key())
                 .collect(Collectors.toSet());
     }

@@ -1,6 +1,8 @@
 package dev.evenkeel.internal.rebalance;
 
 import dev.evenkeel.internal.live.LiveCluster;
+import dev.evenkeel.internal.move.ActiveMoves;
+import dev.evenkeel.internal.move.MoveGroup;
 import dev.evenkeel.internal.workload.WorkloadRef;
 import java.time.InstantSource;
 import java.util.HashMap;
@@ -10,27 +12,27 @@ import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
 
-/** Carries out the batches in the ledger, whoever began them. */
+/** Carries out the batches in progress, whoever began them. */
 final class Mover {
     private final LiveCluster cluster;
-    private final Ledger ledger;
-    private final Journal journal;
+    private final ActiveMoves activeMoves;
+    private final MoveEvents events;
     private final InstantSource clock;
     private final Map<String, BatchRun> runs = new HashMap<>();
 
-    Mover(LiveCluster cluster, Ledger ledger, Journal journal, InstantSource clock) {
+    Mover(LiveCluster cluster, ActiveMoves activeMoves, MoveEvents events, InstantSource clock) {
         this.cluster = cluster;
-        this.ledger = ledger;
-        this.journal = journal;
+        this.activeMoves = activeMoves;
+        this.events = events;
         this.clock = clock;
     }
 
     void begin(List<Preflight.Departure> batch) {
-        run(batch.getFirst().record().batch()).begin(ledger, batch);
+        run(batch.getFirst().record().batch()).begin(activeMoves, batch);
     }
 
     void advance() {
-        Map<String, List<MoveGroup>> batches = ledger.groups().stream()
+        Map<String, List<MoveGroup>> batches = activeMoves.groups().stream()
                 .collect(Collectors.groupingBy(group -> group.record().batch()));
         runs.entrySet().removeIf(run -> {
             boolean over = !batches.containsKey(run.getKey()) && !run.getValue().hasWritesInFlight();
@@ -44,7 +46,7 @@ final class Mover {
 
     /** The workloads with an old pod that is still there, draining ones included. */
     Set<WorkloadRef> moving() {
-        return ledger.groups().stream()
+        return activeMoves.groups().stream()
                 .map(group -> cluster.engine().workloads().refOf(group.sample()))
                 .collect(Collectors.toCollection(HashSet::new));
     }
@@ -55,6 +57,6 @@ final class Mover {
     }
 
     private BatchRun run(String batch) {
-        return runs.computeIfAbsent(batch, unused -> new BatchRun(cluster, journal, clock));
+        return runs.computeIfAbsent(batch, unused -> new BatchRun(cluster, events, clock));
     }
 }

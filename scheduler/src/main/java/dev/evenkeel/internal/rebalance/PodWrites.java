@@ -4,6 +4,8 @@ import dev.evenkeel.api.Meta;
 import dev.evenkeel.api.Pod;
 import dev.evenkeel.internal.kube.Kind;
 import dev.evenkeel.internal.kube.Request;
+import dev.evenkeel.internal.move.MoveRecord;
+import dev.evenkeel.internal.scaledown.DeletionCosts;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;

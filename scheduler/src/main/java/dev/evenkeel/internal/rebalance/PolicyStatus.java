@@ -1,7 +1,7 @@
 package dev.evenkeel.internal.rebalance;
 
 import dev.evenkeel.api.PlacementPolicy;
-import dev.evenkeel.internal.shape.Rank;
+import dev.evenkeel.internal.rank.Rank;
 import dev.evenkeel.internal.traffic.Splits;
 import dev.evenkeel.internal.workload.WorkloadRef;
 import java.util.Comparator;
@@ -34,13 +34,13 @@ record PolicyStatus(
 
     /** {@code problem} says why the policy is not in force as it is written. */
     static PolicyStatus of(
-            List<Watched> workloads,
+            List<TrackedWorkload> workloads,
             Optional<String> problem,
             ServiceGauges gauges,
-            Function<Watched, Optional<Hold>> holds,
+            Function<TrackedWorkload, Optional<Hold>> holds,
             Set<WorkloadRef> moving) {
         List<ServiceGauges.Reading> readings = workloads.stream()
-                .flatMap(workload -> workload.standing.services().stream())
+                .flatMap(workload -> workload.fingerprint.services().stream())
                 .flatMap(service -> gauges.of(service).stream())
                 .toList();
         List<ServiceGauges.Reading> measured =
@@ -81,35 +81,37 @@ record PolicyStatus(
                                 .orElse(new Condition("Valid", "True", "Accepted", ""))));
     }
 
-    private static int pending(Watched workload, boolean moving) {
+    private static int pending(TrackedWorkload workload, boolean moving) {
         return moving
                 ? workload.movesInHand
-                : workload.currentOutlook().map(known -> known.moves().size()).orElse(0);
+                : workload.currentPlan().map(known -> known.moves().size()).orElse(0);
     }
 
-    private static Condition balance(Watched workload, Function<Watched, Optional<Hold>> holds, boolean moving) {
+    private static Condition balance(
+            TrackedWorkload workload, Function<TrackedWorkload, Optional<Hold>> holds, boolean moving) {
         if (moving) {
             return about(workload, "False", "Moving", "pods are being moved");
         }
-        if (!workload.standing.steady()) {
+        if (!workload.fingerprint.steady()) {
             return about(workload, "Unknown", "Progressing", "it is rolling out or scaling, or a pod is not Ready");
         }
         if (workload.flawless) {
             return about(workload, "True", "Even", "no move can improve it");
         }
-        if (workload.standing.rebalance().mode() == PlacementPolicy.Mode.DISABLED) {
+        if (workload.fingerprint.rebalance().mode() == PlacementPolicy.Mode.DISABLED) {
             return about(workload, "Unknown", "Disabled", "rebalance.mode is Disabled");
         }
-        Watched.Outlook outlook = workload.currentOutlook().orElse(null);
-        if (outlook == null) {
+        TrackedWorkload.LastPlan lastPlan = workload.currentPlan().orElse(null);
+        if (lastPlan == null) {
             return about(workload, "Unknown", "Planning", "it has changed since the last plan");
         }
-        if (!outlook.moves().isEmpty()) {
+        if (!lastPlan.moves().isEmpty()) {
             Hold hold = holds.apply(workload).orElse(new Hold("Waiting", "they wait for other workloads' moves"));
-            return about(workload, "False", hold.reason(), Planning.describe(outlook.moves()) + "; " + hold.message());
+            return about(
+                    workload, "False", hold.reason(), PlannerRunner.describe(lastPlan.moves()) + "; " + hold.message());
         }
-        return outlook.blocked()
-                .map(blocked -> about(workload, "False", "Blocked", Planning.describe(blocked)))
+        return lastPlan.blocked()
+                .map(blocked -> about(workload, "False", "Blocked", PlannerRunner.describe(blocked)))
                 .orElse(about(
                         workload,
                         "True",
@@ -117,7 +119,7 @@ record PolicyStatus(
                         "no move that keeps the availability floor would gain more than its moveCost"));
     }
 
-    private static Condition about(Watched workload, String status, String reason, String message) {
+    private static Condition about(TrackedWorkload workload, String status, String reason, String message) {
         return new Condition(BALANCED, status, reason, workload.ref + ": " + message);
     }
 

@@ -7,8 +7,11 @@ import dev.evenkeel.api.Pod;
 import dev.evenkeel.internal.engine.Engine;
 import dev.evenkeel.internal.engine.Ruling;
 import dev.evenkeel.internal.model.Controller;
-import dev.evenkeel.internal.plan.Mobility;
-import dev.evenkeel.internal.plan.Obstacle;
+import dev.evenkeel.internal.move.Destinations;
+import dev.evenkeel.internal.move.Mobility;
+import dev.evenkeel.internal.move.MoveDecider;
+import dev.evenkeel.internal.move.MoveRecord;
+import dev.evenkeel.internal.move.Obstacle;
 import dev.evenkeel.internal.plan.Plan;
 import dev.evenkeel.internal.state.ClusterState;
 import dev.evenkeel.internal.state.NodeSlot;
@@ -80,7 +83,8 @@ final class Preflight {
 
     private static Optional<String> obstacle(Mobility mobility, Workload workload) {
         return workload.controller().isPresent()
-                        && Standing.isSteady(workload, workload.members().get())
+                        && WorkloadFingerprint.isSteady(
+                                workload, workload.members().get())
                 ? mobility.of(workload).map(Obstacle::reason)
                 : Optional.of("the pods of " + workload.ref() + " are changing");
     }
@@ -139,7 +143,7 @@ final class Preflight {
                     requireNonNull(pod.meta().controller()),
                     move.evictFirst() ? "" : requireNonNull(pod.labels().get(Pod.TEMPLATE_HASH_LABEL)),
                     controller.replicas(),
-                    Review.revisionOf(controller),
+                    MoveDecider.revisionOf(controller),
                     newest.computeIfAbsent(move.workload(), unused -> newestCreation(workload)),
                     now);
             departures.add(new Departure(pod, record, controller.asOwner()));

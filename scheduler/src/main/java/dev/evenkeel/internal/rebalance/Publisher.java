@@ -17,23 +17,23 @@ import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
 
-/** Turns the survey into the status of every policy, and into the best peak of Services that need no plan. */
+/** Turns what is tracked into the status of every policy, and into the best peak of Services that need no plan. */
 final class Publisher {
     private static final Duration PERIOD = Duration.ofSeconds(1);
 
     private final LiveCluster cluster;
-    private final Survey survey;
+    private final WorkloadTracker tracker;
     private final ServiceGauges gauges;
-    private final Clearance clearance;
+    private final MoveGate gate;
     private final InstantSource clock;
     private final StatusWriter writer;
     private Instant publishedAt = Instant.EPOCH;
 
-    Publisher(LiveCluster cluster, Survey survey, ServiceGauges gauges, Clearance clearance, InstantSource clock) {
+    Publisher(LiveCluster cluster, WorkloadTracker tracker, ServiceGauges gauges, MoveGate gate, InstantSource clock) {
         this.cluster = cluster;
-        this.survey = survey;
+        this.tracker = tracker;
         this.gauges = gauges;
-        this.clearance = clearance;
+        this.gate = gate;
         this.clock = clock;
         this.writer = new StatusWriter(cluster.writer(), clock);
     }
@@ -54,11 +54,13 @@ final class Publisher {
     /** Where no pod behind a Service can or need move, the best peak is the one that it has. */
     private void settleBestPeaks() {
         IdentityHashMap<ServiceGauges.Reading, Boolean> settled = new IdentityHashMap<>();
-        survey.workloads()
-                .forEach(workload -> workload.standing.services().stream()
+        tracker.workloads()
+                .forEach(workload -> workload.fingerprint.services().stream()
                         .flatMap(service -> gauges.of(service).stream())
                         .forEach(reading -> settled.merge(
-                                reading, workload.standing.steady() && !workload.needsPlanner(), Boolean::logicalAnd)));
+                                reading,
+                                workload.fingerprint.steady() && !workload.needsPlanner(),
+                                Boolean::logicalAnd)));
         settled.forEach((reading, isSettled) -> reading.bestPeak = isSettled ? reading.peak : reading.bestPeak);
     }
 
@@ -66,29 +68,29 @@ final class Publisher {
         Map<String, Meta> policies = new HashMap<>();
 
         cluster.state().all(PlacementPolicy.class).stream()
-                .filter(policy -> survey.covers(policy.namespace()))
+                .filter(policy -> tracker.covers(policy.namespace()))
                 .forEach(policy -> policies.put(policy.meta().key(), policy.meta()));
         for (Observed unreadable : cluster.unreadable()) {
             if (unreadable.kind() == Kind.POLICY) {
                 policies.put(unreadable.meta().key(), unreadable.meta());
             }
         }
-        Map<String, List<Watched>> governed = survey.workloads()
-                .filter(workload -> workload.standing.policy().isPresent())
+        Map<String, List<TrackedWorkload>> governed = tracker.workloads()
+                .filter(workload -> workload.fingerprint.policy().isPresent())
                 .sorted(Comparator.comparing(workload -> workload.ref, WorkloadRef.ORDER))
                 .collect(Collectors.groupingBy(workload ->
-                        workload.standing.policy().orElseThrow().meta().key()));
+                        workload.fingerprint.policy().orElseThrow().meta().key()));
         return policies.values().stream()
                 .map(policy -> new StatusWriter.Report(
                         policy,
                         cluster.state()
                                 .find(PlacementPolicy.class, policy.namespace(), policy.name())
-                                .map(Standing::specOf),
+                                .map(WorkloadFingerprint::specOf),
                         PolicyStatus.of(
                                 governed.getOrDefault(policy.key(), List.of()),
                                 cluster.policyProblem(policy),
                                 gauges,
-                                clearance::hold,
+                                gate::hold,
                                 moving)))
                 .toList();
     }

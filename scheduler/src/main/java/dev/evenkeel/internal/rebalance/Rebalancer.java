@@ -6,6 +6,8 @@ import dev.evenkeel.api.Pod;
 import dev.evenkeel.internal.engine.Engine;
 import dev.evenkeel.internal.live.Component;
 import dev.evenkeel.internal.live.LiveCluster;
+import dev.evenkeel.internal.move.ActiveMoves;
+import dev.evenkeel.internal.move.DestinationHolds;
 import dev.evenkeel.internal.state.NodeSlot;
 import dev.evenkeel.internal.state.Resident;
 import dev.evenkeel.internal.workload.WorkloadRef;
@@ -22,7 +24,7 @@ import org.jspecify.annotations.Nullable;
  * Keeps balanced workloads even after their first placement.
  *
  * <p>Every replica follows the move records and steers replacements. The leader also works in ticks: it advances the
- * moves in progress and, unless pods are being bound in bulk, surveys what has changed, writes deletion costs, plans,
+ * moves in progress and, unless pods are being bound in bulk, looks at what has changed, writes deletion costs, plans,
  * starts batches and reports. Nothing but a few map operations happens as changes arrive.
  */
 public final class Rebalancer implements Component {
@@ -30,14 +32,14 @@ public final class Rebalancer implements Component {
 
     private final LiveCluster cluster;
     private final InstantSource clock = InstantSource.system();
-    private final Rush rush = new Rush();
-    private final Ledger ledger;
-    private final Reservations reservations;
+    private final BindingBurst burst = new BindingBurst();
+    private final ActiveMoves activeMoves;
+    private final DestinationHolds holds;
     private final Mover mover;
     private final CostKeeper costs;
-    private final Survey survey;
+    private final WorkloadTracker tracker;
     private final Dispatcher dispatcher;
-    private final Planning planning;
+    private final PlannerRunner planner;
     private final Publisher publisher;
 
     public Rebalancer(LiveCluster cluster, int maxMovingWorkloads) {
@@ -45,19 +47,19 @@ public final class Rebalancer implements Component {
         Predicate<Pod> ours =
                 pod -> schedulerName == null || schedulerName.equals(pod.spec().schedulerName());
         Engine engine = cluster.engine();
-        Journal journal = new Journal(cluster, this::watched, clock);
+        MoveEvents events = new MoveEvents(cluster, this::tracked, clock);
         ServiceGauges gauges = new ServiceGauges(cluster.meters());
-        Clearance clearance = new Clearance(cluster, ours, clock);
+        MoveGate gate = new MoveGate(cluster, ours, clock);
         this.cluster = cluster;
-        ledger = new Ledger(cluster.state(), clock, ours);
-        reservations = new Reservations(engine, ledger, clock);
-        mover = new Mover(cluster, ledger, journal, clock);
-        costs = new CostKeeper(cluster, journal, ours, () -> cluster.leading() && !rush.isOn(), clock);
-        survey = new Survey(engine, gauges, costs, journal, clock);
-        dispatcher = new Dispatcher(engine, survey, clearance, mover, maxMovingWorkloads, clock);
-        planning = new Planning(cluster, survey, clearance, dispatcher, gauges, journal, ours, clock);
-        publisher = new Publisher(cluster, survey, gauges, clearance, clock);
-        Gauge.builder("evenkeel.balanced.workloads", () -> survey.workloads().count())
+        activeMoves = new ActiveMoves(cluster.state(), clock, ours);
+        holds = new DestinationHolds(engine, activeMoves, clock);
+        mover = new Mover(cluster, activeMoves, events, clock);
+        costs = new CostKeeper(cluster, events, ours, () -> cluster.leading() && !burst.isOn(), clock);
+        tracker = new WorkloadTracker(engine, gauges, costs, events, clock);
+        dispatcher = new Dispatcher(engine, tracker, gate, mover, maxMovingWorkloads, clock);
+        planner = new PlannerRunner(cluster, tracker, gate, dispatcher, gauges, events, ours, clock);
+        publisher = new Publisher(cluster, tracker, gauges, gate, clock);
+        Gauge.builder("evenkeel.balanced.workloads", () -> tracker.workloads().count())
                 .description("Workloads that the leader keeps even")
                 .register(cluster.meters());
         Gauge.builder("evenkeel.moving.workloads", () -> mover.moving().size())
@@ -69,34 +71,34 @@ public final class Rebalancer implements Component {
     @Override
     public void changed(@Nullable ClusterObject before, @Nullable ClusterObject after) {
         if (after instanceof Pod pod) {
-            ledger.seen(pod);
+            activeMoves.seen(pod);
             if (before instanceof Pod old && old.nodeName() == null && pod.nodeName() != null) {
-                rush.noteBinding();
+                burst.noteBinding();
             }
         } else if (before instanceof Pod pod) {
-            ledger.gone(pod);
+            activeMoves.gone(pod);
         }
         ClusterObject object = after != null ? after : before;
         if (object != null && cluster.leading()) {
-            survey.mark(object.namespace());
-            planning.noteChange();
+            tracker.mark(object.namespace());
+            planner.noteChange();
         }
     }
 
     @Override
     public @Nullable NodeSlot steer(Resident pod) {
-        return reservations.steer(pod);
+        return holds.steer(pod);
     }
 
     @Override
     public void leadershipChanged(boolean leading) {
         // A new leader looks at the backlog first.
-        rush.update(true, clock.instant());
-        planning.cancel();
+        burst.update(true, clock.instant());
+        planner.cancel();
         dispatcher.offer(List.of());
         mover.forget();
         costs.forget();
-        survey.forget();
+        tracker.forget();
         publisher.forget();
     }
 
@@ -104,31 +106,31 @@ public final class Rebalancer implements Component {
         if (!cluster.synced()) {
             return;
         }
-        ledger.prune();
-        rush.update(!cluster.writer().hasRoom(), clock.instant());
+        activeMoves.prune();
+        burst.update(!cluster.writer().hasRoom(), clock.instant());
         if (cluster.leading()) {
             mover.advance();
-            if (rush.isOn()) {
-                planning.cancel();
+            if (burst.isOn()) {
+                planner.cancel();
             } else {
                 useQuiet();
             }
         }
-        if (reservations.update()) {
+        if (holds.update()) {
             cluster.announce(Change.PODS_ON_NODE);
         }
     }
 
     private void useQuiet() {
-        survey.work();
+        tracker.work();
         costs.flush();
         Set<WorkloadRef> moving = mover.moving();
         dispatcher.startWhatMay(moving);
-        planning.startIfNeeded(moving);
+        planner.startIfNeeded(moving);
         publisher.publishIfDue(moving);
     }
 
-    private Optional<Watched> watched(WorkloadRef ref) {
-        return survey.find(ref);
+    private Optional<TrackedWorkload> tracked(WorkloadRef ref) {
+        return tracker.find(ref);
     }
 }

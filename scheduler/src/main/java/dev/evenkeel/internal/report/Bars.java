@@ -2,7 +2,7 @@ package dev.evenkeel.internal.report;
 
 import dev.evenkeel.internal.report.Screen.Span;
 import dev.evenkeel.internal.report.Screen.Tone;
-import dev.evenkeel.internal.result.Layout;
+import dev.evenkeel.internal.result.ServiceLayout;
 import dev.evenkeel.internal.result.ServiceResult;
 import dev.evenkeel.internal.result.Words;
 import java.util.ArrayList;
@@ -111,11 +111,11 @@ final class Bars {
         return rows;
     }
 
-    private static Map<String, Holding> holdings(Layout layout) {
+    private static Map<String, Holding> holdings(ServiceLayout layout) {
         Map<String, Holding> holdings = new HashMap<>();
         int pods = layout.pods();
         layout.cutOff().forEach(node -> holdings.put(node, Holding.CUT_OFF));
-        for (Layout.NodeLoad node : layout.nodes()) {
+        for (ServiceLayout.NodeLoad node : layout.nodes()) {
             holdings.put(
                     node.name(),
                     new Holding(

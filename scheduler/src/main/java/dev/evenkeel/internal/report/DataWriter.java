@@ -2,8 +2,8 @@ package dev.evenkeel.internal.report;
 
 import dev.evenkeel.internal.result.Explanation;
 import dev.evenkeel.internal.result.Finding;
-import dev.evenkeel.internal.result.Layout;
 import dev.evenkeel.internal.result.Report;
+import dev.evenkeel.internal.result.ServiceLayout;
 import dev.evenkeel.internal.result.ServiceResult;
 import dev.evenkeel.internal.result.Steps;
 import dev.evenkeel.internal.result.Words;
@@ -115,7 +115,7 @@ public final class DataWriter implements AutoCloseable {
         }
     }
 
-    private void layout(String name, Layout layout) {
+    private void layout(String name, ServiceLayout layout) {
         out.writeObjectPropertyStart(name);
         number("peak", layout.peak());
         out.writeObjectPropertyStart("nodes");
@@ -124,7 +124,7 @@ public final class DataWriter implements AutoCloseable {
                         node -> out.writeNumberProperty(node.name(), node.pods().size()));
         out.writeEndObject();
         out.writeObjectPropertyStart("shares");
-        for (Layout.NodeLoad node : layout.nodes()) {
+        for (ServiceLayout.NodeLoad node : layout.nodes()) {
             double share =
                     BigDecimal.valueOf(node.share()).round(SHARE_PRECISION).doubleValue();
             node.pods().forEach(pod -> out.writeNumberProperty(pod, share));

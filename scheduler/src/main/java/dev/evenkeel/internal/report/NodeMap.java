@@ -1,6 +1,6 @@
 package dev.evenkeel.internal.report;
 
-import dev.evenkeel.internal.result.Layout;
+import dev.evenkeel.internal.result.ServiceLayout;
 import dev.evenkeel.internal.result.ServiceResult;
 import dev.evenkeel.internal.result.Words;
 import java.util.ArrayList;
@@ -35,7 +35,7 @@ public record NodeMap(String title, String peak, String heat, String losses, boo
 
     static List<NodeMap> of(ServiceResult service, Map<String, String> zones) {
         Set<String> names = new TreeSet<>(zones.size() <= SMALL_CLUSTER ? zones.keySet() : Set.of());
-        for (Layout layout : List.of(service.current(), service.outcome())) {
+        for (ServiceLayout layout : List.of(service.current(), service.outcome())) {
             layout.nodes().forEach(node -> names.add(node.name()));
             names.addAll(layout.firstCutOff());
         }
@@ -53,14 +53,14 @@ public record NodeMap(String title, String peak, String heat, String losses, boo
     }
 
     private static NodeMap of(
-            String title, Layout layout, Layout other, List<String> names, Map<String, String> zones) {
-        Map<String, Layout.NodeLoad> here = byName(layout);
-        Map<String, Layout.NodeLoad> there = byName(other);
+            String title, ServiceLayout layout, ServiceLayout other, List<String> names, Map<String, String> zones) {
+        Map<String, ServiceLayout.NodeLoad> here = byName(layout);
+        Map<String, ServiceLayout.NodeLoad> there = byName(other);
         int pods = layout.pods();
         Map<String, List<Tile>> tiles = new TreeMap<>();
         for (String name : names) {
-            Layout.NodeLoad node = here.get(name);
-            Layout.NodeLoad counterpart = there.get(name);
+            ServiceLayout.NodeLoad node = here.get(name);
+            ServiceLayout.NodeLoad counterpart = there.get(name);
             Tile tile = node == null
                     ? empty(name, Collections.binarySearch(layout.cutOff(), name) >= 0)
                     : tile(node, pods, counterpart == null ? Set.of() : Set.copyOf(counterpart.pods()));
@@ -94,7 +94,7 @@ public record NodeMap(String title, String peak, String heat, String losses, boo
                 : new Tile(label(name), "empty", "", name + ": no pod", List.of());
     }
 
-    private static Tile tile(Layout.NodeLoad node, int pods, Set<String> staying) {
+    private static Tile tile(ServiceLayout.NodeLoad node, int pods, Set<String> staying) {
         double load = node.share() * pods;
         return new Tile(
                 label(node.name()),
@@ -112,8 +112,8 @@ public record NodeMap(String title, String peak, String heat, String losses, boo
         return name.replaceFirst("\\..*\\.internal$", "");
     }
 
-    private static Map<String, Layout.NodeLoad> byName(Layout layout) {
-        Map<String, Layout.NodeLoad> nodes = new HashMap<>();
+    private static Map<String, ServiceLayout.NodeLoad> byName(ServiceLayout layout) {
+        Map<String, ServiceLayout.NodeLoad> nodes = new HashMap<>();
         layout.nodes().forEach(node -> nodes.put(node.name(), node));
         return nodes;
     }

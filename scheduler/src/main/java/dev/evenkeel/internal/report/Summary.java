@@ -1,7 +1,7 @@
 package dev.evenkeel.internal.report;
 
-import dev.evenkeel.internal.result.Layout;
 import dev.evenkeel.internal.result.Report;
+import dev.evenkeel.internal.result.ServiceLayout;
 import dev.evenkeel.internal.result.ServiceResult;
 import dev.evenkeel.internal.result.Steps;
 import dev.evenkeel.internal.result.Words;
@@ -24,8 +24,8 @@ final class Summary {
             return "No Service with a selector was found.";
         }
         ServiceResult worst = report.services().getFirst();
-        Layout now = worst.current();
-        Layout then = worst.outcome();
+        ServiceLayout now = worst.current();
+        ServiceLayout then = worst.outcome();
         if (worst.goesDark()) {
             return worst.key() + " would be left with no pod that serves.";
         }
@@ -103,7 +103,7 @@ final class Summary {
         return change(service, layout -> Words.peak(layout.peak()));
     }
 
-    private static String change(ServiceResult service, Function<Layout, String> measure) {
+    private static String change(ServiceResult service, Function<ServiceLayout, String> measure) {
         String before = measure.apply(service.current());
         String after = measure.apply(service.outcome());
         return before.equals(after) || before.equals("-") ? after : before + " → " + after;

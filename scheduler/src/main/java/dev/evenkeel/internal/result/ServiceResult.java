@@ -15,8 +15,8 @@ public record ServiceResult(
         String name,
         String split,
         String splitReason,
-        Layout current,
-        @Nullable Layout planned) {
+        ServiceLayout current,
+        @Nullable ServiceLayout planned) {
 
     /** Outages and dropped connections come before hot pods, and Services that placement cannot affect come last. */
     public static final Comparator<ServiceResult> WORST_FIRST = Comparator.comparing(ServiceResult::goesDark)
@@ -31,7 +31,7 @@ public record ServiceResult(
     }
 
     /** How things end: the planned layout if there is one. */
-    public Layout outcome() {
+    public ServiceLayout outcome() {
         return planned == null ? current : planned;
     }
 

@@ -2,6 +2,7 @@ package dev.evenkeel.internal.shape;
 
 import dev.evenkeel.internal.engine.Checks;
 import dev.evenkeel.internal.state.NodeSlot;
+import dev.evenkeel.internal.state.PodsByNode;
 import java.util.List;
 
 /**
@@ -13,10 +14,10 @@ import java.util.List;
  * @param pods how many to place
  */
 @SuppressWarnings("ArrayRecordComponent") // Never compared.
-public record Bounds(Tally home, Tally fixed, int[] capacity, int pods, int maxMoves) {
+public record Bounds(PodsByNode home, PodsByNode fixed, int[] capacity, int pods, int maxMoves) {
 
     /** For each node, the pods in {@code present} and as many more as the rules leave room for, up to {@code limit}. */
-    public static int[] capacity(List<NodeSlot> nodes, Checks checks, Tally present, int limit) {
+    public static int[] capacity(List<NodeSlot> nodes, Checks checks, PodsByNode present, int limit) {
         int[] capacity = new int[nodes.size()];
         for (NodeSlot node : nodes) {
             capacity[node.index()] = Math.min(limit, checks.room(node));

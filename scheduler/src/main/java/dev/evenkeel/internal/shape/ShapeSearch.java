@@ -3,7 +3,12 @@ package dev.evenkeel.internal.shape;
 import static java.util.Objects.requireNonNull;
 
 import dev.evenkeel.internal.engine.Checks;
+import dev.evenkeel.internal.rank.LayoutEvaluator;
+import dev.evenkeel.internal.rank.Level;
+import dev.evenkeel.internal.rank.Objective;
+import dev.evenkeel.internal.rank.Rank;
 import dev.evenkeel.internal.state.NodeSlot;
+import dev.evenkeel.internal.state.PodsByNode;
 import it.unimi.dsi.fastutil.ints.IntArrayList;
 import it.unimi.dsi.fastutil.ints.IntList;
 import java.util.ArrayList;
@@ -24,7 +29,7 @@ import org.jspecify.annotations.Nullable;
  * <p>Peak has wide plateaus: moving one pod seldom changes it, while opening or closing a node changes every share. So
  * the search is over which nodes are open. For one such choice each node's traffic is known, and the rest is exact:
  * deal out the pods with the fewest moves, then keep demanding a lower peak and dealing again, until nothing better can
- * follow. Small fields try every choice; large ones start from {@link Openings} and climb. Single-pod steps finish off.
+ * follow. With few nodes every choice is tried; with many the search starts from {@link OpenNodeHeuristics} and climbs. Single-pod steps finish off.
  *
  * <p>The search knows the hard rules only as each node's capacity. A shape that would be the best so far is first put to
  * {@code reachable}, which tries it against the rules themselves. Effort is counted, not timed, so results repeat.
@@ -36,21 +41,21 @@ public final class ShapeSearch {
     private static final long MAX_EFFORT = 20_000_000;
     private static final int LEVELS_TRIED = 3;
 
-    private final Field field;
-    private final Frame frame;
-    private final Filler filler;
+    private final NodeClasses classes;
+    private final LayoutEvaluator evaluator;
+    private final PodDealer dealer;
     private final Bounds bounds;
-    private final Predicate<Tally> reachable;
+    private final Predicate<PodsByNode> reachable;
     private final Set<IntList> refused = new HashSet<>();
-    private List<Filler.Style> styles = List.of(Filler.Style.FEWEST_MOVES, Filler.Style.EVEN_ZONES);
+    private List<PodDealer.Style> styles = List.of(PodDealer.Style.FEWEST_MOVES, PodDealer.Style.EVEN_ZONES);
     private int[] best = {};
     private @Nullable Rank bestRank;
     private long effort;
 
-    private ShapeSearch(Field field, Bounds bounds, Predicate<Tally> reachable) {
-        this.field = field;
-        this.frame = field.frame;
-        this.filler = new Filler(frame);
+    private ShapeSearch(NodeClasses classes, Bounds bounds, Predicate<PodsByNode> reachable) {
+        this.classes = classes;
+        this.evaluator = classes.evaluator;
+        this.dealer = new PodDealer(evaluator);
         this.bounds = bounds;
         this.reachable = reachable;
     }
@@ -65,38 +70,40 @@ public final class ShapeSearch {
             Bounds bounds,
             Checks checks,
             List<NodeSlot> nodes,
-            @Nullable Tally known,
-            Predicate<Tally> reachable) {
-        Field field = new Field(objective, bounds, checks, nodes, known == null ? new Tally() : known);
-        ShapeSearch search = new ShapeSearch(field, bounds, reachable);
+            @Nullable PodsByNode known,
+            Predicate<PodsByNode> reachable) {
+        NodeClasses classes =
+                new NodeClasses(objective, bounds, checks, nodes, known == null ? new PodsByNode() : known);
+        ShapeSearch search = new ShapeSearch(classes, bounds, reachable);
         if (known != null) {
-            search.best = field.frame.countsOf(known);
-            search.bestRank = field.frame.judge(search.best);
+            search.best = classes.evaluator.countsOf(known);
+            search.bestRank = classes.evaluator.judge(search.best);
         }
         search.run();
-        return Optional.ofNullable(search.bestRank).map(rank -> new Shape(field.frame.tallyOf(search.best), rank));
+        return Optional.ofNullable(search.bestRank)
+                .map(rank -> new Shape(classes.evaluator.layoutOf(search.best), rank));
     }
 
     private void run() {
         tryOpenings();
         if (!refused.isEmpty()) {
-            styles = List.of(Filler.Style.values());
+            styles = List.of(PodDealer.Style.values());
             effort = 0;
             tryOpenings();
         }
         effort = 0;
         while (bestRank != null && effort < MAX_EFFORT && stepOnePod()) {
-            explore(field.opened(best));
+            explore(classes.opened(best));
         }
     }
 
     private void tryOpenings() {
         double choices = 1;
-        for (Field.Kind kind : field.kinds) {
+        for (NodeClasses.Kind kind : classes.kinds) {
             choices *= kind.forced() ? 1 : Math.min(kind.nodes().size(), bounds.pods()) + 1;
         }
-        if (choices * frame.nodes.length <= EXHAUSTIVE_EFFORT) {
-            tryAll(new int[field.kinds.size()], 0, 0, 0);
+        if (choices * evaluator.nodes.length <= EXHAUSTIVE_EFFORT) {
+            tryAll(new int[classes.kinds.size()], 0, 0, 0);
         } else {
             tryPromising();
             climb();
@@ -109,10 +116,10 @@ public final class ShapeSearch {
             explore(open);
             return;
         }
-        IntList nodes = field.kinds.get(kind).nodes();
+        IntList nodes = classes.kinds.get(kind).nodes();
         int moves = leaving;
-        for (open[kind] = nodes.size(); open[kind] >= field.kinds.get(kind).fewestOpen(); open[kind]--) {
-            moves += open[kind] < nodes.size() ? frame.home[nodes.getInt(open[kind])] : 0;
+        for (open[kind] = nodes.size(); open[kind] >= classes.kinds.get(kind).fewestOpen(); open[kind]--) {
+            moves += open[kind] < nodes.size() ? evaluator.home[nodes.getInt(open[kind])] : 0;
             if (areTooMany(moves)) {
                 return;
             }
@@ -123,16 +130,16 @@ public final class ShapeSearch {
     }
 
     private void tryPromising() {
-        Openings openings = new Openings(field, bounds.pods());
+        OpenNodeHeuristics openings = new OpenNodeHeuristics(classes, bounds.pods());
         int pods = bounds.pods();
-        int lowest = Math.max(1, pods / Math.max(1, frame.nodes.length));
-        int nodeLimit = frame.objective.floor().nodeLimit();
+        int lowest = Math.max(1, pods / Math.max(1, evaluator.nodes.length));
+        int nodeLimit = evaluator.objective.floor().nodeLimit();
         int[] levels = IntStream.concat(IntStream.range(lowest, lowest + LEVELS_TRIED), IntStream.of(nodeLimit))
                 .filter(level -> level == lowest || level <= nodeLimit)
                 .distinct()
                 .toArray();
         List<IntList> orders = new ArrayList<>();
-        explore(field.opened(frame.home));
+        explore(classes.opened(evaluator.home));
         for (int level : levels) {
             for (IntList order : List.of(openings.order(level, true), openings.order(level, false))) {
                 explore(openings.first(order, pods / level));
@@ -157,7 +164,7 @@ public final class ShapeSearch {
             return false;
         }
         return bestRank == null
-                || (long) nodes * frame.objective.floor().nodeLimit() >= bounds.pods()
+                || (long) nodes * evaluator.objective.floor().nodeLimit() >= bounds.pods()
                 || bestRank.compareThrough(Level.ABOVE_NODE_LIMIT, new Rank()) > 0;
     }
 
@@ -165,9 +172,9 @@ public final class ShapeSearch {
     private void climb() {
         for (Rank before = null; bestRank != before && effort < MAX_EFFORT; ) {
             before = bestRank;
-            for (int closing = -1; closing < field.kinds.size(); closing++) {
-                for (int opening = -1; opening < field.kinds.size() && effort < MAX_EFFORT; opening++) {
-                    int[] open = field.opened(best);
+            for (int closing = -1; closing < classes.kinds.size(); closing++) {
+                for (int opening = -1; opening < classes.kinds.size() && effort < MAX_EFFORT; opening++) {
+                    int[] open = classes.opened(best);
                     if (closing != opening && shift(open, closing, -1) && shift(open, opening, 1)) {
                         explore(open);
                     }
@@ -181,27 +188,27 @@ public final class ShapeSearch {
             return true;
         }
         open[kind] += change;
-        return open[kind] >= field.kinds.get(kind).fewestOpen()
-                && open[kind] <= field.kinds.get(kind).nodes().size();
+        return open[kind] >= classes.kinds.get(kind).fewestOpen()
+                && open[kind] <= classes.kinds.get(kind).nodes().size();
     }
 
     /** Offers the best shapes that use exactly these nodes, from the fewest moves to the lowest peak. */
     private void explore(int[] open) {
-        int[] first = field.least.clone();
-        int[] most = field.least.clone();
+        int[] first = classes.least.clone();
+        int[] most = classes.least.clone();
         for (int kind = 0; kind < open.length; kind++) {
-            IntList nodes = field.kinds.get(kind).nodes();
+            IntList nodes = classes.kinds.get(kind).nodes();
             for (int i = 0; i < open[kind]; i++) {
                 int node = nodes.getInt(i);
                 first[node] = Math.max(1, first[node]);
-                most[node] = field.most[node];
+                most[node] = classes.most[node];
             }
         }
         if (isHopeless(first, most)) {
             return;
         }
-        for (Filler.Style style : styles) {
-            if (!descend(first.clone(), most, style) && style == Filler.Style.FEWEST_MOVES) {
+        for (PodDealer.Style style : styles) {
+            if (!descend(first.clone(), most, style) && style == PodDealer.Style.FEWEST_MOVES) {
                 return;
             }
         }
@@ -210,22 +217,22 @@ public final class ShapeSearch {
     /** Whether any shape within these counts would lose on the node limit or on moves alone. Most choices end here. */
     private boolean isHopeless(int[] least, int[] most) {
         effort += least.length;
-        int limit = keepsFloor() ? frame.objective.floor().nodeLimit() : Integer.MAX_VALUE;
+        int limit = keepsFloor() ? evaluator.objective.floor().nodeLimit() : Integer.MAX_VALUE;
         long room = 0;
         int leaving = 0;
         int displaced = bounds.home().total() - bounds.pods();
         for (int i = 0; i < least.length; i++) {
             int holds = Math.min(limit, most[i]);
             room += holds;
-            leaving += Math.max(0, frame.home[i] - holds);
-            displaced += Math.max(0, least[i] - frame.home[i]);
+            leaving += Math.max(0, evaluator.home[i] - holds);
+            displaced += Math.max(0, least[i] - evaluator.home[i]);
         }
         return room < bounds.pods() || areTooMany(Math.max(leaving, displaced));
     }
 
     private boolean areTooMany(int moves) {
         return moves > bounds.maxMoves()
-                || (keepsFloor() && requireNonNull(bestRank).beatsEven(moves, frame.objective.costOf(moves)));
+                || (keepsFloor() && requireNonNull(bestRank).beatsEven(moves, evaluator.objective.costOf(moves)));
     }
 
     private boolean keepsFloor() {
@@ -233,18 +240,18 @@ public final class ShapeSearch {
     }
 
     /** Returns false if even the first deal shows that these nodes cannot beat the best so far. */
-    private boolean descend(int[] least, int[] most, Filler.Style style) {
+    private boolean descend(int[] least, int[] most, PodDealer.Style style) {
         for (boolean promising = false; ; promising = true) {
             effort += least.length + bounds.pods();
-            int[] pods = filler.fill(least, most, bounds.pods(), style);
+            int[] pods = dealer.fill(least, most, bounds.pods(), style);
             if (pods == null) {
                 return promising;
             }
-            Rank rank = frame.judge(pods);
+            Rank rank = evaluator.judge(pods);
             if (bestRank != null && rank.ifEven().compareThrough(Level.MOVES, bestRank) > 0) {
                 return promising;
             }
-            boolean canBeLower = frame.raiseToBeat(rank.peak(), pods, least);
+            boolean canBeLower = evaluator.raiseToBeat(rank.peak(), pods, least);
             offer(pods, rank);
             if (!canBeLower || effort > MAX_EFFORT) {
                 return true;
@@ -257,9 +264,9 @@ public final class ShapeSearch {
         int[] pods = best.clone();
         Map<List<Integer>, IntList> sorts = new LinkedHashMap<>();
         for (int i = 0; i < pods.length; i++) {
-            if (field.kindOf[i] >= 0) {
+            if (classes.kindOf[i] >= 0) {
                 sorts.computeIfAbsent(
-                                List.of(field.kindOf[i], pods[i], Integer.signum(pods[i] - frame.home[i])),
+                                List.of(classes.kindOf[i], pods[i], Integer.signum(pods[i] - evaluator.home[i])),
                                 unused -> new IntArrayList())
                         .add(i);
             }
@@ -268,11 +275,14 @@ public final class ShapeSearch {
             int from = donors.getInt(donors.size() - 1);
             for (IntList receivers : sorts.values()) {
                 int to = receivers.getInt(0);
-                if (from != to && pods[from] > field.least[from] && pods[to] < field.most[to] && effort < MAX_EFFORT) {
+                if (from != to
+                        && pods[from] > classes.least[from]
+                        && pods[to] < classes.most[to]
+                        && effort < MAX_EFFORT) {
                     pods[from]--;
                     pods[to]++;
                     effort += pods.length;
-                    if (offer(pods, frame.judge(pods))) {
+                    if (offer(pods, evaluator.judge(pods))) {
                         return true;
                     }
                     pods[from]++;
@@ -290,7 +300,7 @@ public final class ShapeSearch {
             return false;
         }
         effort += 10L * bounds.pods();
-        if (!reachable.test(frame.tallyOf(pods))) {
+        if (!reachable.test(evaluator.layoutOf(pods))) {
             refused.add(new IntArrayList(pods));
             return false;
         }

@@ -1,4 +1,4 @@
-/** What "best" means for one workload, the search for its best shape, and the scorer that steers single pods there. */
+/** The search for a workload's best shape. */
 @NullMarked
 package dev.evenkeel.internal.shape;
 

@@ -4,35 +4,35 @@ import static java.util.Objects.requireNonNull;
 
 import ai.timefold.solver.core.api.score.BendableScore;
 import ai.timefold.solver.core.api.score.calculator.IncrementalScoreCalculator;
-import dev.evenkeel.internal.plan.Board;
+import dev.evenkeel.internal.plan.PlanState;
 import org.jspecify.annotations.Nullable;
 
-/** Mirrors each change on the board, whose counts and rules are the scheduler's own. */
-public final class IncrementalScore implements IncrementalScoreCalculator<Layout, BendableScore> {
-    private @Nullable Layout layout;
+/** Mirrors each change on the plan, whose counts and rules are the scheduler's own. */
+public final class IncrementalScore implements IncrementalScoreCalculator<PlanSolution, BendableScore> {
+    private @Nullable PlanSolution layout;
 
     @Override
-    public void resetWorkingSolution(Layout layout) {
+    public void resetWorkingSolution(PlanSolution layout) {
         this.layout = layout;
     }
 
     @Override
     public void beforeVariableChanged(Object entity, String variableName) {
-        // The board knows where the piece was.
+        // The plan knows where the pod was.
     }
 
     @Override
     public void afterVariableChanged(Object entity, String variableName) {
-        Assignment assignment = (Assignment) entity;
-        board().move(board().pieces().get(assignment.getPiece()), assignment.getNode());
+        PodEntity assignment = (PodEntity) entity;
+        plan().move(plan().pods().get(assignment.getPod()), assignment.getNode());
     }
 
     @Override
     public BendableScore calculateScore() {
-        return Layout.scoreOf(board().standing());
+        return PlanSolution.scoreOf(plan().cost());
     }
 
-    private Board board() {
-        return requireNonNull(layout).board();
+    private PlanState plan() {
+        return requireNonNull(layout).plan();
     }
 }

@@ -12,16 +12,16 @@ import ai.timefold.solver.core.config.score.director.ScoreDirectorFactoryConfig;
 import ai.timefold.solver.core.config.solver.EnvironmentMode;
 import ai.timefold.solver.core.config.solver.SolverConfig;
 import ai.timefold.solver.core.config.solver.termination.TerminationConfig;
-import dev.evenkeel.internal.plan.Board;
-import dev.evenkeel.internal.plan.Contest;
+import dev.evenkeel.internal.plan.Contention;
 import dev.evenkeel.internal.plan.Neighbourhood;
-import dev.evenkeel.internal.plan.Standing;
-import dev.evenkeel.internal.shape.Level;
+import dev.evenkeel.internal.plan.PlanCost;
+import dev.evenkeel.internal.plan.PlanState;
+import dev.evenkeel.internal.rank.Level;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.BooleanSupplier;
 
-/** One Timefold run, which settles the contest between workloads for room and for the move budget. */
+/** One Timefold run, which settles the contention among workloads for room and for the move budget. */
 final class LocalSearch {
     /** Steps without a better plan before giving up. Counting steps, not time, keeps a seeded run repeatable. */
     private static final int PATIENCE = 20;
@@ -39,39 +39,44 @@ final class LocalSearch {
 
     private LocalSearch() {}
 
-    /** Leaves the board at the best layout found. */
+    /** Leaves the plan at the best layout found. */
     static void improve(
-            Board board, Contest contest, long seed, boolean asserting, BooleanSupplier stop, Runnable improved) {
-        Solver<Layout> solver =
-                SolverFactory.<Layout>create(config(contest, seed, asserting)).buildSolver();
+            PlanState plan,
+            Contention contention,
+            long seed,
+            boolean asserting,
+            BooleanSupplier stop,
+            Runnable improved) {
+        Solver<PlanSolution> solver = SolverFactory.<PlanSolution>create(config(contention, seed, asserting))
+                .buildSolver();
         solver.addEventListener(event -> improved.run());
-        Neighbourhood neighbourhood = new Neighbourhood(board, contest);
-        Layout start = Layout.of(board, random -> {
-            if (stop.getAsBoolean() || contest.contenders() == 0) {
+        Neighbourhood neighbourhood = new Neighbourhood(plan, contention);
+        PlanSolution start = PlanSolution.of(plan, random -> {
+            if (stop.getAsBoolean() || contention.contenders() == 0) {
                 solver.terminateEarly();
                 return List.of();
             }
             return neighbourhood.propose(random);
         });
-        solver.solve(start).board();
+        solver.solve(start).plan();
     }
 
-    private static SolverConfig config(Contest contest, long seed, boolean asserting) {
+    private static SolverConfig config(Contention contention, long seed, boolean asserting) {
         ScoreDirectorFactoryConfig score =
                 new ScoreDirectorFactoryConfig().withIncrementalScoreCalculatorClass(IncrementalScore.class);
         if (asserting) {
             score.setAssertionScoreDirectorFactory(
                     new ScoreDirectorFactoryConfig().withEasyScoreCalculatorClass(FromScratchScore.class));
         }
-        int patience = PATIENCE + PATIENCE_PER_CONTENDER * contest.contenders();
+        int patience = PATIENCE + PATIENCE_PER_CONTENDER * contention.contenders();
         LocalSearchPhaseConfig climbing = phase(
                 new LocalSearchAcceptorConfig().withAcceptorTypeList(List.of(AcceptorType.HILL_CLIMBING)), patience);
         LocalSearchPhaseConfig annealing = phase(
                 new LocalSearchAcceptorConfig().withSimulatedAnnealingStartingTemperature(temperature()),
                 ANNEALING_PATIENCE_FACTOR * patience);
         return new SolverConfig()
-                .withSolutionClass(Layout.class)
-                .withEntityClasses(Assignment.class)
+                .withSolutionClass(PlanSolution.class)
+                .withEntityClasses(PodEntity.class)
                 .withEnvironmentMode(asserting ? EnvironmentMode.FULL_ASSERT : EnvironmentMode.NO_ASSERT)
                 .withRandomSeed(seed)
                 .withScoreDirectorFactory(score)
@@ -88,9 +93,9 @@ final class LocalSearch {
 
     /** Nothing above the peak is ever given up. The temperature falls as patience runs out, and is back at each gain. */
     private static String temperature() {
-        long[] soft = new long[Standing.SOFT_LEVELS];
+        long[] soft = new long[PlanCost.SOFT_LEVELS];
         soft[Level.NET_PEAK.ordinal()] = PEAK_TEMPERATURE;
         Arrays.fill(soft, Level.MOVES.ordinal(), soft.length, TIE_TEMPERATURE);
-        return BendableScore.of(new long[Standing.HARD_LEVELS], soft).toString();
+        return BendableScore.of(new long[PlanCost.HARD_LEVELS], soft).toString();
     }
 }

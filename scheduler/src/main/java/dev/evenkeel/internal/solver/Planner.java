@@ -2,14 +2,14 @@ package dev.evenkeel.internal.solver;
 
 import dev.evenkeel.api.ClusterObject;
 import dev.evenkeel.internal.engine.Plugins;
-import dev.evenkeel.internal.plan.Board;
-import dev.evenkeel.internal.plan.Contest;
-import dev.evenkeel.internal.plan.FirstPlan;
+import dev.evenkeel.internal.plan.Contention;
+import dev.evenkeel.internal.plan.GreedyPlan;
 import dev.evenkeel.internal.plan.Monitor;
 import dev.evenkeel.internal.plan.Plan;
+import dev.evenkeel.internal.plan.PlanCost;
 import dev.evenkeel.internal.plan.PlanOptions;
+import dev.evenkeel.internal.plan.PlanState;
 import dev.evenkeel.internal.plan.PlanWriter;
-import dev.evenkeel.internal.plan.Standing;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;
@@ -30,7 +30,7 @@ public final class Planner {
     private final PlanOptions options;
     private final Monitor monitor;
     private final long started = System.nanoTime();
-    private final Board board;
+    private final PlanState plan;
     private boolean cutShort;
 
     private String stage = "";
@@ -40,7 +40,7 @@ public final class Planner {
     private Planner(List<ClusterObject> objects, Plugins plugins, PlanOptions options, Monitor monitor) {
         this.options = options;
         this.monitor = monitor;
-        this.board = new Board(objects, plugins, options);
+        this.plan = new PlanState(objects, plugins, options);
     }
 
     public static Plan plan(List<ClusterObject> objects, Plugins plugins, PlanOptions options, Monitor monitor) {
@@ -54,15 +54,15 @@ public final class Planner {
 
     private Plan run(Effort effort) {
         begin("placing pods");
-        new FirstPlan(board).placePending();
-        board.fixLimits();
+        new GreedyPlan(plan).placePending();
+        plan.fixLimits();
         untilLimitsHold(() -> {
             reshapeEach();
             if (effort != Effort.ONE_AT_A_TIME && !shouldStop()) {
                 solve(effort == Effort.SOLVE_ASSERTING);
             }
         });
-        return PlanWriter.write(board, !cutShort);
+        return PlanWriter.write(plan, !cutShort);
     }
 
     /**
@@ -70,31 +70,31 @@ public final class Planner {
      * come to rest, this keeps the layout that stands best under the limits that it gives rise to itself.
      */
     private void untilLimitsHold(Runnable round) {
-        int[] bestLayout = board.layout();
-        Standing best = board.standing();
+        int[] bestLayout = plan.layout();
+        PlanCost best = plan.cost();
         for (int rounds = 0; rounds < MAX_ROUNDS && !shouldStop(); rounds++) {
-            int[] before = board.layout();
+            int[] before = plan.layout();
             round.run();
-            if (Arrays.equals(before, board.layout()) || !board.fixLimits()) {
+            if (Arrays.equals(before, plan.layout()) || !plan.fixLimits()) {
                 return;
             }
 
-            if (board.standing().compareTo(best) < 0) {
-                best = board.standing();
-                bestLayout = board.layout();
+            if (plan.cost().compareTo(best) < 0) {
+                best = plan.cost();
+                bestLayout = plan.layout();
             }
         }
-        if (!Arrays.equals(bestLayout, board.layout())) {
-            board.restore(bestLayout);
-            board.fixLimits();
+        if (!Arrays.equals(bestLayout, plan.layout())) {
+            plan.restore(bestLayout);
+            plan.fixLimits();
         }
     }
 
     private void reshapeEach() {
         begin("shaping workloads");
 
-        new FirstPlan(board).reshapeEach(() -> {
-            moves = board.moves();
+        new GreedyPlan(plan).reshapeEach(() -> {
+            moves = plan.moves();
             return shouldStop();
         });
     }
@@ -102,9 +102,9 @@ public final class Planner {
     private void solve(boolean asserting) {
 
         begin("solving");
-        Contest contest = new Contest(board, this::shouldStop);
-        if (contest.contenders() > 0) {
-            LocalSearch.improve(board, contest, options.seed(), asserting, this::shouldStop, this::noteBest);
+        Contention contention = new Contention(plan, this::shouldStop);
+        if (contention.contenders() > 0) {
+            LocalSearch.improve(plan, contention, options.seed(), asserting, this::shouldStop, this::noteBest);
         }
     }
 
@@ -115,8 +115,8 @@ public final class Planner {
     }
 
     private void noteBest() {
-        moves = board.moves();
-        unplaced = board.unplaced();
+        moves = plan.moves();
+        unplaced = plan.unplaced();
     }
 
     private boolean shouldStop() {

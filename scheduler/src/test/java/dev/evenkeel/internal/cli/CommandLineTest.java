@@ -1,8 +1,8 @@
 package dev.evenkeel.internal.cli;
 
-import static dev.evenkeel.internal.cli.Scene.DRAINS;
-import static dev.evenkeel.internal.cli.Scene.LOCAL_BALANCER;
-import static dev.evenkeel.internal.cli.Scene.ZONE;
+import static dev.evenkeel.internal.cli.ClusterYaml.DRAINS;
+import static dev.evenkeel.internal.cli.ClusterYaml.LOCAL_BALANCER;
+import static dev.evenkeel.internal.cli.ClusterYaml.ZONE;
 import static java.nio.file.Files.writeString;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -16,7 +16,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 import tools.jackson.databind.JsonNode;
 
 class CommandLineTest {
-    private final Scene uneven = Scene.withNodes(3).gateway(2, 1);
+    private final ClusterYaml uneven = ClusterYaml.withNodes(3).gateway(2, 1);
 
     @Test
     void anAuditListsEveryServiceWithASelectorAndNoPlan() {
@@ -57,7 +57,7 @@ class CommandLineTest {
 
     @Test
     void aPodWithNowhereToGoFailsTheErrorGate() {
-        Scene full = new Scene().nodeWithSlots(1).deployment("gw", 2, DRAINS);
+        ClusterYaml full = new ClusterYaml().nodeWithSlots(1).deployment("gw", 2, DRAINS);
 
         assertThat(full.plan().status()).isZero();
         assertThat(full.plan("--fail-on", "error").err()).contains("unschedulable on Deployment/edge/gw");
@@ -67,7 +67,7 @@ class CommandLineTest {
     void aNamespaceLimitsWhatIsReportedAndNotWhatIsCounted() {
         String neighbour = "{apiVersion: v1, kind: Pod, metadata: {name: big, namespace: other}, spec: {nodeName: n3, "
                 + DRAINS + "}}";
-        Scene scene = Scene.withNodes(2).nodeWithSlots(1).gateway(2, 1);
+        ClusterYaml scene = ClusterYaml.withNodes(2).nodeWithSlots(1).gateway(2, 1);
 
         assertThat(scene.plan("-n", "edge").list("moves")).hasSize(1);
         assertThat(scene.plan("-n", "other").list("moves")).isEmpty();
@@ -81,9 +81,9 @@ class CommandLineTest {
     void aPolicyFileIsLaidOverTheInput(@TempDir Path folder) throws IOException {
         Path policy = writeString(
                 folder.resolve("policy.yaml"),
-                new Scene().policy("gw", "traffic: {split: per-pod}").yaml());
-        Path notAPolicy =
-                writeString(folder.resolve("nodes.yaml"), Scene.withNodes(1).yaml());
+                new ClusterYaml().policy("gw", "traffic: {split: per-pod}").yaml());
+        Path notAPolicy = writeString(
+                folder.resolve("nodes.yaml"), ClusterYaml.withNodes(1).yaml());
 
         assertThat(uneven.audit("--policy", policy.toString()).peak("gw", "current"))
                 .isEqualTo(1.0);
@@ -92,7 +92,7 @@ class CommandLineTest {
 
     @Test
     void explainGivesEveryRulesVerdictOnEveryNode() {
-        Run explain = Scene.withNodes(2)
+        Run explain = ClusterYaml.withNodes(2)
                 .node(ZONE + ": a", 0, "taints: [{key: gpu, effect: NoSchedule}]")
                 .service("gw", "", LOCAL_BALANCER)
                 .running("gw", DRAINS, 2)
@@ -109,7 +109,7 @@ class CommandLineTest {
 
     @Test
     void explainTakesAWorkloadsNameForAPodThatIsYetToCome() {
-        Scene scene = Scene.withNodes(2).deployment("gw", 2, DRAINS);
+        ClusterYaml scene = ClusterYaml.withNodes(2).deployment("gw", 2, DRAINS);
         String planned = scene.plan().texts("placements", "pod").getFirst();
 
         assertThat(scene.explain("edge/gw").texts("nodes", "feasible")).containsExactly("true", "true");

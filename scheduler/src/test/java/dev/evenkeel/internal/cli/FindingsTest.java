@@ -1,9 +1,9 @@
 package dev.evenkeel.internal.cli;
 
-import static dev.evenkeel.internal.cli.Scene.DRAINS;
-import static dev.evenkeel.internal.cli.Scene.LOCAL_BALANCER;
-import static dev.evenkeel.internal.cli.Scene.STOPS_AT_ONCE;
-import static dev.evenkeel.internal.cli.Scene.ZONE;
+import static dev.evenkeel.internal.cli.ClusterYaml.DRAINS;
+import static dev.evenkeel.internal.cli.ClusterYaml.LOCAL_BALANCER;
+import static dev.evenkeel.internal.cli.ClusterYaml.STOPS_AT_ONCE;
+import static dev.evenkeel.internal.cli.ClusterYaml.ZONE;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.evenkeel.internal.result.Finding;
@@ -23,7 +23,7 @@ class FindingsTest {
 
     @Test
     void aHealthyClusterHasNone() {
-        Scene scene = new Scene().nodes(1, "a").nodes(1, "b").gateway(2, 2);
+        ClusterYaml scene = new ClusterYaml().nodes(1, "a").nodes(1, "b").gateway(2, 2);
 
         assertThat(scene.audit().codes()).isEmpty();
         assertThat(scene.plan().codes()).isEmpty();
@@ -31,7 +31,7 @@ class FindingsTest {
 
     @Test
     void aMoveThatEmptiesANodeIsUnsafeWithoutADrain() {
-        Run plan = Scene.withNodes(3)
+        Run plan = ClusterYaml.withNodes(3)
                 .service("gw", "", LOCAL_BALANCER)
                 .running("gw", STOPS_AT_ONCE, 2, 1, 1)
                 .plan();
@@ -43,7 +43,7 @@ class FindingsTest {
 
     @Test
     void aGracePeriodCutsALongHookShort() {
-        Run audit = Scene.withNodes(1)
+        Run audit = ClusterYaml.withNodes(1)
                 .service("gw", "", LOCAL_BALANCER)
                 .running("gw", DRAINS.replace("150", "5"), 1)
                 .audit();
@@ -54,7 +54,7 @@ class FindingsTest {
 
     @Test
     void manifestsWithoutNodesStillGetTheirFindings() {
-        Run audit = new Scene()
+        Run audit = new ClusterYaml()
                 .service("agent", "", LOCAL_BALANCER)
                 .controller("DaemonSet", "agent", "app: agent", "", STOPS_AT_ONCE)
                 .deployment("web", 2, DRAINS + ", nodeSelector: {" + ZONE + ": a}")
@@ -88,7 +88,7 @@ class FindingsTest {
 
     @Test
     void podsOnAnExcludedNodeGetNothing() {
-        Run audit = Scene.withNodes(1)
+        Run audit = ClusterYaml.withNodes(1)
                 .node(ZONE + ": a, node.kubernetes.io/exclude-from-external-load-balancers: ''", 110, "")
                 .gateway(1, 1)
                 .audit();
@@ -99,7 +99,8 @@ class FindingsTest {
 
     @Test
     void podsInOneZoneAreToldApartFromPodsConfinedToIt() {
-        Scene scene = new Scene().node(ZONE + ": a, pool: edge", 110, "").nodes(1, "b");
+        ClusterYaml scene =
+                new ClusterYaml().node(ZONE + ": a, pool: edge", 110, "").nodes(1, "b");
         scene.gateway(2).running("pooled", DRAINS + ", nodeSelector: {pool: edge}", 2);
 
         assertThat(scene.audit().texts("findings", "message"))
@@ -111,17 +112,18 @@ class FindingsTest {
 
     @Test
     void replicasOnOneNodeAreNotedOnlyIfThereIsAnother() {
-        assertThat(Scene.withNodes(2).running("dns", DRAINS, 2).audit().message("shared-node"))
+        assertThat(ClusterYaml.withNodes(2).running("dns", DRAINS, 2).audit().message("shared-node"))
                 .contains("All 2 pods are on n1");
-        assertThat(Scene.withNodes(1).running("dns", DRAINS, 2).audit().codes()).doesNotContain("shared-node");
+        assertThat(ClusterYaml.withNodes(1).running("dns", DRAINS, 2).audit().codes())
+                .doesNotContain("shared-node");
     }
 
     @Test
     void whatEvenkeelCannotHonourIsNamed() {
-        Run claims = Scene.withNodes(1)
+        Run claims = ClusterYaml.withNodes(1)
                 .deployment("gpu", 1, DRAINS + ", resourceClaims: [{name: gpu, resourceClaimTemplateName: gpu}]")
                 .audit();
-        Run split = Scene.withNodes(1)
+        Run split = ClusterYaml.withNodes(1)
                 .service("gw", "evenkeel.dev/traffic-split: pernode", "")
                 .audit();
 
@@ -131,9 +133,10 @@ class FindingsTest {
 
     @Test
     void aPolicyThatIsShadowedIsNamed() {
-        String shadowed = new Scene().policy("gw", "maxPodsPerNode: 1").yaml().replace("name: gw", "name: other");
+        String shadowed =
+                new ClusterYaml().policy("gw", "maxPodsPerNode: 1").yaml().replace("name: gw", "name: other");
 
-        Run audit = Scene.withNodes(1)
+        Run audit = ClusterYaml.withNodes(1)
                 .gateway(1)
                 .policy("gw", "")
                 .add(shadowed.substring(4))
@@ -167,7 +170,7 @@ class FindingsTest {
     @Test
     void runningPodsThatBreakAPolicyAreNamed() {
         String onePerZone = "antiAffinity: {topologyKey: " + ZONE + "}";
-        Scene oneCrowded = new Scene().nodes(2, "a").nodes(1, "b").gateway(1, 1, 1);
+        ClusterYaml oneCrowded = new ClusterYaml().nodes(2, "a").nodes(1, "b").gateway(1, 1, 1);
 
         assertThat(oneCrowded.policy("gw", onePerZone).audit().message("policy-broken"))
                 .contains("several run in a.");
@@ -176,22 +179,22 @@ class FindingsTest {
 
     @Test
     void aPlanThatRaisesThePeakSaysWhatItBuys() {
-        Run plan = Scene.withNodes(4).gateway(10, 10, 10).plan();
+        Run plan = ClusterYaml.withNodes(4).gateway(10, 10, 10).plan();
 
         assertThat(plan.message("peak-cost")).contains("from 1.00 to 1.07", "27% of them (today 33%)");
     }
 
     @Test
     void aClaimThatTheDumpLacksIsBlamedOnTheDump() {
-        Run plan = Scene.withNodes(1)
+        Run plan = ClusterYaml.withNodes(1)
                 .deployment("db", 1, DRAINS + ", volumes: [{name: data, persistentVolumeClaim: {claimName: data}}]")
                 .plan();
 
         assertThat(plan.fix("unschedulable")).contains("kubectl get persistentvolumeclaims");
     }
 
-    private static Scene twoZones() {
-        return new Scene().nodes(1, "a").nodes(1, "b").gateway(1, 1);
+    private static ClusterYaml twoZones() {
+        return new ClusterYaml().nodes(1, "a").nodes(1, "b").gateway(1, 1);
     }
 
     /** The advice is arithmetic of its own, so it is held to what the planner really reaches. */
@@ -200,7 +203,7 @@ class FindingsTest {
         Random random = new Random(7);
         int advised = 0;
         for (int round = 0; round < 60; round++) {
-            Scene scene = new Scene();
+            ClusterYaml scene = new ClusterYaml();
             for (int zone = random.nextInt(3); zone >= 0; zone--) {
                 scene.nodes(1 + random.nextInt(4), "z" + zone);
             }
@@ -230,7 +233,7 @@ class FindingsTest {
                         .toList());
     }
 
-    private static Scene behindIpTargets() {
-        return Scene.withNodes(1).service("gw", IP_TARGETS, "type: LoadBalancer");
+    private static ClusterYaml behindIpTargets() {
+        return ClusterYaml.withNodes(1).service("gw", IP_TARGETS, "type: LoadBalancer");
     }
 }

@@ -1,9 +1,9 @@
 package dev.evenkeel.internal.cli;
 
-import static dev.evenkeel.internal.cli.Scene.DRAINS;
-import static dev.evenkeel.internal.cli.Scene.HOSTNAME;
-import static dev.evenkeel.internal.cli.Scene.LOCAL_BALANCER;
-import static dev.evenkeel.internal.cli.Scene.ZONE;
+import static dev.evenkeel.internal.cli.ClusterYaml.DRAINS;
+import static dev.evenkeel.internal.cli.ClusterYaml.HOSTNAME;
+import static dev.evenkeel.internal.cli.ClusterYaml.LOCAL_BALANCER;
+import static dev.evenkeel.internal.cli.ClusterYaml.ZONE;
 import static java.nio.file.Files.writeString;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -16,7 +16,8 @@ import org.junit.jupiter.api.io.TempDir;
 class ManifestScenariosTest {
     private static final String BETA_ZONE = "failure-domain.beta.kubernetes.io/zone";
     private static final String PINNED = DRAINS + ", nodeSelector: {" + BETA_ZONE + ": zone1}";
-    private static final String ONE_PER_NODE = DRAINS + ", affinity: {" + Scene.antiAffinity("gw", HOSTNAME) + "}";
+    private static final String ONE_PER_NODE =
+            DRAINS + ", affinity: {" + ClusterYaml.antiAffinity("gw", HOSTNAME) + "}";
     private static final String ONE_PER_ZONE = "antiAffinity: {topologyKey: " + ZONE + "}";
     private static final String NEG = "cloud.google.com/neg: '{\"ingress\": true}'";
 
@@ -37,7 +38,8 @@ class ManifestScenariosTest {
 
     @Test
     void aPodOnEveryNodeWithAntiAffinityCannotRollOut() {
-        Run audit = Scene.withNodes(3).running("gw", ONE_PER_NODE, 1, 1, 1).audit();
+        Run audit =
+                ClusterYaml.withNodes(3).running("gw", ONE_PER_NODE, 1, 1, 1).audit();
 
         assertThat(audit.finding("rollout-deadlock").get("object").asString()).isEqualTo("Deployment/edge/gw");
         assertThat(audit.fix("rollout-deadlock"))
@@ -47,7 +49,7 @@ class ManifestScenariosTest {
     @Test
     void eachOfferedFixEndsTheDeadlock() {
         String perRevision = ONE_PER_NODE.replace("topologyKey:", "matchLabelKeys: [pod-template-hash], topologyKey:");
-        Scene unavailable = Scene.withNodes(3)
+        ClusterYaml unavailable = ClusterYaml.withNodes(3)
                 .controller(
                         "Deployment",
                         "gw",
@@ -55,11 +57,20 @@ class ManifestScenariosTest {
                         "replicas: 3, strategy: {rollingUpdate: {maxUnavailable: 1}}",
                         ONE_PER_NODE);
 
-        assertThat(Scene.withNodes(3).deployment("gw", 3, ONE_PER_NODE).audit().codes())
+        assertThat(ClusterYaml.withNodes(3)
+                        .deployment("gw", 3, ONE_PER_NODE)
+                        .audit()
+                        .codes())
                 .contains("rollout-deadlock");
-        assertThat(Scene.withNodes(3).deployment("gw", 3, perRevision).audit().codes())
+        assertThat(ClusterYaml.withNodes(3)
+                        .deployment("gw", 3, perRevision)
+                        .audit()
+                        .codes())
                 .doesNotContain("rollout-deadlock");
-        assertThat(Scene.withNodes(4).deployment("gw", 3, ONE_PER_NODE).audit().codes())
+        assertThat(ClusterYaml.withNodes(4)
+                        .deployment("gw", 3, ONE_PER_NODE)
+                        .audit()
+                        .codes())
                 .doesNotContain("rollout-deadlock");
         assertThat(unavailable.audit().codes()).doesNotContain("rollout-deadlock");
     }
@@ -68,7 +79,10 @@ class ManifestScenariosTest {
     void hostPortsAndPoliciesDeadlockARolloutToo() {
         String hostPort = "containers: [{name: main, image: app, ports: [{containerPort: 80, hostPort: 80}]}]";
 
-        assertThat(Scene.withNodes(2).running("gw", hostPort, 1, 1).audit().message("rollout-deadlock"))
+        assertThat(ClusterYaml.withNodes(2)
+                        .running("gw", hostPort, 1, 1)
+                        .audit()
+                        .message("rollout-deadlock"))
                 .contains("host port 80");
         assertThat(twoZones()
                         .running("gw", DRAINS, 1, 0, 1)
@@ -80,7 +94,7 @@ class ManifestScenariosTest {
 
     @Test
     void aSelectorThatPinsOneZoneIsNamed() {
-        Scene scene = twoZones().service("gw", "", LOCAL_BALANCER).deployment("gw", 2, PINNED);
+        ClusterYaml scene = twoZones().service("gw", "", LOCAL_BALANCER).deployment("gw", 2, PINNED);
 
         assertThat(scene.audit().message("single-zone")).contains("nodeSelector", BETA_ZONE + "=zone1");
         assertThat(scene.plan().message("single-zone")).contains("nodeSelector", BETA_ZONE + "=zone1");
@@ -119,9 +133,9 @@ class ManifestScenariosTest {
     @Test
     void podsThatNeedAStoreAndShunEachOtherFitOnlyBesideOne() {
         String affinity = ", affinity: {%s, podAffinity: %s}"
-                .formatted(Scene.antiAffinity("gw", HOSTNAME), Scene.required("store", HOSTNAME));
+                .formatted(ClusterYaml.antiAffinity("gw", HOSTNAME), ClusterYaml.required("store", HOSTNAME));
 
-        Run plan = Scene.withNodes(4)
+        Run plan = ClusterYaml.withNodes(4)
                 .running("store", DRAINS, 0, 1, 0, 1)
                 .service("gw", "", LOCAL_BALANCER)
                 .deployment("gw", 3, DRAINS + affinity)
@@ -146,8 +160,8 @@ class ManifestScenariosTest {
 
     @Test
     void anEmptyNamespaceIsDefaultAndAnOldApiVersionIsRead() {
-        Run plan = Scene.withNodes(2)
-                .add(HAND_TYPED.formatted("extensions/v1beta1", Scene.STOPS_AT_ONCE))
+        Run plan = ClusterYaml.withNodes(2)
+                .add(HAND_TYPED.formatted("extensions/v1beta1", ClusterYaml.STOPS_AT_ONCE))
                 .plan();
 
         assertThat(plan.texts("placements", "namespace")).containsExactly("default", "default");
@@ -172,8 +186,8 @@ class ManifestScenariosTest {
         assertThat(behindNeg("{sleep: {seconds: 40}}").audit().codes()).doesNotContain("drain-too-short");
     }
 
-    private static Scene behindNeg(String preStop) {
-        return Scene.withNodes(2)
+    private static ClusterYaml behindNeg(String preStop) {
+        return ClusterYaml.withNodes(2)
                 .service("gw", NEG, "")
                 .running(
                         "gw",
@@ -184,8 +198,8 @@ class ManifestScenariosTest {
                 .policy("gw", "traffic: {fallSeconds: 40}");
     }
 
-    private static Scene twoZones() {
-        Scene scene = new Scene();
+    private static ClusterYaml twoZones() {
+        ClusterYaml scene = new ClusterYaml();
         for (String zone : new String[] {"zone1", "zone1", "zone2", "zone2"}) {
             scene.node(BETA_ZONE + ": " + zone, 110, "");
         }

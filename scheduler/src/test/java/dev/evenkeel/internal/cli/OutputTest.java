@@ -1,9 +1,9 @@
 package dev.evenkeel.internal.cli;
 
-import static dev.evenkeel.internal.cli.Scene.DRAINS;
-import static dev.evenkeel.internal.cli.Scene.LOCAL_BALANCER;
-import static dev.evenkeel.internal.cli.Scene.STOPS_AT_ONCE;
-import static dev.evenkeel.internal.cli.Scene.ZONE;
+import static dev.evenkeel.internal.cli.ClusterYaml.DRAINS;
+import static dev.evenkeel.internal.cli.ClusterYaml.LOCAL_BALANCER;
+import static dev.evenkeel.internal.cli.ClusterYaml.STOPS_AT_ONCE;
+import static dev.evenkeel.internal.cli.ClusterYaml.ZONE;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.stream.IntStream;
@@ -36,7 +36,7 @@ class OutputTest {
 
     @Test
     void theTableLeadsWithTheWorstServiceAndDrawsSharesToScale() {
-        String table = Scene.withNodes(2)
+        String table = ClusterYaml.withNodes(2)
                 .service("aaa", "", LOCAL_BALANCER)
                 .running("aaa", DRAINS, 1, 1)
                 .gateway(2, 1)
@@ -53,7 +53,7 @@ class OutputTest {
 
     @Test
     void theTableStaysShortForManyServicesAndNodesUnlessAskedForAll() {
-        Scene scene = Scene.withNodes(40);
+        ClusterYaml scene = ClusterYaml.withNodes(40);
         for (int i = 0; i < 100; i++) {
             scene.service("s" + i, "", LOCAL_BALANCER).running("s" + i, STOPS_AT_ONCE, 2, 1);
         }
@@ -70,7 +70,7 @@ class OutputTest {
 
     @Test
     void onlyTheFirstCutOffNodesAreNamedAndAllAreCounted() {
-        Scene scene = Scene.withNodes(150)
+        ClusterYaml scene = ClusterYaml.withNodes(150)
                 .service("gw", "", "internalTrafficPolicy: Local")
                 .running("gw", DRAINS, 1);
 
@@ -84,7 +84,7 @@ class OutputTest {
     @ParameterizedTest
     @ValueSource(strings = {"table", "html", "json", "yaml"})
     void markupAndControlCodesInLabelsStayText(String format) {
-        Run plan = new Scene()
+        Run plan = new ClusterYaml()
                 .node(ZONE + ": \"<script>x</script>\\e[2J\\u009b\\\" onload=\\\"y\"", 110, "")
                 .nodes(1, "b")
                 .service("gw", "", LOCAL_BALANCER)

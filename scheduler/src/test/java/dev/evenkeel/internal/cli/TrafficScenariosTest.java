@@ -1,8 +1,8 @@
 package dev.evenkeel.internal.cli;
 
-import static dev.evenkeel.internal.cli.Scene.DRAINS;
-import static dev.evenkeel.internal.cli.Scene.HOSTNAME;
-import static dev.evenkeel.internal.cli.Scene.LOCAL_BALANCER;
+import static dev.evenkeel.internal.cli.ClusterYaml.DRAINS;
+import static dev.evenkeel.internal.cli.ClusterYaml.HOSTNAME;
+import static dev.evenkeel.internal.cli.ClusterYaml.LOCAL_BALANCER;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
@@ -19,20 +19,20 @@ class TrafficScenariosTest {
 
     @Test
     void threePodsOnTwoNodesNeedAnotherReplicaNotAMove() {
-        Run plan = Scene.withNodes(2).gateway(2, 1).plan();
+        Run plan = ClusterYaml.withNodes(2).gateway(2, 1).plan();
 
         assertThat(plan.service("gw").at("/current/shares").valueStream().map(JsonNode::doubleValue))
                 .containsExactly(0.25, 0.25, 0.5);
         assertThat(plan.peak("gw", "current")).isEqualTo(1.5);
         assertThat(plan.list("moves")).isEmpty();
         assertThat(plan.fix("better-replica-count")).contains("4 replicas");
-        assertThat(Scene.withNodes(2).gateway(2, 1).audit().fix("better-replica-count"))
+        assertThat(ClusterYaml.withNodes(2).gateway(2, 1).audit().fix("better-replica-count"))
                 .contains("4 replicas");
     }
 
     @Test
     void aThirdNodeEvensThemWithOneMove() {
-        Run plan = Scene.withNodes(3).gateway(2, 1).plan();
+        Run plan = ClusterYaml.withNodes(3).gateway(2, 1).plan();
 
         assertThat(plan.texts("moves", "from")).containsExactly("n1");
         assertThat(plan.texts("moves", "to")).containsExactly("n3");
@@ -43,7 +43,7 @@ class TrafficScenariosTest {
 
     @Test
     void weightedBalancingIsEvenAsItIs() {
-        Run plan = Scene.withNodes(3)
+        Run plan = ClusterYaml.withNodes(3)
                 .service("gw", "networking.gke.io/weighted-load-balancing: pods-per-node", LOCAL_BALANCER)
                 .running("gw", DRAINS, 2, 1)
                 .plan();
@@ -54,7 +54,7 @@ class TrafficScenariosTest {
 
     @Test
     void emptyingANodeStatesWhatItCostsInAvailability() {
-        Run plan = Scene.withNodes(3).gateway(2, 1, 1).plan();
+        Run plan = ClusterYaml.withNodes(3).gateway(2, 1, 1).plan();
 
         assertThat(plan.list("moves")).hasSize(1);
         assertThat(plan.shape("gw", "planned")).containsExactly(2, 2);
@@ -67,9 +67,9 @@ class TrafficScenariosTest {
 
     @Test
     void aHardSpreadThatForbidsTheMoveIsNamed() {
-        Run plan = Scene.withNodes(3)
+        Run plan = ClusterYaml.withNodes(3)
                 .service("gw", "", LOCAL_BALANCER)
-                .running("gw", DRAINS + ", " + Scene.hardSpread("gw", HOSTNAME), 2, 1, 1)
+                .running("gw", DRAINS + ", " + ClusterYaml.hardSpread("gw", HOSTNAME), 2, 1, 1)
                 .plan();
 
         assertThat(plan.list("moves")).isEmpty();
@@ -78,7 +78,7 @@ class TrafficScenariosTest {
 
     @Test
     void noPlacementHelpsABalancerThatUsesOneNode() {
-        Scene scene = Scene.withNodes(3)
+        ClusterYaml scene = ClusterYaml.withNodes(3)
                 .service("gw", "evenkeel.dev/traffic-split: single-node", LOCAL_BALANCER)
                 .running("gw", DRAINS, 1, 1, 1);
 
@@ -93,14 +93,14 @@ class TrafficScenariosTest {
 
     @Test
     void zonesAreEvenedBehindAnNlbWithoutCrossZone() {
-        Scene scene = new Scene()
+        ClusterYaml scene = new ClusterYaml()
                 .nodes(4, "a")
                 .nodes(2, "b")
                 .nodes(2, "c")
                 .service("gw", "", NLB)
                 .running(
                         "gw",
-                        DRAINS + ", affinity: {" + Scene.antiAffinity("gw", HOSTNAME) + "}",
+                        DRAINS + ", affinity: {" + ClusterYaml.antiAffinity("gw", HOSTNAME) + "}",
                         1,
                         1,
                         1,
@@ -121,7 +121,7 @@ class TrafficScenariosTest {
 
     @Test
     void aFullNodeLeavesNoMoveWorthMaking() {
-        Run plan = new Scene()
+        Run plan = new ClusterYaml()
                 .nodeWithSlots(8)
                 .nodeWithSlots(6)
                 .nodeWithSlots(3)
@@ -134,7 +134,7 @@ class TrafficScenariosTest {
 
     @Test
     void twoFreeSlotsOnTheHotNodeAreUsed() {
-        Run plan = new Scene()
+        Run plan = new ClusterYaml()
                 .nodeWithSlots(8)
                 .nodeWithSlots(6)
                 .nodeWithSlots(5)
@@ -147,7 +147,7 @@ class TrafficScenariosTest {
 
     @Test
     void aServerMovesToTheNodeWhoseCallersAreCutOff() {
-        Scene scene = Scene.withNodes(3)
+        ClusterYaml scene = ClusterYaml.withNodes(3)
                 .service("gw", "", "internalTrafficPolicy: Local")
                 .running("gw", DRAINS, 2)
                 .running("web", DRAINS, 1, 1)
@@ -164,7 +164,7 @@ class TrafficScenariosTest {
 
     @Test
     void aDaemonSetsServersAreNeverMoved() {
-        Run plan = Scene.withNodes(3)
+        Run plan = ClusterYaml.withNodes(3)
                 .service("gw", "", "internalTrafficPolicy: Local")
                 .pods("DaemonSet", "gw", "app: gw", DRAINS, 1, 0, 1)
                 .running("web", DRAINS, 1, 1)
@@ -197,7 +197,7 @@ class TrafficScenariosTest {
 
     @Test
     void peakIsTakenOverEveryDeploymentBehindTheService() {
-        Run plan = Scene.withNodes(2)
+        Run plan = ClusterYaml.withNodes(2)
                 .service("gw", "tier: edge", "", LOCAL_BALANCER)
                 .running("blue", "app: blue, tier: edge", DRAINS, 2, 1)
                 .running("green", "app: green, tier: edge", DRAINS, 1, 2)
@@ -211,7 +211,7 @@ class TrafficScenariosTest {
     @Test
     void noMoveHelpsOneServiceAtTheOthersGreaterCost() {
         // Alone, by-node would go to 2/2/0, which leaves by-zone where it is or worse.
-        Run plan = new Scene()
+        Run plan = new ClusterYaml()
                 .nodes(2, "a")
                 .nodes(1, "b")
                 .service("by-node", "app: gw", "", LOCAL_BALANCER)
@@ -226,7 +226,7 @@ class TrafficScenariosTest {
 
     @Test
     void oneReplicaDeploymentsAreNotHeapedOnOneNode() {
-        Run plan = Scene.withNodes(2)
+        Run plan = ClusterYaml.withNodes(2)
                 .service("gw", "tier: edge", "", LOCAL_BALANCER)
                 .running("a", "app: a, tier: edge", DRAINS, 1)
                 .running("b", "app: b, tier: edge", DRAINS, 1)
@@ -238,7 +238,7 @@ class TrafficScenariosTest {
 
     @Test
     void aNewNodeIsOpenedInOneBatch() {
-        Run plan = Scene.withNodes(4).gateway(10, 10, 10).plan();
+        Run plan = ClusterYaml.withNodes(4).gateway(10, 10, 10).plan();
 
         assertThat(plan.texts("moves", "batch")).hasSize(7).containsOnly("1");
         assertThat(plan.shape("gw", "planned")).containsExactly(8, 8, 7, 7);
@@ -246,14 +246,14 @@ class TrafficScenariosTest {
 
     @Test
     void untilThenANewReplicaJoinsAnOccupiedNode() {
-        Run plan = Scene.withNodes(4).gateway(10, 10, 10).plan("--scale", "edge/gw=31", "--max-moves", "0");
+        Run plan = ClusterYaml.withNodes(4).gateway(10, 10, 10).plan("--scale", "edge/gw=31", "--max-moves", "0");
 
         assertThat(plan.shape("gw", "planned")).containsExactly(11, 10, 10);
     }
 
     @Test
     void aNewNodeWithOneSlotStaysEmpty() {
-        assertThat(Scene.withNodes(3)
+        assertThat(ClusterYaml.withNodes(3)
                         .nodeWithSlots(1)
                         .gateway(10, 10, 10)
                         .plan()
@@ -263,7 +263,7 @@ class TrafficScenariosTest {
 
     @Test
     void aSmallGainIsTakenOnlyWhenMovesAreFree() {
-        Scene scene = Scene.withNodes(6).gateway(4, 4, 3, 3, 3, 3);
+        ClusterYaml scene = ClusterYaml.withNodes(6).gateway(4, 4, 3, 3, 3, 3);
 
         Run free = scene.plan("--move-cost", "0");
 
@@ -272,8 +272,8 @@ class TrafficScenariosTest {
         assertThat(free.shape("gw", "planned")).containsExactly(4, 4, 4, 4, 4);
     }
 
-    private static Scene nodePort(int... podsPerNode) {
-        return Scene.withNodes(3)
+    private static ClusterYaml nodePort(int... podsPerNode) {
+        return ClusterYaml.withNodes(3)
                 .service("gw", "", "type: NodePort, externalTrafficPolicy: Local")
                 .running("gw", DRAINS, podsPerNode);
     }

@@ -1,8 +1,8 @@
 package dev.evenkeel.internal.cli;
 
-import static dev.evenkeel.internal.cli.Scene.DRAINS;
-import static dev.evenkeel.internal.cli.Scene.LOCAL_BALANCER;
-import static dev.evenkeel.internal.cli.Scene.ZONE;
+import static dev.evenkeel.internal.cli.ClusterYaml.DRAINS;
+import static dev.evenkeel.internal.cli.ClusterYaml.LOCAL_BALANCER;
+import static dev.evenkeel.internal.cli.ClusterYaml.ZONE;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.Map;
@@ -13,7 +13,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 class WhatIfTest {
     @Test
     void scalingChangesThePlanAndNotThePresent() {
-        Scene scene = Scene.withNodes(3).gateway(2, 2, 2);
+        ClusterYaml scene = ClusterYaml.withNodes(3).gateway(2, 2, 2);
 
         Run up = scene.plan("--scale", "edge/gw=9");
         Run down = scene.plan("--scale", "edge/deployment/gw=3");
@@ -32,7 +32,7 @@ class WhatIfTest {
 
     @Test
     void aDrainReplacesOwnedPodsKeepsDaemonsAndLosesBarePods() {
-        Run plan = Scene.withNodes(3)
+        Run plan = ClusterYaml.withNodes(3)
                 .gateway(2, 2, 2)
                 .service("agent", "", "")
                 .pods("DaemonSet", "agent", "app: agent", DRAINS, 1, 1, 1)
@@ -47,7 +47,7 @@ class WhatIfTest {
 
     @Test
     void aLostZonesPodsComeBackElsewhereEvenWithoutTheirControllers() {
-        Run plan = new Scene()
+        Run plan = new ClusterYaml()
                 .nodes(1, "a")
                 .nodes(1, "b")
                 .nodes(1, "c")
@@ -62,7 +62,7 @@ class WhatIfTest {
 
     @Test
     void losingTheOnlyZoneIsAnOutageThatFailsTheGate() {
-        Run plan = Scene.withNodes(2).gateway(1, 1).run("plan", "--lose-zone", "a", "--fail-on", "error");
+        Run plan = ClusterYaml.withNodes(2).gateway(1, 1).run("plan", "--lose-zone", "a", "--fail-on", "error");
 
         assertThat(plan.out()).startsWith("edge/gw would be left with no pod that serves.");
         assertThat(plan.status()).isEqualTo(1);
@@ -70,7 +70,7 @@ class WhatIfTest {
 
     @Test
     void addedNodesCopyAWorkerOfTheirZone() {
-        Run plan = new Scene()
+        Run plan = new ClusterYaml()
                 .node(ZONE + ": a", 110, "taints: [{key: node-role.kubernetes.io/control-plane, effect: NoSchedule}]")
                 .node(ZONE + ": a, pool: edge", 3, "unschedulable: true")
                 .deployment("gw", 5, DRAINS + ", nodeSelector: {pool: edge}")
@@ -82,7 +82,7 @@ class WhatIfTest {
 
     @Test
     void manifestsAloneArePlannedOnRoomyNodes() {
-        Run plan = new Scene()
+        Run plan = new ClusterYaml()
                 .service("gw", "", LOCAL_BALANCER)
                 .deployment("gw", 4, DRAINS + ", nodeSelector: {kubernetes.io/os: linux}")
                 .controller("DaemonSet", "agent", "app: agent", "", DRAINS)
@@ -106,7 +106,7 @@ class WhatIfTest {
             --add-nodes | a=99999999 | not between 0 and
             """)
     void aWhatIfThatCannotBeIsRefused(String flag, String value, String cause) {
-        Run plan = Scene.withNodes(2).gateway(1, 1).plan(flag, value);
+        Run plan = ClusterYaml.withNodes(2).gateway(1, 1).plan(flag, value);
 
         assertThat(plan.status()).isEqualTo(2);
         assertThat(plan.out()).isEmpty();

@@ -11,8 +11,8 @@ import dev.evenkeel.api.HostPort;
 import dev.evenkeel.api.Pod;
 import dev.evenkeel.api.PodSpec;
 import dev.evenkeel.api.Selector;
-import dev.evenkeel.internal.json.Field;
 import dev.evenkeel.internal.json.FieldException;
+import dev.evenkeel.internal.json.JsonField;
 import dev.evenkeel.internal.json.Selectors;
 import java.util.List;
 import java.util.Map;
@@ -176,11 +176,12 @@ class PodDecoderTest {
                         .get(operator);
             }
             if (valid) {
-                assertThat(Selectors.read(Field.root(selector)).matches(labels))
+                assertThat(Selectors.read(JsonField.root(selector)).matches(labels))
                         .as("%s on %s", selector, labels)
                         .isEqualTo(matches);
             } else {
-                assertThatThrownBy(() -> Selectors.read(Field.root(selector))).isInstanceOf(FieldException.class);
+                assertThatThrownBy(() -> Selectors.read(JsonField.root(selector)))
+                        .isInstanceOf(FieldException.class);
             }
         }
     }

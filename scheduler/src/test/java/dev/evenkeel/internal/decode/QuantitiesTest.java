@@ -3,8 +3,8 @@ package dev.evenkeel.internal.decode;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.evenkeel.internal.json.Field;
 import dev.evenkeel.internal.json.FieldException;
+import dev.evenkeel.internal.json.JsonField;
 import io.fabric8.kubernetes.api.model.Quantity;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
@@ -17,7 +17,7 @@ import tools.jackson.databind.node.JsonNodeFactory;
 
 class QuantitiesTest {
     private static BigDecimal exact(String text) {
-        return Quantities.exact(Field.root(JsonNodeFactory.instance.stringNode(text)));
+        return Quantities.exact(JsonField.root(JsonNodeFactory.instance.stringNode(text)));
     }
 
     @ParameterizedTest
@@ -84,7 +84,7 @@ class QuantitiesTest {
             random.ints(1 + random.nextInt(8), 0, alphabet.length())
                     .forEach(index -> text.append(alphabet.charAt(index)));
             try {
-                assertThat(Quantities.whole(Field.root(JsonNodeFactory.instance.stringNode(text.toString()))))
+                assertThat(Quantities.whole(JsonField.root(JsonNodeFactory.instance.stringNode(text.toString()))))
                         .isNotNegative();
                 read++;
             } catch (FieldException refused) {

@@ -27,8 +27,8 @@ final class Desk {
     final Map<String, String> moveDestinations = new HashMap<>();
     final SimpleMeterRegistry meters = new SimpleMeterRegistry();
     private final AtomicLong now = new AtomicLong();
-    private final Requests requests = new Requests(new Decoder());
-    private final Reservations reservations = new Reservations(state, LIFETIME, now::get, meters);
+    private final ExtenderArgsReader requests = new ExtenderArgsReader(new Decoder());
+    private final AssumedPods reservations = new AssumedPods(state, LIFETIME, now::get, meters);
     private final Advisor advisor;
     private final Lag lag;
 
@@ -74,7 +74,7 @@ final class Desk {
     }
 
     static JsonNode json(String json) {
-        return Json.MAPPER.readTree(bytes(json));
+        return ExtenderJson.MAPPER.readTree(bytes(json));
     }
 
     void seesWorkload(String app, int replicas) {
@@ -125,7 +125,7 @@ final class Desk {
     }
 
     boolean waitsFor(String request) {
-        Requests.Candidates asked = requests.candidates(bytes(request));
+        ExtenderArgsReader.Candidates asked = requests.candidates(bytes(request));
         return lag.shouldWait(asked.pod(), asked.offer());
     }
 
@@ -134,7 +134,7 @@ final class Desk {
     }
 
     JsonNode ask(String verb, byte[] request) {
-        return Json.MAPPER.readTree(answer(verb, request).toString());
+        return ExtenderJson.MAPPER.readTree(answer(verb, request).toString());
     }
 
     /** Pods on each node, in name order, reservations included. */
@@ -147,10 +147,10 @@ final class Desk {
             return Replies.bind(requests.bind(request).node());
         }
         if (verb.equals("preempt")) {
-            Requests.Preemption asked = requests.preemption(request);
+            ExtenderArgsReader.Preemption asked = requests.preemption(request);
             return Replies.preempt(advisor.preempt(asked.pod(), asked.victims()));
         }
-        Requests.Candidates asked = requests.candidates(request);
+        ExtenderArgsReader.Candidates asked = requests.candidates(request);
         return verb.equals("filter")
                 ? Replies.filter(asked.offer(), advisor.filter(asked.pod(), asked.offer()))
                 : Replies.prioritize(advisor.prioritize(asked.pod(), asked.offer()));

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.evenkeel.internal.json.InputException;
 import dev.evenkeel.internal.policy.PolicyNames;
 import java.io.ByteArrayInputStream;
 import java.nio.file.Path;

@@ -15,6 +15,7 @@ import dev.evenkeel.api.Node;
 import dev.evenkeel.api.Pod;
 import dev.evenkeel.api.PodVolume;
 import dev.evenkeel.api.Resources;
+import dev.evenkeel.internal.expand.Expansion;
 import dev.evenkeel.internal.model.Controller;
 import dev.evenkeel.internal.state.ClusterState;
 import dev.evenkeel.internal.state.NodeSlot;

@@ -11,6 +11,7 @@ import dev.evenkeel.api.PodSpec;
 import dev.evenkeel.api.Resources;
 import dev.evenkeel.api.Shutdown;
 import dev.evenkeel.api.SpreadConstraint;
+import dev.evenkeel.internal.expand.Expansion;
 import dev.evenkeel.internal.model.Controller;
 import dev.evenkeel.internal.model.Service;
 import dev.evenkeel.internal.state.ClusterState;

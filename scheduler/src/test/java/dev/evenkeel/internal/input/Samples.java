@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.evenkeel.api.ClusterObject;
 import dev.evenkeel.api.Pod;
+import dev.evenkeel.internal.expand.Expansion;
 import dev.evenkeel.internal.state.ClusterState;
 import dev.evenkeel.internal.state.Resident;
 import java.io.ByteArrayInputStream;

@@ -58,7 +58,7 @@ class InformerSerializationTest {
     @ParameterizedTest
     @ValueSource(strings = {"", "<html>Sign in</html>", "{}", "[]", "{\"items\": [{\"metadata\": "})
     void whatIsNoListIsNotTakenForAnEmptyCluster(String answer) {
-        assertThatThrownBy(() -> Page.read(answer.getBytes(UTF_8), (kind, item) -> item))
+        assertThatThrownBy(() -> ListPage.read(answer.getBytes(UTF_8), (kind, item) -> item))
                 .isInstanceOf(KubeException.class)
                 .hasMessageContaining("not a Kubernetes list");
     }

@@ -8,6 +8,11 @@ import dev.evenkeel.api.Pod;
 import dev.evenkeel.api.PodStatus;
 import dev.evenkeel.api.Taint;
 import dev.evenkeel.internal.model.Namespace;
+import dev.evenkeel.internal.move.ActiveMoves;
+import dev.evenkeel.internal.move.DestinationHolds;
+import dev.evenkeel.internal.move.MoveDecider;
+import dev.evenkeel.internal.move.MoveRecord;
+import dev.evenkeel.internal.move.Pause;
 import dev.evenkeel.internal.plan.Plan;
 import dev.evenkeel.internal.state.NodeSlot;
 import dev.evenkeel.internal.state.Resident;
@@ -25,79 +30,79 @@ class MoveProtocolTest {
     private static final String SOURCE = Sketch.nodeName(0);
     private static final String DESTINATION = Sketch.nodeName(1);
 
-    private final Fleet fleet = new Fleet(new Sketch()
+    private final SketchedDeployment app = new SketchedDeployment(new Sketch()
                     .nodes(10, 2, 10)
-                    .service(Fleet.APP, Splits.PER_NODE)
+                    .service(SketchedDeployment.APP, Splits.PER_NODE)
                     .add(applying()))
             .with(4);
-    private final Ledger ledger = new Ledger(fleet.state, () -> fleet.now, pod -> true);
-    private final Reservations reservations = new Reservations(fleet.engine, ledger, () -> fleet.now);
+    private final ActiveMoves activeMoves = new ActiveMoves(app.state, () -> app.now, pod -> true);
+    private final DestinationHolds holds = new DestinationHolds(app.engine, activeMoves, () -> app.now);
 
     @Test
     void theDestinationIsHeldForReplacementsAlone() {
         begin(2);
         Pod stranger =
                 Pod.of(Meta.of(Sketch.NAMESPACE, "stranger"), Sketch.oneCore().build());
-        assertThat(fleet.engine.checks(stranger).admits(destination())).isFalse();
-        assertThat(reservations.steer(fleet.put(stranger))).isNull();
+        assertThat(app.engine.checks(stranger).admits(destination())).isFalse();
+        assertThat(holds.steer(app.put(stranger))).isNull();
 
         for (int replacement = 0; replacement < 2; replacement++) {
-            Resident pod = fleet.create();
-            assertThat(reservations.steer(pod)).isSameAs(destination());
-            reservations.update();
-            assertThat(fleet.engine.checks(pod).admits(destination())).isTrue();
-            fleet.bind(pod, DESTINATION);
+            Resident pod = app.create();
+            assertThat(holds.steer(pod)).isSameAs(destination());
+            holds.update();
+            assertThat(app.engine.checks(pod).admits(destination())).isTrue();
+            app.bind(pod, DESTINATION);
             assertThat(destination().podCount()).isEqualTo(2);
         }
 
-        assertThat(reservations.steer(fleet.create())).isNull();
-        assertThat(fleet.state.recount()).isEmpty();
+        assertThat(holds.steer(app.create())).isNull();
+        assertThat(app.state.recount()).isEmpty();
     }
 
     @Test
     void theRoomIsFreedWhenTheOldPodsGo() {
-        begin(2).forEach(old -> ledger.gone(old.pod()));
+        begin(2).forEach(old -> activeMoves.gone(old.pod()));
 
-        assertThat(reservations.update()).isTrue();
+        assertThat(holds.update()).isTrue();
         assertThat(destination().podCount()).isZero();
-        assertThat(ledger.isEmpty()).isTrue();
+        assertThat(activeMoves.isEmpty()).isTrue();
     }
 
     @Test
     void aBatchThatDoesNotFitWholeDoesNotBegin() {
-        Preflight.Result result = new Preflight(fleet.engine).check(moves(3), fleet.now);
+        Preflight.Result result = new Preflight(app.engine).check(moves(3), app.now);
 
         assertThat(result.refusal())
                 .hasValueSatisfying(why -> assertThat(why).contains("refuses a replacement on " + DESTINATION));
-        assertThat(fleet.layout()).containsExactly(4, 0, 0);
-        assertThat(fleet.state.recount()).isEmpty();
+        assertThat(app.layout()).containsExactly(4, 0, 0);
+        assertThat(app.state.recount()).isEmpty();
     }
 
     @Test
     void aBatchFinishesOnlyWhenAllItsReplacementsAreReady() {
         begin(2);
         arrive();
-        Resident slow = fleet.bind(fleet.create(), DESTINATION);
-        assertThat(next()).isEqualTo(new Review.Wait());
+        Resident slow = app.bind(app.create(), DESTINATION);
+        assertThat(next()).isEqualTo(new MoveDecider.Wait());
 
-        fleet.start(slow);
+        app.start(slow);
 
-        assertThat(next()).isEqualTo(new Review.Finish(Duration.ofSeconds(20)));
+        assertThat(next()).isEqualTo(new MoveDecider.Finish(Duration.ofSeconds(20)));
     }
 
     @Test
     void noPodIsEvictedWhileABystanderIsDown() {
         begin(1);
         arrive();
-        Pod bystander = fleet.pods().stream()
+        Pod bystander = app.pods().stream()
                 .map(Resident::pod)
                 .filter(pod -> MoveRecord.on(pod).isEmpty())
                 .findFirst()
                 .orElseThrow();
-        fleet.put(bystander.withStatus(PodStatus.PENDING));
-        assertThat(next()).isEqualTo(new Review.Wait());
+        app.put(bystander.withStatus(PodStatus.PENDING));
+        assertThat(next()).isEqualTo(new MoveDecider.Wait());
 
-        fleet.now = fleet.now.plusSeconds(601);
+        app.now = app.now.plusSeconds(601);
 
         assertUndone("another of its pods was not Ready within 600 s");
     }
@@ -105,10 +110,10 @@ class MoveProtocolTest {
     @Test
     void aReplacementThatLandsElsewhereIsTakenBack() {
         begin(1);
-        Resident astray = fleet.start(fleet.bind(fleet.create(), Sketch.nodeName(2)));
+        Resident astray = app.start(app.bind(app.create(), Sketch.nodeName(2)));
 
         assertUndone("not placed on " + DESTINATION);
-        assertThat(ledger.groups().getFirst().surplus()).containsExactly(astray);
+        assertThat(activeMoves.groups().getFirst().surplus()).containsExactly(astray);
     }
 
     @Test
@@ -116,7 +121,7 @@ class MoveProtocolTest {
         begin(1);
         arrive();
 
-        fleet.state.put(destination()
+        app.state.put(destination()
                 .node()
                 .withTaints(List.of(
                         new Taint("DeletionCandidateOfClusterAutoscaler", "", Taint.Effect.PREFER_NO_SCHEDULE))));
@@ -129,15 +134,15 @@ class MoveProtocolTest {
         Resident old = begin(1).getFirst();
         arrive();
 
-        ledger.seen(fleet.annotate(old, Map.of("karpenter.sh/do-not-disrupt", "true"))
-                .pod());
+        activeMoves.seen(
+                app.annotate(old, Map.of("karpenter.sh/do-not-disrupt", "true")).pod());
 
         assertUndone("opts out");
     }
 
     @Test
     void aPodThatHasBecomeItsNodesLastNeedsItsDrain() {
-        fleet.state.put(new PlacementPolicy(
+        app.state.put(new PlacementPolicy(
                 applying().meta(),
                 applying().selector(),
                 null,
@@ -146,12 +151,12 @@ class MoveProtocolTest {
                 new PlacementPolicy.Traffic(null, null, false, 0, 100),
                 applying().rebalance(),
                 Map.of()));
-        List<Resident> neighbours = new ArrayList<>(fleet.pods());
+        List<Resident> neighbours = new ArrayList<>(app.pods());
         neighbours.removeAll(begin(1));
         arrive();
-        assertThat(next()).isEqualTo(new Review.Finish(Duration.ZERO));
+        assertThat(next()).isEqualTo(new MoveDecider.Finish(Duration.ZERO));
 
-        neighbours.forEach(pod -> fleet.bind(pod, Sketch.nodeName(2)));
+        neighbours.forEach(pod -> app.bind(pod, Sketch.nodeName(2)));
 
         assertUndone("30 s too few");
     }
@@ -160,7 +165,7 @@ class MoveProtocolTest {
     void pausingKubeSystemPausesEveryNamespace() {
         begin(1);
 
-        fleet.state.put(new Namespace(Meta.of("", "kube-system").withAnnotations(Map.of(Pause.ANNOTATION, "true"))));
+        app.state.put(new Namespace(Meta.of("", "kube-system").withAnnotations(Map.of(Pause.ANNOTATION, "true"))));
 
         assertUndone("namespace kube-system has the annotation");
     }
@@ -168,46 +173,46 @@ class MoveProtocolTest {
     @Test
     void aPodThatIsStuckTerminatingStopsCountingAsAMove() {
         Pod old = begin(1).getFirst().pod();
-        ledger.seen(old.withMeta(old.meta().withDeleting(true)));
-        fleet.now = fleet.now.plusSeconds(old.spec().shutdown().graceSeconds());
-        ledger.prune();
-        assertThat(ledger.isEmpty()).isFalse();
+        activeMoves.seen(old.withMeta(old.meta().withDeleting(true)));
+        app.now = app.now.plusSeconds(old.spec().shutdown().graceSeconds());
+        activeMoves.prune();
+        assertThat(activeMoves.isEmpty()).isFalse();
 
-        fleet.now = fleet.now.plusSeconds(600);
-        ledger.prune();
+        app.now = app.now.plusSeconds(600);
+        activeMoves.prune();
 
-        assertThat(ledger.isEmpty()).isTrue();
+        assertThat(activeMoves.isEmpty()).isTrue();
     }
 
     /** Does to the pods what the first patch does. */
     private List<Resident> begin(int pods) {
         List<Resident> leaving = new ArrayList<>();
         for (Preflight.Departure departure :
-                new Preflight(fleet.engine).check(moves(pods), fleet.now).departures()) {
+                new Preflight(app.engine).check(moves(pods), app.now).departures()) {
             Pod pod = departure
                     .pod()
                     .withMeta(departure
                             .pod()
                             .meta()
-                            .withLabels(Map.of("app", Fleet.APP))
+                            .withLabels(Map.of("app", SketchedDeployment.APP))
                             .withAnnotations(Map.of(
                                     MoveRecord.ANNOTATION, departure.record().toJson()))
                             .withController(departure.workload()));
-            leaving.add(fleet.put(pod));
-            ledger.seen(pod);
+            leaving.add(app.put(pod));
+            activeMoves.seen(pod);
         }
-        reservations.update();
+        holds.update();
         return leaving;
     }
 
     private List<Plan.Move> moves(int pods) {
-        return fleet.pods().stream()
+        return app.pods().stream()
                 .limit(pods)
                 .map(Resident::pod)
                 .map(pod -> new Plan.Move(
                         pod.namespace(),
                         pod.name(),
-                        fleet.engine.workloads().refOf(pod),
+                        app.engine.workloads().refOf(pod),
                         SOURCE,
                         DESTINATION,
                         1,
@@ -217,27 +222,28 @@ class MoveProtocolTest {
     }
 
     private void arrive() {
-        fleet.start(fleet.bind(fleet.create(), DESTINATION));
+        app.start(app.bind(app.create(), DESTINATION));
     }
 
-    private Review.Step next() {
-        return new Review(fleet.engine, ledger.groups().getFirst(), fleet.now).next();
+    private MoveDecider.Step next() {
+        return new MoveDecider(app.engine, activeMoves.groups().getFirst(), app.now).next();
     }
 
     private void assertUndone(String reason) {
         assertThat(next())
                 .isInstanceOfSatisfying(
-                        Review.Undo.class, undo -> assertThat(undo.reason()).contains(reason));
+                        MoveDecider.Undo.class,
+                        undo -> assertThat(undo.reason()).contains(reason));
     }
 
     private NodeSlot destination() {
-        return fleet.state.node(DESTINATION).orElseThrow();
+        return app.state.node(DESTINATION).orElseThrow();
     }
 
     private static PlacementPolicy applying() {
         return new PlacementPolicy(
                 Meta.of(Sketch.NAMESPACE, "policy"),
-                Sketch.selecting(Fleet.APP),
+                Sketch.selecting(SketchedDeployment.APP),
                 null,
                 null,
                 null,

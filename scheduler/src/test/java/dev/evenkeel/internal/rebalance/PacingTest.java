@@ -50,12 +50,12 @@ class PacingTest {
 
     @Test
     void workWaitsForABacklogButNotForEver() {
-        Rush rush = new Rush();
+        BindingBurst burst = new BindingBurst();
         List<Boolean> waits = new ArrayList<>();
         for (int second = 0; second < 150; second++) {
-            IntStream.range(0, 100).forEach(pod -> rush.noteBinding());
-            rush.update(false, START.plusSeconds(second));
-            waits.add(rush.isOn());
+            IntStream.range(0, 100).forEach(pod -> burst.noteBinding());
+            burst.update(false, START.plusSeconds(second));
+            waits.add(burst.isOn());
         }
         assertThat(waits.subList(0, 120)).containsOnly(true);
         assertThat(waits.subList(120, 150)).containsOnly(false);
@@ -63,13 +63,13 @@ class PacingTest {
 
     @Test
     void aTrickleOfBindingsHoldsNothingUp() {
-        Rush rush = new Rush();
-        rush.update(true, START);
-        assertThat(rush.isOn()).isTrue();
+        BindingBurst burst = new BindingBurst();
+        burst.update(true, START);
+        assertThat(burst.isOn()).isTrue();
         for (int second = 2; second < 100; second++) {
-            IntStream.range(0, 10).forEach(pod -> rush.noteBinding());
-            rush.update(false, START.plusSeconds(second));
-            assertThat(rush.isOn()).isFalse();
+            IntStream.range(0, 10).forEach(pod -> burst.noteBinding());
+            burst.update(false, START.plusSeconds(second));
+            assertThat(burst.isOn()).isFalse();
         }
     }
 }

@@ -7,8 +7,8 @@ import dev.evenkeel.api.Node;
 import dev.evenkeel.api.SpreadConstraint;
 import dev.evenkeel.internal.model.Controller;
 import dev.evenkeel.internal.model.Service;
-import dev.evenkeel.internal.shape.Handover;
-import dev.evenkeel.internal.shape.Rank;
+import dev.evenkeel.internal.place.RolloutOrder;
+import dev.evenkeel.internal.rank.Rank;
 import dev.evenkeel.internal.state.NodeSlot;
 import dev.evenkeel.internal.state.Resident;
 import dev.evenkeel.internal.testing.Sketch;
@@ -32,23 +32,23 @@ class RolloutTest {
     void everyNodeHandsOverInPlaceThroughNoNewHotSpot(int surgePercent, int unavailablePercent) {
         List<String> faults = new ArrayList<>();
         for (int replicas = 4; replicas <= 48; replicas++) {
-            Fleet fleet = Fleet.perNode(4, 4, 4).scale(replicas);
-            int[] before = fleet.layout();
+            SketchedDeployment app = SketchedDeployment.perNode(4, 4, 4).scale(replicas);
+            int[] before = app.layout();
             double[] worst = {0};
 
             roll(
-                    fleet,
+                    app,
                     Math.ceilDiv(replicas * surgePercent, 100),
                     replicas * unavailablePercent / 100,
                     starting -> 0,
-                    () -> worst[0] = Math.max(worst[0], fleet.peak()));
+                    () -> worst[0] = Math.max(worst[0], app.peak()));
 
             if (unavailablePercent == 0) {
-                assertThat(fleet.layout()).containsExactly(before);
+                assertThat(app.layout()).containsExactly(before);
             } else {
                 // Once a pod is deleted ahead of its replacement, nothing says which of two like nodes had the odd one.
-                assertThat(fleet.layout()).containsExactlyInAnyOrder(before);
-                assertThat(serving(fleet.layout())).as("%d replicas", replicas).containsExactly(serving(before));
+                assertThat(app.layout()).containsExactlyInAnyOrder(before);
+                assertThat(serving(app.layout())).as("%d replicas", replicas).containsExactly(serving(before));
             }
             if (worst[0] > 2 + 1e-9) {
                 faults.add(replicas + " replicas peak at " + worst[0]);
@@ -61,14 +61,15 @@ class RolloutTest {
     void anUnevenLayoutEndsAtTheOptimum() {
         Random random = new Random(2);
         for (int trial = 0; trial < 40; trial++) {
-            Fleet fleet = Fleet.perNode(4, 4, 4).with(random.ints(12, 0, 5).toArray());
-            int replicas = fleet.pods().size();
+            SketchedDeployment app = SketchedDeployment.perNode(4, 4, 4)
+                    .with(random.ints(12, 0, 5).toArray());
+            int replicas = app.pods().size();
 
-            roll(fleet, Math.ceilDiv(replicas, 4), replicas / 4, random::nextInt, () -> {});
+            roll(app, Math.ceilDiv(replicas, 4), replicas / 4, random::nextInt, () -> {});
 
-            assertThat(Rank.millionths(fleet.peak()))
+            assertThat(Rank.millionths(app.peak()))
                     .isEqualTo(Rank.millionths(
-                            Fleet.perNode(4, 4, 4).scale(replicas).peak()));
+                            SketchedDeployment.perNode(4, 4, 4).scale(replicas).peak()));
         }
     }
 
@@ -76,7 +77,7 @@ class RolloutTest {
     void withNoneUnavailableALocalNodeKeepsAnEndpointInWhateverOrderPodsStart() {
         Service local = new Service(
                 Meta.of(Sketch.NAMESPACE, "cache"),
-                Sketch.selecting(Fleet.APP),
+                Sketch.selecting(SketchedDeployment.APP),
                 Service.Type.CLUSTER_IP,
                 false,
                 false,
@@ -88,35 +89,36 @@ class RolloutTest {
         Random random = new Random(3);
         for (int trial = 0; trial < 100; trial++) {
             int replicas = 6 + random.nextInt(14);
-            Fleet fleet = new Fleet(new Sketch().roomyZones(3, 2, 1).add(local)).scale(replicas);
+            SketchedDeployment app =
+                    new SketchedDeployment(new Sketch().roomyZones(3, 2, 1).add(local)).scale(replicas);
 
             roll(
-                    fleet,
+                    app,
                     1 + random.nextInt(replicas),
                     0,
                     random::nextInt,
-                    () -> assertThat(fleet.layout()).doesNotContain(0));
+                    () -> assertThat(app.layout()).doesNotContain(0));
         }
     }
 
     @Test
     void everyBindingObeysASpreadThatCountsBothRevisions() {
-        SpreadConstraint spread =
-                new SpreadConstraint(Node.HOSTNAME_LABEL, 1, true, Sketch.selecting(Fleet.APP), 1, true, false);
-        Fleet fleet = new Fleet(
-                        new Sketch().roomyZones(3).service(Fleet.APP, Splits.PER_NODE),
+        SpreadConstraint spread = new SpreadConstraint(
+                Node.HOSTNAME_LABEL, 1, true, Sketch.selecting(SketchedDeployment.APP), 1, true, false);
+        SketchedDeployment app = new SketchedDeployment(
+                        new Sketch().roomyZones(3).service(SketchedDeployment.APP, Splits.PER_NODE),
                         Sketch.oneCore().spreadConstraints(List.of(spread)).build())
                 .scale(5);
         Random random = new Random(5);
         for (int rollout = 0; rollout < 20; rollout++) {
             roll(
-                    fleet,
+                    app,
                     2,
                     1,
                     random::nextInt,
                     () -> {},
                     node -> assertThat(node.podCount() - 1)
-                            .isEqualTo(fleet.state.nodes().stream()
+                            .isEqualTo(app.state.nodes().stream()
                                     .mapToInt(other -> other.podCount() - (other == node ? 1 : 0))
                                     .min()
                                     .orElseThrow()));
@@ -127,41 +129,42 @@ class RolloutTest {
         return Arrays.stream(layout).map(Integer::signum).toArray();
     }
 
-    private static void roll(Fleet fleet, int surge, int unavailable, IntUnaryOperator nextToStart, Runnable atRest) {
-        roll(fleet, surge, unavailable, nextToStart, atRest, node -> {});
+    private static void roll(
+            SketchedDeployment app, int surge, int unavailable, IntUnaryOperator nextToStart, Runnable atRest) {
+        roll(app, surge, unavailable, nextToStart, atRest, node -> {});
     }
 
     /** {@code atRest} runs whenever the controllers have nothing to do until another pod is Ready. */
     private static void roll(
-            Fleet fleet,
+            SketchedDeployment app,
             int surge,
             int unavailable,
             IntUnaryOperator nextToStart,
             Runnable atRest,
             Consumer<NodeSlot> bound) {
-        fleet.writeCosts();
-        Deque<Resident> old = new ArrayDeque<>(fleet.inDeletionOrder());
+        app.writeCosts();
+        Deque<Resident> old = new ArrayDeque<>(app.inDeletionOrder());
         int replicas = old.size();
-        fleet.newRevision(new Controller.Strategy(false, surge, unavailable));
+        app.newRevision(new Controller.Strategy(false, surge, unavailable));
         Deque<Resident> unbound = new ArrayDeque<>();
         List<Resident> starting = new ArrayList<>();
         int ready = 0;
         while (ready < replicas) {
             while (!old.isEmpty() && old.size() + ready > replicas - unavailable) {
-                fleet.delete(old.remove());
+                app.delete(old.remove());
             }
             while (ready + starting.size() + unbound.size() < Math.min(replicas, replicas + surge - old.size())) {
-                unbound.add(fleet.create());
+                unbound.add(app.create());
             }
             while (!unbound.isEmpty()
-                    && !Handover.mustWait(fleet.engine, unbound.element().pod())) {
-                starting.add(fleet.schedule(unbound.remove()));
+                    && !RolloutOrder.mustWait(app.engine, unbound.element().pod())) {
+                starting.add(app.schedule(unbound.remove()));
                 bound.accept(starting.getLast().node());
             }
             atRest.run();
-            fleet.start(starting.remove(nextToStart.applyAsInt(starting.size())));
+            app.start(starting.remove(nextToStart.applyAsInt(starting.size())));
             ready++;
         }
-        old.forEach(fleet::delete);
+        old.forEach(app::delete);
     }
 }

@@ -12,9 +12,9 @@ import dev.evenkeel.internal.engine.Checks;
 import dev.evenkeel.internal.engine.Engine;
 import dev.evenkeel.internal.engine.Plugins;
 import dev.evenkeel.internal.engine.Ruling;
+import dev.evenkeel.internal.place.Decision;
 import dev.evenkeel.internal.preempt.VictimSearch;
 import dev.evenkeel.internal.preempt.Victims;
-import dev.evenkeel.internal.shape.Decision;
 import dev.evenkeel.internal.state.ClusterState;
 import dev.evenkeel.internal.state.NodeSlot;
 import dev.evenkeel.internal.state.Resident;
@@ -35,9 +35,9 @@ final class Comparison {
             Pattern.compile("0/\\d+ nodes are available: \\d(?!.*didn't satisfy plugin).*");
 
     private final Engine engine;
-    private final Tally tally;
+    private final Coverage tally;
 
-    Comparison(List<JsonNode> objects, Plugins plugins, Tally tally) {
+    Comparison(List<JsonNode> objects, Plugins plugins, Coverage tally) {
         Decoder decoder = new Decoder();
         engine = new Engine(
                 ClusterState.of(objects.stream()

@@ -59,7 +59,7 @@ public final class Judgement {
     }
 
     /** Judges the same pods with these plugins, and adds the outcome to the tally. */
-    public void compare(Plugins plugins, Tally tally) {
+    public void compare(Plugins plugins, Coverage tally) {
         Comparison comparison = new Comparison(objects, plugins, tally);
         for (Pod pod : comparison.pending()) {
             List<String> differences = comparison.differences(

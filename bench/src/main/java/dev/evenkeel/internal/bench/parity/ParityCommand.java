@@ -34,7 +34,7 @@ public final class ParityCommand implements Callable<Integer> {
             System.err.println("--pods and --pods-per-cluster must be at least 1");
             return 2;
         }
-        Tally tally = new Tally();
+        Coverage tally = new Coverage();
         try (LocalCluster cluster = LocalCluster.start()) {
             for (long seed = firstSeed; tally.pods < pods; seed++) {
                 int known = tally.disagreements.size();

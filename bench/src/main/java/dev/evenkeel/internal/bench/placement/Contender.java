@@ -6,7 +6,7 @@ import dev.evenkeel.internal.bench.cluster.EvenkeelProcess;
 import dev.evenkeel.internal.bench.cluster.LocalCluster;
 import dev.evenkeel.internal.bench.cluster.Nodes;
 import dev.evenkeel.internal.bench.cluster.Policies;
-import dev.evenkeel.internal.bench.report.Names;
+import dev.evenkeel.internal.bench.report.Spelling;
 import java.util.List;
 import java.util.stream.Stream;
 
@@ -46,6 +46,6 @@ enum Contender {
 
     @Override
     public String toString() {
-        return Names.of(this);
+        return Spelling.of(this);
     }
 }

@@ -3,7 +3,7 @@ package dev.evenkeel.internal.bench.placement;
 import dev.evenkeel.internal.bench.cluster.App;
 import dev.evenkeel.internal.bench.cluster.LocalCluster;
 import dev.evenkeel.internal.bench.cluster.Nodes;
-import dev.evenkeel.internal.bench.report.Names;
+import dev.evenkeel.internal.bench.report.Spelling;
 import io.fabric8.kubernetes.api.model.apps.Deployment;
 import io.fabric8.kubernetes.client.dsl.RollableScalableResource;
 import io.fabric8.kubernetes.client.dsl.base.PatchContext;
@@ -48,6 +48,6 @@ enum Stage {
 
     @Override
     public String toString() {
-        return Names.of(this);
+        return Spelling.of(this);
     }
 }

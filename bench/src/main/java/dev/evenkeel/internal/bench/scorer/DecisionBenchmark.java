@@ -5,13 +5,13 @@ import static java.util.Objects.requireNonNull;
 import dev.evenkeel.api.ClusterObject;
 import dev.evenkeel.api.Pod;
 import dev.evenkeel.internal.bench.cluster.App;
-import dev.evenkeel.internal.bench.speed.Shape;
-import dev.evenkeel.internal.bench.synthetic.Fleet;
+import dev.evenkeel.internal.bench.speed.PodProfile;
 import dev.evenkeel.internal.bench.synthetic.Generator;
 import dev.evenkeel.internal.bench.synthetic.Manifests;
+import dev.evenkeel.internal.bench.synthetic.SyntheticCluster;
 import dev.evenkeel.internal.engine.Engine;
 import dev.evenkeel.internal.engine.Plugins;
-import dev.evenkeel.internal.shape.Scorer;
+import dev.evenkeel.internal.place.PodPlacer;
 import dev.evenkeel.internal.state.ClusterState;
 import dev.evenkeel.internal.state.NodeSlot;
 import dev.evenkeel.internal.state.Resident;
@@ -61,10 +61,10 @@ public class DecisionBenchmark {
     public int pods;
 
     @Param
-    public Shape shape = Shape.PLAIN;
+    public PodProfile shape = PodProfile.PLAIN;
 
     private final ClusterState state = new ClusterState();
-    private final Scorer scorer = new Scorer(new Engine(state, Plugins.builtIn()));
+    private final PodPlacer scorer = new PodPlacer(new Engine(state, Plugins.builtIn()));
     private List<ClusterObject> objects = List.of();
     private List<Resident> pending = List.of();
     private int deployments;
@@ -77,7 +77,7 @@ public class DecisionBenchmark {
     @Setup(Level.Invocation)
     public void deploy() {
         App app = shape.constrain(App.named("new-" + deployments++).replicas(REPLICAS));
-        objects = Manifests.decodePending(app, shape != Shape.NO_SERVICES);
+        objects = Manifests.decodePending(app, shape != PodProfile.NO_SERVICES);
         objects.forEach(state::put);
         pending = objects.stream()
                 .filter(Pod.class::isInstance)
@@ -105,8 +105,8 @@ public class DecisionBenchmark {
                 .toList();
         Map<Integer, Long> inZone =
                 hosts.stream().collect(Collectors.groupingBy(NodeSlot::zone, Collectors.counting()));
-        if (hosts.size() < (shape == Shape.NO_SERVICES ? 0.95 * REPLICAS : REPLICAS)
-                || inZone.values().stream().anyMatch(n -> n > Math.ceilDiv(REPLICAS, Fleet.ZONES))) {
+        if (hosts.size() < (shape == PodProfile.NO_SERVICES ? 0.95 * REPLICAS : REPLICAS)
+                || inZone.values().stream().anyMatch(n -> n > Math.ceilDiv(REPLICAS, SyntheticCluster.ZONES))) {
             throw new IllegalStateException("an uneven layout, with these nodes by zone: " + inZone);
         }
         objects.forEach(state::remove);

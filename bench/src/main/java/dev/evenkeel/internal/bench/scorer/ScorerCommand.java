@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.evenkeel.internal.bench.cluster.Checkout;
 import dev.evenkeel.internal.bench.report.Table;
-import dev.evenkeel.internal.bench.speed.Shape;
+import dev.evenkeel.internal.bench.speed.PodProfile;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Callable;
@@ -35,7 +35,7 @@ public final class ScorerCommand implements Callable<Integer> {
     List<Integer> pods = List.of(15_000, 150_000);
 
     @Option(names = "--shapes", split = ",", paramLabel = "NAME", description = "Which Deployments.")
-    List<Shape> shapes = List.of(Shape.values());
+    List<PodProfile> shapes = List.of(PodProfile.values());
 
     @Option(
             names = "--iterations",
@@ -54,7 +54,7 @@ public final class ScorerCommand implements Callable<Integer> {
                 .include(DecisionBenchmark.class.getName())
                 .param("nodes", values(nodes))
                 .param("pods", values(pods))
-                .param("shape", shapes.stream().map(Shape::name).toArray(String[]::new))
+                .param("shape", shapes.stream().map(PodProfile::name).toArray(String[]::new))
                 .jvmArgs(flags.toArray(String[]::new))
                 .forks(1)
                 .warmupIterations(2)
@@ -72,7 +72,7 @@ public final class ScorerCommand implements Callable<Integer> {
             table.add(
                     params.getParam("nodes"),
                     params.getParam("pods"),
-                    Shape.valueOf(params.getParam("shape")),
+                    PodProfile.valueOf(params.getParam("shape")),
                     result.getPrimaryResult().getScore(),
                     result.getPrimaryResult().getStatistics().getStandardDeviation(),
                     count(result, "allNanos") / workloads / DecisionBenchmark.REPLICAS / 1e3,

@@ -6,9 +6,9 @@ import com.google.ortools.sat.CpSolver;
 import com.google.ortools.sat.CpSolverStatus;
 import com.google.ortools.sat.LinearExpr;
 import com.google.ortools.sat.LinearExprBuilder;
-import dev.evenkeel.internal.bench.synthetic.Fleet;
 import dev.evenkeel.internal.bench.synthetic.Group;
 import dev.evenkeel.internal.bench.synthetic.Size;
+import dev.evenkeel.internal.bench.synthetic.SyntheticCluster;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
@@ -25,16 +25,16 @@ final class ExactSolver {
      *
      * @param netPeakBound no layout with this one's floor has a lower mean net peak; NaN if the floor is unproven
      */
-    record Answer(Fleet fleet, Grade grade, boolean proven, double netPeakBound, double seconds) {}
+    record Answer(SyntheticCluster fleet, Grade grade, boolean proven, double netPeakBound, double seconds) {}
 
     private final CpModel model = new CpModel();
     private final WorkloadModel.Costs costs = new WorkloadModel.Costs();
     private final List<WorkloadModel> workloads = new ArrayList<>();
     private final long started = System.nanoTime();
     private final Problem problem;
-    private final List<Limits> limits;
+    private final List<FloorLimits> limits;
     private final double timeLimitSeconds;
-    private Fleet best;
+    private SyntheticCluster best;
     private double lastBound;
 
     private ExactSolver(Problem problem, Problem.Outcome rival, double timeLimitSeconds) {
@@ -74,7 +74,7 @@ final class ExactSolver {
         Grade rival = grade();
         for (int i = 0; i < groups.size(); i++) {
             Group group = groups.get(i);
-            Limits own = limits.get(i);
+            FloorLimits own = limits.get(i);
             int[] home = group.counts(room.length);
             // Unless that mends something graver, a better layout is no further above the node limits than the rival.
             int useful = rival.hotSpot() == 0 && rival.lastResort() == 0 && rival.emptyZones() == 0
@@ -127,13 +127,13 @@ final class ExactSolver {
         return status == CpSolverStatus.OPTIMAL;
     }
 
-    private Fleet layoutOf(CpSolver solver) {
+    private SyntheticCluster layoutOf(CpSolver solver) {
         List<Group> groups = new ArrayList<>();
         int served = 0;
         for (Group group : problem.fleet().groups()) {
             groups.add(group.served() ? group.on(hostsOf(workloads.get(served++), solver)) : group);
         }
-        return new Fleet(problem.fleet().nodes(), groups);
+        return new SyntheticCluster(problem.fleet().nodes(), groups);
     }
 
     private List<Integer> hostsOf(WorkloadModel workload, CpSolver solver) {

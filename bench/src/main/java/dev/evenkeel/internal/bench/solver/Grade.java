@@ -1,7 +1,7 @@
 package dev.evenkeel.internal.bench.solver;
 
-import dev.evenkeel.internal.bench.synthetic.Fleet;
 import dev.evenkeel.internal.bench.synthetic.Group;
+import dev.evenkeel.internal.bench.synthetic.SyntheticCluster;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
@@ -35,7 +35,7 @@ record Grade(
             .thenComparingInt(Grade::aboveZoneLimit);
 
     /** One grade for each served group, reached from {@code before}. */
-    static List<Grade> ofEach(Fleet before, Fleet after, List<Limits> limits, int moveCost) {
+    static List<Grade> ofEach(SyntheticCluster before, SyntheticCluster after, List<FloorLimits> limits, int moveCost) {
         List<Group> from = before.served();
         List<Group> to = after.served();
         int nodes = before.nodes().size();
@@ -44,21 +44,21 @@ record Grade(
                 .toList();
     }
 
-    static Grade of(Fleet before, Fleet after, List<Limits> limits, int moveCost) {
+    static Grade of(SyntheticCluster before, SyntheticCluster after, List<FloorLimits> limits, int moveCost) {
         return ofEach(before, after, limits, moveCost).stream().reduce(NONE, Grade::plus);
     }
 
-    static Grade of(int[] home, int[] pods, Limits limits, int moveCost) {
+    static Grade of(int[] home, int[] pods, FloorLimits limits, int moveCost) {
         int lastResort = 0;
         int aboveNodeLimit = 0;
         int moves = 0;
-        int[] inZone = new int[Fleet.ZONES];
+        int[] inZone = new int[SyntheticCluster.ZONES];
         for (int node = 0; node < pods.length; node++) {
             int arrivals = Math.max(0, pods[node] - home[node]);
             moves += arrivals;
             lastResort += limits.eligible().get(node) ? 0 : arrivals;
             aboveNodeLimit += Math.max(0, pods[node] - limits.nodeLimit());
-            inZone[Fleet.zoneOf(node)] += pods[node];
+            inZone[SyntheticCluster.zoneOf(node)] += pods[node];
         }
         int occupied =
                 (int) limits.zones().stream().filter(zone -> inZone[zone] > 0).count();

@@ -1,8 +1,8 @@
 package dev.evenkeel.internal.bench.solver;
 
-import dev.evenkeel.internal.bench.synthetic.Fleet;
 import dev.evenkeel.internal.bench.synthetic.Group;
 import dev.evenkeel.internal.bench.synthetic.Size;
+import dev.evenkeel.internal.bench.synthetic.SyntheticCluster;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -15,14 +15,14 @@ final class Ordering {
     private final List<int[]> goals;
     private final List<Replay.Move> moves = new ArrayList<>();
 
-    private Ordering(Fleet from, Fleet to) {
+    private Ordering(SyntheticCluster from, SyntheticCluster to) {
         free = from.free();
         groups = new ArrayList<>(from.served());
         goals = to.served().stream().map(group -> group.counts(free.length)).toList();
     }
 
     /** Empty if this greedy search finds none, which does not prove that there is none. */
-    static Optional<List<Replay.Move>> find(Fleet from, Fleet to) {
+    static Optional<List<Replay.Move>> find(SyntheticCluster from, SyntheticCluster to) {
         Ordering ordering = new Ordering(from, to);
         boolean progress = true;
         while (progress) {
@@ -60,8 +60,11 @@ final class Ordering {
             int to = hosts.get(pod);
             free[from] = free[from].plus(group.size());
             free[to] = free[to].minus(group.size());
-            moves.add(
-                    new Replay.Move(Group.podName(group.name(), pod), Fleet.nodeName(from), Fleet.nodeName(to), batch));
+            moves.add(new Replay.Move(
+                    Group.podName(group.name(), pod),
+                    SyntheticCluster.nodeName(from),
+                    SyntheticCluster.nodeName(to),
+                    batch));
         }
         groups.set(index, group.on(hosts));
         return true;

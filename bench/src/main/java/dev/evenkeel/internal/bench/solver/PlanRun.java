@@ -3,8 +3,8 @@ package dev.evenkeel.internal.bench.solver;
 import dev.evenkeel.internal.bench.cluster.ChildProcess;
 import dev.evenkeel.internal.bench.cluster.EvenkeelProcess;
 import dev.evenkeel.internal.bench.cluster.WorkDirectory;
-import dev.evenkeel.internal.bench.synthetic.Fleet;
 import dev.evenkeel.internal.bench.synthetic.Manifests;
+import dev.evenkeel.internal.bench.synthetic.SyntheticCluster;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
@@ -24,7 +24,7 @@ record PlanRun(double seconds, double cpuSeconds, long peakMebibytes, String sea
     private static final Duration SAMPLING = Duration.ofMillis(20);
     private static final Duration PATIENCE = Duration.ofMinutes(10);
 
-    static PlanRun of(Fleet fleet, String jvmFlags) {
+    static PlanRun of(SyntheticCluster fleet, String jvmFlags) {
         try (WorkDirectory directory = new WorkDirectory()) {
             Path dump = directory.newPath("dump.json");
             Path result = directory.newPath("plan.json");

@@ -1,8 +1,8 @@
 package dev.evenkeel.internal.bench.solver;
 
 import dev.evenkeel.api.ClusterObject;
-import dev.evenkeel.internal.bench.synthetic.Fleet;
 import dev.evenkeel.internal.bench.synthetic.Manifests;
+import dev.evenkeel.internal.bench.synthetic.SyntheticCluster;
 import dev.evenkeel.internal.engine.Plugins;
 import dev.evenkeel.internal.plan.Monitor;
 import dev.evenkeel.internal.plan.Plan;
@@ -12,14 +12,14 @@ import java.time.Duration;
 import java.util.List;
 
 /** A fleet to plan for, and the options of {@code plan} that matter to the ranking. */
-record Problem(Fleet fleet, int moveCost, int maxMoves) {
+record Problem(SyntheticCluster fleet, int moveCost, int maxMoves) {
     /**
      * A plan's end.
      *
      * @param limits those that its own layout gives, since the planner solves again until they are stable
      * @param finished false if the time limit ended the search
      */
-    record Outcome(Fleet fleet, List<Limits> limits, Grade grade, double seconds, boolean finished) {}
+    record Outcome(SyntheticCluster fleet, List<FloorLimits> limits, Grade grade, double seconds, boolean finished) {}
 
     /** Throws if the plan is not legal. */
     Outcome plan(Planner.Effort effort, int timeLimitSeconds) {
@@ -31,13 +31,13 @@ record Problem(Fleet fleet, int moveCost, int maxMoves) {
         long start = System.nanoTime();
         Plan plan = Planner.plan(objects, Plugins.builtIn(), options, Monitor.NONE, effort);
         double seconds = (System.nanoTime() - start) / 1e9;
-        Fleet after = Replay.of(
+        SyntheticCluster after = Replay.of(
                 fleet,
                 plan.moves().stream()
                         .map(move -> new Replay.Move(move.pod(), move.from(), move.to(), move.batch()))
                         .toList(),
                 maxMoves);
-        List<Limits> limits = Limits.of(after);
+        List<FloorLimits> limits = FloorLimits.of(after);
         return new Outcome(after, limits, Grade.of(fleet, after, limits, moveCost), seconds, plan.complete());
     }
 }

@@ -1,8 +1,8 @@
 package dev.evenkeel.internal.bench.solver;
 
-import dev.evenkeel.internal.bench.synthetic.Fleet;
 import dev.evenkeel.internal.bench.synthetic.Group;
 import dev.evenkeel.internal.bench.synthetic.Size;
+import dev.evenkeel.internal.bench.synthetic.SyntheticCluster;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -18,17 +18,17 @@ final class Replay {
 
     private record Seat(int group, int pod) {}
 
-    private final Fleet fleet;
+    private final SyntheticCluster fleet;
     private final Size[] free;
     private final List<Group> groups;
     private final Map<String, Seat> unmoved = new HashMap<>();
     private final Map<String, Integer> nodes = new HashMap<>();
 
-    private Replay(Fleet fleet) {
+    private Replay(SyntheticCluster fleet) {
         this.fleet = fleet;
         this.free = fleet.free();
         this.groups = new ArrayList<>(fleet.groups());
-        IntStream.range(0, free.length).forEach(node -> nodes.put(Fleet.nodeName(node), node));
+        IntStream.range(0, free.length).forEach(node -> nodes.put(SyntheticCluster.nodeName(node), node));
         for (int index = 0; index < groups.size(); index++) {
             Group group = groups.get(index);
             for (int pod = 0; group.served() && pod < group.replicas(); pod++) {
@@ -42,14 +42,14 @@ final class Replay {
      *
      * @throws IllegalStateException naming the first illegal step
      */
-    static Fleet of(Fleet fleet, List<Move> moves, int maxMoves) {
+    static SyntheticCluster of(SyntheticCluster fleet, List<Move> moves, int maxMoves) {
         require(moves.size() <= maxMoves, moves.size() + " moves exceed the budget of " + maxMoves);
         Replay replay = new Replay(fleet);
         moves.stream()
                 .collect(Collectors.groupingBy(Move::batch, TreeMap::new, Collectors.toList()))
                 .values()
                 .forEach(replay::carryOut);
-        return new Fleet(fleet.nodes(), replay.groups);
+        return new SyntheticCluster(fleet.nodes(), replay.groups);
     }
 
     private void carryOut(List<Move> batch) {
@@ -61,7 +61,9 @@ final class Replay {
             Seat seat = seatOf(move);
             unmoved.remove(move.pod);
             require(seat.group == index, move + " shares its batch with another workload");
-            require(Fleet.nodeName(hosts.get(seat.pod)).equals(move.from), move + " starts where the pod is not");
+            require(
+                    SyntheticCluster.nodeName(hosts.get(seat.pod)).equals(move.from),
+                    move + " starts where the pod is not");
             int to = nodes.getOrDefault(move.to, -1);
             require(to >= 0 && free[to].holds(group.size()) > 0, move + " finds no room while the old pods run");
             free[to] = free[to].minus(group.size());

@@ -1,6 +1,6 @@
 package dev.evenkeel.internal.bench.solver;
 
-import dev.evenkeel.internal.bench.synthetic.Fleet;
+import dev.evenkeel.internal.bench.synthetic.SyntheticCluster;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.stream.IntStream;
@@ -15,15 +15,15 @@ record RoomyOptimum(long netPeak, int moves) {
             Comparator.comparingLong(RoomyOptimum::netPeak).thenComparingInt(RoomyOptimum::moves);
 
     /** Among layouts that keep the whole floor, for at least as many replicas as zones. */
-    static RoomyOptimum of(int[] home, Limits limits, int moveCost) {
+    static RoomyOptimum of(int[] home, FloorLimits limits, int moveCost) {
         int replicas = Arrays.stream(home).sum();
-        int spare = Fleet.ZONES * limits.zoneLimit() - replicas;
+        int spare = SyntheticCluster.ZONES * limits.zoneLimit() - replicas;
         RoomyOptimum best = new RoomyOptimum(Long.MAX_VALUE, 0);
         for (int fewest = 1; fewest <= limits.nodeLimit(); fewest++) {
             // By the zones' shortfall from their limit, then by serving nodes.
             int[][] staying = impossible(spare, replicas);
             staying[0][0] = 0;
-            for (int zone = 0; zone < Fleet.ZONES; zone++) {
+            for (int zone = 0; zone < SyntheticCluster.ZONES; zone++) {
                 staying = withZone(staying, fullestFirst(home, zone), fewest, limits);
             }
             for (int serving = 1; serving <= replicas; serving++) {
@@ -43,7 +43,7 @@ record RoomyOptimum(long netPeak, int moves) {
         return Grade.BY_FLOOR.compare(grade, Grade.NONE) == 0 && grade.netPeak() == netPeak && grade.moves() == moves;
     }
 
-    private static int[][] withZone(int[][] before, int[] homes, int fewest, Limits limits) {
+    private static int[][] withZone(int[][] before, int[] homes, int fewest, FloorLimits limits) {
         int spare = before.length - 1;
         int replicas = before[0].length - 1;
         int[][] after = impossible(spare, replicas);
@@ -71,7 +71,7 @@ record RoomyOptimum(long netPeak, int moves) {
 
     private static int[] fullestFirst(int[] home, int zone) {
         return IntStream.range(0, home.length)
-                .filter(node -> Fleet.zoneOf(node) == zone)
+                .filter(node -> SyntheticCluster.zoneOf(node) == zone)
                 .map(node -> -home[node])
                 .sorted()
                 .map(negated -> -negated)

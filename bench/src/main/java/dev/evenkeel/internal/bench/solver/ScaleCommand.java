@@ -1,9 +1,9 @@
 package dev.evenkeel.internal.bench.solver;
 
 import dev.evenkeel.internal.bench.report.Table;
-import dev.evenkeel.internal.bench.synthetic.Fleet;
 import dev.evenkeel.internal.bench.synthetic.Generator;
 import dev.evenkeel.internal.bench.synthetic.Group;
+import dev.evenkeel.internal.bench.synthetic.SyntheticCluster;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -56,7 +56,7 @@ public final class ScaleCommand implements Callable<Integer> {
                 .sorted()
                 .toList()) {
             System.err.println(nodes + " nodes");
-            Fleet fleet = Generator.roomy(nodes, nodes * PODS_PER_NODE);
+            SyntheticCluster fleet = Generator.roomy(nodes, nodes * PODS_PER_NODE);
             PlanRun run = PlanRun.of(fleet, flags);
             PlanRun tenth = runs.get(nodes);
             runs.put(10 * nodes, run);
@@ -79,9 +79,9 @@ public final class ScaleCommand implements Callable<Integer> {
         return allOptimal ? 0 : 1;
     }
 
-    private static long atOptimum(Fleet before, Fleet after) {
+    private static long atOptimum(SyntheticCluster before, SyntheticCluster after) {
         List<Group> groups = before.served();
-        List<Limits> limits = Limits.of(after);
+        List<FloorLimits> limits = FloorLimits.of(after);
         List<Grade> grades = Grade.ofEach(before, after, limits, DEFAULT_MOVE_COST);
         return IntStream.range(0, groups.size())
                 .parallel()

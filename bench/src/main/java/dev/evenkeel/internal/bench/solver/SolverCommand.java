@@ -1,9 +1,9 @@
 package dev.evenkeel.internal.bench.solver;
 
 import dev.evenkeel.internal.bench.report.Table;
-import dev.evenkeel.internal.bench.synthetic.Fleet;
 import dev.evenkeel.internal.bench.synthetic.Generator;
 import dev.evenkeel.internal.bench.synthetic.Hardware;
+import dev.evenkeel.internal.bench.synthetic.SyntheticCluster;
 import dev.evenkeel.internal.solver.Planner;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -68,7 +68,7 @@ public final class SolverCommand implements Callable<Integer> {
             "Net peak",
             "Seconds",
             "Note");
-    private final Tally tally = new Tally();
+    private final OptimalityGap tally = new OptimalityGap();
 
     @Override
     public Integer call() {
@@ -115,7 +115,7 @@ public final class SolverCommand implements Callable<Integer> {
         System.err.println(name);
         Problem.Outcome greedy = problem.plan(Planner.Effort.ONE_AT_A_TIME, planSeconds);
         Problem.Outcome solved = problem.plan(Planner.Effort.SOLVE, planSeconds);
-        Fleet fleet = problem.fleet();
+        SyntheticCluster fleet = problem.fleet();
         add(name, fleet, "greedy", greedy.grade(), greedy.seconds(), greedy.finished() ? "" : "timed out");
         add(name, fleet, "evenkeel", solved.grade(), solved.seconds(), solved.finished() ? "" : "timed out");
         if (small) {
@@ -139,7 +139,7 @@ public final class SolverCommand implements Callable<Integer> {
                 .orElse("bound: no order of moves found");
     }
 
-    private void add(String name, Fleet fleet, String plan, Grade grade, double seconds, String note) {
+    private void add(String name, SyntheticCluster fleet, String plan, Grade grade, double seconds, String note) {
         table.add(
                 name,
                 fleet.nodes().size(),

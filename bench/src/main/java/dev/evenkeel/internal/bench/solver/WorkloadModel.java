@@ -5,7 +5,7 @@ import com.google.ortools.sat.CpModel;
 import com.google.ortools.sat.IntVar;
 import com.google.ortools.sat.LinearExpr;
 import com.google.ortools.sat.LinearExprBuilder;
-import dev.evenkeel.internal.bench.synthetic.Fleet;
+import dev.evenkeel.internal.bench.synthetic.SyntheticCluster;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -32,7 +32,7 @@ final class WorkloadModel {
 
     private final CpModel model;
     private final Costs costs;
-    private final Limits limits;
+    private final FloorLimits limits;
     private final int[] home;
     private final int[] most;
     private final int replicas;
@@ -40,7 +40,7 @@ final class WorkloadModel {
     private final List<LinearExprBuilder> onNode;
 
     /** {@code most} is by node index. */
-    WorkloadModel(CpModel model, Costs costs, Limits limits, int[] home, int[] most, int moveCost) {
+    WorkloadModel(CpModel model, Costs costs, FloorLimits limits, int[] home, int[] most, int moveCost) {
         this.model = model;
         this.costs = costs;
         this.limits = limits;
@@ -65,7 +65,7 @@ final class WorkloadModel {
         BoolVar chosen = model.newBoolVar("");
         LinearExprBuilder pods = LinearExpr.newBuilder();
         LinearExprBuilder serving = LinearExpr.newBuilder();
-        List<LinearExprBuilder> inZone = sums(Fleet.ZONES);
+        List<LinearExprBuilder> inZone = sums(SyntheticCluster.ZONES);
         for (int node = 0; node < home.length; node++) {
             LinearExprBuilder serves = LinearExpr.newBuilder();
             for (int count = fewest; count <= most[node]; count++) {
@@ -75,7 +75,7 @@ final class WorkloadModel {
                 serving.add(holds);
                 pods.addTerm(holds, count);
                 onNode.get(node).addTerm(holds, count);
-                inZone.get(Fleet.zoneOf(node)).addTerm(holds, count);
+                inZone.get(SyntheticCluster.zoneOf(node)).addTerm(holds, count);
                 costs.lastResort.addTerm(holds, limits.eligible().get(node) ? 0 : arrivals);
                 costs.aboveNodeLimit.addTerm(holds, Math.max(0, count - limits.nodeLimit()));
                 costs.netPeak.addTerm(holds, arrivals * costPerMove);
@@ -114,7 +114,7 @@ final class WorkloadModel {
         limits.zones().stream().forEach(zone -> {
             BoolVar occupied = model.newBoolVar("");
             LinearExprBuilder pods = LinearExpr.newBuilder();
-            for (int node = zone; node < home.length; node += Fleet.ZONES) {
+            for (int node = zone; node < home.length; node += SyntheticCluster.ZONES) {
                 pods.add(onNode.get(node));
             }
             model.addLessOrEqual(occupied, pods);

@@ -12,7 +12,7 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** Empty nodes in three zones, and pods that wait for a scheduler. */
-record Backlog(Shape shape, int nodes, int pods) {
+record Backlog(PodProfile shape, int nodes, int pods) {
     private static final int WRITERS = 16;
 
     /** 500 at 5,000 nodes; always few enough for hostname anti-affinity. */
@@ -36,7 +36,7 @@ record Backlog(Shape shape, int nodes, int pods) {
                 cluster,
                 IntStream.range(0, nodes)
                         .mapToObj(n -> Nodes.node("node-%05d".formatted(n), "zone-" + n % 3, "4", "32Gi", 110)));
-        if (shape != Shape.NO_SERVICES) {
+        if (shape != PodProfile.NO_SERVICES) {
             create(cluster, apps.stream().map(App::service));
         }
         create(

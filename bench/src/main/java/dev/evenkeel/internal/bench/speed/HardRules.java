@@ -17,7 +17,7 @@ import java.util.Map;
 final class HardRules {
     private HardRules() {}
 
-    static List<String> violations(Shape shape, List<Node> nodes, List<Pod> pods) {
+    static List<String> violations(PodProfile shape, List<Node> nodes, List<Pod> pods) {
         List<String> violations = new ArrayList<>();
         Map<String, List<Pod>> byNode = pods.stream()
                 .filter(pod -> pod.getSpec().getNodeName() != null)
@@ -36,10 +36,10 @@ final class HardRules {
             if (layout.pods() < members.size()) {
                 violations.add(app + " has a pod on no node");
             }
-            if (shape == Shape.ZONE_SPREAD && Collections.max(zones) - Collections.min(zones) > 1) {
+            if (shape == PodProfile.ZONE_SPREAD && Collections.max(zones) - Collections.min(zones) > 1) {
                 violations.add(app + " has zones of " + zones);
             }
-            if (shape == Shape.ANTI_AFFINITY && layout.podsPerNode().size() < layout.pods()) {
+            if (shape == PodProfile.ANTI_AFFINITY && layout.podsPerNode().size() < layout.pods()) {
                 violations.add(app + " has pods that share a node");
             }
         });

@@ -5,7 +5,7 @@ import dev.evenkeel.internal.bench.cluster.ChildProcess;
 import dev.evenkeel.internal.bench.cluster.EvenkeelProcess;
 import dev.evenkeel.internal.bench.cluster.Jvm;
 import dev.evenkeel.internal.bench.cluster.LocalCluster;
-import dev.evenkeel.internal.bench.report.Names;
+import dev.evenkeel.internal.bench.report.Spelling;
 
 /** Who binds the backlog. */
 enum Racer {
@@ -32,6 +32,6 @@ enum Racer {
 
     @Override
     public String toString() {
-        return Names.of(this);
+        return Spelling.of(this);
     }
 }

@@ -31,7 +31,7 @@ public final class ThroughputCommand implements Callable<Integer> {
     int pods = 10_000;
 
     @Option(names = "--shapes", split = ",", paramLabel = "NAME", description = "Which backlogs.")
-    List<Shape> shapes = List.of(Shape.values());
+    List<PodProfile> shapes = List.of(PodProfile.values());
 
     @Option(names = "--contenders", split = ",", paramLabel = "NAME", description = "Whom to run.")
     List<Racer> racers = List.of(Racer.values());
@@ -61,7 +61,7 @@ public final class ThroughputCommand implements Callable<Integer> {
         String size = "%d nodes, %d pods".formatted(nodes / divisor, pods / divisor);
         BarChart chart = new BarChart("Pods bound per second: " + size);
         boolean rulesKept = true;
-        for (Shape shape : shapes) {
+        for (PodProfile shape : shapes) {
             Map<Racer, Race> races = raceAll(new Backlog(shape, nodes / divisor, pods / divisor));
             races.forEach((racer, race) -> table.add(
                     shape,
@@ -103,7 +103,7 @@ public final class ThroughputCommand implements Callable<Integer> {
 
     /** A build's first run leaves the launcher its class-data archive; every later start is what is measured. */
     private static void warmLauncher() {
-        Backlog backlog = new Backlog(Shape.ZONE_SPREAD, 30, 30);
+        Backlog backlog = new Backlog(PodProfile.ZONE_SPREAD, 30, 30);
         try (LocalCluster cluster = backlog.start(Racer.EVENKEEL.schedulerName());
                 BindingClock clock = new BindingClock(cluster)) {
             EvenkeelProcess evenkeel =

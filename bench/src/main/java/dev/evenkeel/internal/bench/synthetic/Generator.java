@@ -27,7 +27,7 @@ public final class Generator {
     }
 
     /** Nodes with room to spare, and one Service of 20 to 180 pods for every hundred pods. */
-    public static Fleet roomy(int nodes, int pods) {
+    public static SyntheticCluster roomy(int nodes, int pods) {
         Generator generator =
                 new Generator(Collections.nCopies(nodes, new Size(128_000, 524_288, 0, 500)), new Random(0));
         Size size = Size.ofPod(100, 64, 0);
@@ -37,11 +37,11 @@ public final class Generator {
             generator.add(size, true, first);
             generator.add(size, true, pair - first);
         }
-        return new Fleet(generator.nodes, generator.groups);
+        return new SyntheticCluster(generator.nodes, generator.groups);
     }
 
     /** Services of 4 to 24 pods, then pods that cannot move until {@code fullness} of some resource is taken. */
-    public static Fleet crowded(Hardware hardware, int nodes, int services, double fullness, long seed) {
+    public static SyntheticCluster crowded(Hardware hardware, int nodes, int services, double fullness, long seed) {
         Random random = new Random(seed);
         List<Size> drawn = nodes == hardware.nodes().size()
                 ? hardware.nodes()
@@ -54,7 +54,7 @@ public final class Generator {
             int replicas = served ? random.nextInt(FEWEST_CROWDED_REPLICAS, MOST_CROWDED_REPLICAS + 1) : 1;
             misses += generator.add(pick(hardware.pods(), random), served, replicas) ? 0 : 1;
         }
-        return new Fleet(drawn, generator.groups);
+        return new SyntheticCluster(drawn, generator.groups);
     }
 
     /** Adds all the pods or none. */

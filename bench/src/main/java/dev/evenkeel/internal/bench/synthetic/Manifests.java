@@ -32,7 +32,7 @@ public final class Manifests {
     }
 
     /** Writes one JSON list, as kubectl would. */
-    public static void write(Fleet fleet, Path file) {
+    public static void write(SyntheticCluster fleet, Path file) {
         try (JsonGenerator json = JSON.createGenerator(file, JsonEncoding.UTF8)) {
             json.writeStartObject().writeStringProperty("apiVersion", "v1").writeArrayPropertyStart("items");
             Manifests manifests = new Manifests(json::writeTree);
@@ -44,14 +44,14 @@ public final class Manifests {
     }
 
     /** Decodes one pod of each group and copies it, which is several times quicker than decoding them all. */
-    public static List<ClusterObject> decode(Fleet fleet) {
+    public static List<ClusterObject> decode(SyntheticCluster fleet) {
         List<ClusterObject> objects = decoded(manifests -> manifests.addNodes(fleet));
         for (Group group : fleet.groups()) {
             objects.addAll(decoded(manifests -> manifests.add(appOf(group), group.served(), 1, group.hosts())));
             Pod first = (Pod) objects.getLast();
             for (int index = 1; index < group.replicas(); index++) {
                 objects.add(first.withMeta(first.meta().withName(Group.podName(group.name(), index)))
-                        .withNodeName(Fleet.nodeName(group.hosts().get(index))));
+                        .withNodeName(SyntheticCluster.nodeName(group.hosts().get(index))));
             }
         }
         return objects;
@@ -70,12 +70,12 @@ public final class Manifests {
         return objects;
     }
 
-    private void addNodes(Fleet fleet) {
+    private void addNodes(SyntheticCluster fleet) {
         for (int index = 0; index < fleet.nodes().size(); index++) {
             Size size = fleet.nodes().get(index);
             Node node = Nodes.node(
-                    Fleet.nodeName(index),
-                    "zone-" + Fleet.zoneOf(index),
+                    SyntheticCluster.nodeName(index),
+                    "zone-" + SyntheticCluster.zoneOf(index),
                     size.cpuMillis() + "m",
                     size.memoryMiB() + "Mi",
                     (int) size.pods());
@@ -120,7 +120,7 @@ public final class Manifests {
             pod.withObject("/metadata").set("labels", replicaSet.at("/spec/template/metadata/labels"));
             ObjectNode spec = pod.putObject("spec").setAll(replicaSet.withObject("/spec/template/spec"));
             if (index < hosts.size()) {
-                spec.put("nodeName", Fleet.nodeName(hosts.get(index)));
+                spec.put("nodeName", SyntheticCluster.nodeName(hosts.get(index)));
                 pod.putObject("status")
                         .put("phase", "Running")
                         .putArray("conditions")

@@ -1,6 +1,6 @@
 package dev.evenkeel.internal.bench.traffic;
 
-import dev.evenkeel.internal.bench.report.Names;
+import dev.evenkeel.internal.bench.report.Spelling;
 
 /** What the traffic rig can measure. The three moves all take 2 2 / 2 1 / 2 1 to five nodes of two. */
 public enum Experiment {
@@ -17,6 +17,6 @@ public enum Experiment {
 
     @Override
     public String toString() {
-        return Names.of(this);
+        return Spelling.of(this);
     }
 }

@@ -9,7 +9,7 @@ import dev.evenkeel.internal.bench.cluster.Nodes;
 import dev.evenkeel.internal.bench.cluster.Observer;
 import dev.evenkeel.internal.bench.cluster.Policies;
 import dev.evenkeel.internal.bench.cluster.Wait;
-import dev.evenkeel.internal.bench.traffic.Load.Tally;
+import dev.evenkeel.internal.bench.traffic.LoadGenerator.Tally;
 import dev.evenkeel.internal.bench.traffic.Measurement.Share;
 import io.fabric8.kubernetes.api.model.BindingBuilder;
 import io.fabric8.kubernetes.api.model.Pod;
@@ -23,8 +23,8 @@ import java.util.Map;
 final class Experimenter {
     private static final List<String> SPREAD = List.of("a1", "a1", "a2", "a2", "b1", "b1", "b2", "c1", "c1", "c2");
     private static final List<String> UNEVEN_ZONES = List.of("a1", "a1", "a2", "b1", "b1", "b2", "b2", "c1");
-    private static final Duration REACTION = Duration.ofSeconds(Balancer.REACTION_SECONDS);
-    private static final int DRAIN_SECONDS = 2 * Balancer.REACTION_SECONDS;
+    private static final Duration REACTION = Duration.ofSeconds(Haproxy.REACTION_SECONDS);
+    private static final int DRAIN_SECONDS = 2 * Haproxy.REACTION_SECONDS;
     private static final int WARM_UP_CONNECTIONS = 150;
 
     private final Rig rig;
@@ -52,15 +52,16 @@ final class Experimenter {
             case MOVE_WITH_DRAIN, MOVE_WITHOUT_DRAIN -> pin(SPREAD);
             case REBALANCE -> deployOn(SPREAD);
         }
-        try (Balancer balancer = new Balancer(rig, service, experiment == Experiment.PER_ZONE)) {
+        try (Haproxy balancer = new Haproxy(rig, service, experiment == Experiment.PER_ZONE)) {
             warmUp(balancer);
             Tally moving =
                     switch (experiment) {
                         case PER_NODE, PER_ZONE -> new Tally(Map.of(), 0);
-                        case MOVE_WITH_DRAIN, MOVE_WITHOUT_DRAIN -> Load.during(balancer.port, this::moveByHand);
+                        case MOVE_WITH_DRAIN, MOVE_WITHOUT_DRAIN ->
+                            LoadGenerator.during(balancer.port, this::moveByHand);
                         case REBALANCE -> rebalance(balancer);
                     };
-            return summarise(moving, Load.send(balancer.port, sampleSize));
+            return summarise(moving, LoadGenerator.send(balancer.port, sampleSize));
         }
     }
 
@@ -101,10 +102,10 @@ final class Experimenter {
     }
 
     /** Until every kube-proxy and the balancer have caught up, shares mean nothing. */
-    private void warmUp(Balancer balancer) {
+    private void warmUp(Haproxy balancer) {
         int pods = observer.serving(app).pods();
         balancer.process().await("every pod answers and no connection fails", () -> {
-            Tally tally = Load.send(balancer.port, WARM_UP_CONNECTIONS);
+            Tally tally = LoadGenerator.send(balancer.port, WARM_UP_CONNECTIONS);
             return tally.failed() == 0 && tally.answers().size() == pods;
         });
     }
@@ -118,15 +119,15 @@ final class Experimenter {
         Wait.sleep(REACTION);
     }
 
-    private Tally rebalance(Balancer balancer) {
+    private Tally rebalance(Haproxy balancer) {
         Policies.installCrd(cluster);
         try (EvenkeelProcess evenkeel = EvenkeelProcess.serve(cluster)) {
             int nodesBefore = observer.serving(app).podsPerNode().size();
-            return Load.during(balancer.port, () -> {
+            return LoadGenerator.during(balancer.port, () -> {
                 Policies.apply(cluster, app, """
                         traffic: {riseSeconds: %1$d, fallSeconds: %1$d}
                         rebalance: {mode: Apply, settleSeconds: 1}
-                        """.formatted(Balancer.REACTION_SECONDS));
+                        """.formatted(Haproxy.REACTION_SECONDS));
                 evenkeel.await(
                         "a node has been emptied",
                         () -> observer.serving(app).podsPerNode().size() < nodesBefore && observer.isSettled(app));

@@ -2,9 +2,9 @@ package dev.evenkeel.internal.bench.solver;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.evenkeel.internal.bench.synthetic.Fleet;
 import dev.evenkeel.internal.bench.synthetic.Group;
 import dev.evenkeel.internal.bench.synthetic.Size;
+import dev.evenkeel.internal.bench.synthetic.SyntheticCluster;
 import java.util.Collections;
 import java.util.List;
 import java.util.Random;
@@ -22,8 +22,9 @@ class OptimumTest {
             List<Integer> hosts =
                     random.ints(random.nextInt(4, 16), 0, nodes).boxed().toList();
             Group group = new Group("app", Size.ofPod(1, 1, 0), true, hosts);
-            Fleet fleet = new Fleet(Collections.nCopies(nodes, new Size(100, 100, 0, 100)), List.of(group));
-            List<Limits> limits = Limits.of(fleet);
+            SyntheticCluster fleet =
+                    new SyntheticCluster(Collections.nCopies(nodes, new Size(100, 100, 0, 100)), List.of(group));
+            List<FloorLimits> limits = FloorLimits.of(fleet);
             Problem.Outcome unmoved =
                     new Problem.Outcome(fleet, limits, Grade.of(fleet, fleet, limits, moveCost), 0, true);
 

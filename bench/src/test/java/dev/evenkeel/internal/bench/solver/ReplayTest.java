@@ -4,9 +4,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
 
 import dev.evenkeel.internal.bench.solver.Replay.Move;
-import dev.evenkeel.internal.bench.synthetic.Fleet;
 import dev.evenkeel.internal.bench.synthetic.Group;
 import dev.evenkeel.internal.bench.synthetic.Size;
+import dev.evenkeel.internal.bench.synthetic.SyntheticCluster;
 import java.util.Collections;
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -15,7 +15,7 @@ class ReplayTest {
     private static final Size POD = Size.ofPod(1_000, 1, 0);
 
     /** Nodes that hold six pods each, of which the first is full. */
-    private static final Fleet FLEET = new Fleet(
+    private static final SyntheticCluster FLEET = new SyntheticCluster(
             Collections.nCopies(3, new Size(6_000, 100, 0, 110)),
             List.of(
                     new Group("a", POD, true, List.of(0, 0, 0, 0, 0)),
@@ -24,7 +24,7 @@ class ReplayTest {
 
     @Test
     void aPodMayTakeTheRoomThatAnEarlierBatchLeft() {
-        Fleet after = Replay.of(FLEET, List.of(move("b-0", 0, 2, 1), move("b-1", 1, 0, 2)), 2);
+        SyntheticCluster after = Replay.of(FLEET, List.of(move("b-0", 0, 2, 1), move("b-1", 1, 0, 2)), 2);
 
         assertThat(after.groups().get(1).hosts()).containsExactly(2, 0);
     }
@@ -47,6 +47,6 @@ class ReplayTest {
     }
 
     private static Move move(String pod, int from, int to, int batch) {
-        return new Move(pod, Fleet.nodeName(from), Fleet.nodeName(to), batch);
+        return new Move(pod, SyntheticCluster.nodeName(from), SyntheticCluster.nodeName(to), batch);
     }
 }

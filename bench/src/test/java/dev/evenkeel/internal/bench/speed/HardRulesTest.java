@@ -11,28 +11,28 @@ import org.junit.jupiter.api.Test;
 class HardRulesTest {
     @Test
     void findsAnOverfullNode() {
-        assertThat(violations(Shape.PLAIN, "a1", "a1")).isEmpty();
-        assertThat(violations(Shape.PLAIN, "a1", "a1", "a1")).containsExactly("a1 lacks cpu");
+        assertThat(violations(PodProfile.PLAIN, "a1", "a1")).isEmpty();
+        assertThat(violations(PodProfile.PLAIN, "a1", "a1", "a1")).containsExactly("a1 lacks cpu");
     }
 
     @Test
     void findsSkewAgainstAnEmptyZone() {
-        assertThat(violations(Shape.ZONE_SPREAD, "a1", "a1", "b1")).isEmpty();
-        assertThat(violations(Shape.ZONE_SPREAD, "a1", "a2")).containsExactly("web has zones of [2, 0]");
+        assertThat(violations(PodProfile.ZONE_SPREAD, "a1", "a1", "b1")).isEmpty();
+        assertThat(violations(PodProfile.ZONE_SPREAD, "a1", "a2")).containsExactly("web has zones of [2, 0]");
     }
 
     @Test
     void findsAntiAffinePodsTogether() {
-        assertThat(violations(Shape.ANTI_AFFINITY, "a1", "a2")).isEmpty();
-        assertThat(violations(Shape.ANTI_AFFINITY, "a1", "a1")).containsExactly("web has pods that share a node");
+        assertThat(violations(PodProfile.ANTI_AFFINITY, "a1", "a2")).isEmpty();
+        assertThat(violations(PodProfile.ANTI_AFFINITY, "a1", "a1")).containsExactly("web has pods that share a node");
     }
 
     @Test
     void findsAPodThatWasNotPlaced() {
-        assertThat(violations(Shape.PLAIN, "a1", null)).containsExactly("web has a pod on no node");
+        assertThat(violations(PodProfile.PLAIN, "a1", null)).containsExactly("web has a pod on no node");
     }
 
-    private static List<String> violations(Shape shape, String... nodes) {
+    private static List<String> violations(PodProfile shape, String... nodes) {
         App app = App.named("web").requests("16", "1Gi");
         return HardRules.violations(
                 shape,

@@ -1,0 +1,133 @@
+package dev.evenkeel.internal.findings;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.evenkeel.api.Claim;
+import dev.evenkeel.internal.engine.Engine;
+import dev.evenkeel.internal.plan.Plan;
+import dev.evenkeel.internal.result.Finding;
+import dev.evenkeel.internal.result.Report;
+import dev.evenkeel.internal.result.ServiceLayout;
+import dev.evenkeel.internal.result.ServiceResult;
+import dev.evenkeel.internal.result.Steps;
+import dev.evenkeel.internal.whatif.WhatIf;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/** Makes a report. It reads today's traffic as it is created, so create it before anything is imagined or expanded. */
+public final class ReportBuilder {
+    private final Scope scope;
+    private final Map<String, TrafficSnapshot> today;
+    private final Map<String, String> zones = new TreeMap<>();
+
+    public ReportBuilder(Engine engine, Scope scope) {
+        this.scope = scope;
+        this.today = TrafficSnapshot.ofAll(engine, scope, engine.traffic()::serving);
+        noteZones(engine);
+    }
+
+    /** {@code expanded} has the pods that controllers are yet to create. {@code notes} are findings made elsewhere. */
+    public Report audit(Engine expanded, List<Finding> notes) {
+        List<ServiceResult> services = today.values().stream()
+                .map(reading -> result(reading, reading, null))
+                .toList();
+        return report(services, null, new Findings(expanded, scope).about(today, false), notes);
+    }
+
+    /** {@code end} is the cluster once the plan is carried out. */
+    public Report plan(Engine end, Plan plan, Steps.Search search, WhatIf.Outcome imagined, List<Finding> notes) {
+        noteZones(end);
+        Map<String, TrafficSnapshot> planned = TrafficSnapshot.ofAll(end, scope, end.traffic()::planned);
+        Findings checks = new Findings(end, scope);
+        List<Finding> findings =
+                new ArrayList<>(PlanFindings.withUnsafeMoves(checks.about(planned, true), plan.moves()));
+        List<ServiceResult> services = new ArrayList<>();
+        planned.forEach((key, after) -> {
+            TrafficSnapshot before = requireNonNull(today.get(key));
+            services.add(result(before, before.layout().peak() == null ? after : before, after.layout()));
+            findings.addAll(PlanFindings.mended(checks.aboutTraffic(before, false), after));
+            PlanFindings.availabilityCost(before, after).ifPresent(findings::add);
+            if (imagined.changes().isEmpty()) {
+                PlanFindings.peakCost(before, after).ifPresent(findings::add);
+            }
+        });
+        Steps steps = steps(plan, search, imagined);
+        findings.addAll(PlanFindings.unschedulable(
+                steps.unschedulable(),
+                zones.isEmpty(),
+                end.state().all(Claim.class).isEmpty()));
+        plan.blocked().stream()
+                .map(blocked -> PlanFindings.blocked(blocked, checks.workload(blocked.workload())))
+                .forEach(findings::add);
+        imagined.lost().stream()
+                .filter(pod -> scope.covers(pod.namespace()))
+                .map(PlanFindings::lost)
+                .forEach(findings::add);
+        return report(services, steps, findings, notes);
+    }
+
+    private Steps steps(Plan plan, Steps.Search search, WhatIf.Outcome imagined) {
+        return new Steps(
+                plan.placements().stream()
+                        .filter(step -> scope.covers(step.namespace()))
+                        .map(step -> new Steps.Placement(
+                                step.namespace(),
+                                step.pod(),
+                                step.workload().toString(),
+                                step.node(),
+                                step.afterBatch()))
+                        .toList(),
+                plan.unschedulable().stream()
+                        .filter(step -> scope.covers(step.namespace()))
+                        .map(step -> new Steps.Unschedulable(
+                                step.namespace(), step.pod(), step.workload().toString(), step.message()))
+                        .toList(),
+                plan.moves().stream()
+                        .map(step -> new Steps.Move(
+                                step.namespace(),
+                                step.pod(),
+                                step.workload().toString(),
+                                step.from(),
+                                step.to(),
+                                step.batch(),
+                                step.safe(),
+                                step.evictFirst()))
+                        .toList(),
+                imagined.changes(),
+                search);
+    }
+
+    private void noteZones(Engine engine) {
+        engine.state()
+                .nodes()
+                .forEach(node -> zones.put(node.name(), node.node().zone()));
+    }
+
+    /** {@code judged} is the reading whose split is reported. */
+    private static ServiceResult result(
+            TrafficSnapshot current, TrafficSnapshot judged, @Nullable ServiceLayout planned) {
+        return new ServiceResult(
+                current.service().namespace(),
+                current.service().name(),
+                judged.split(),
+                judged.load().path().reason(),
+                current.layout(),
+                planned);
+    }
+
+    private Report report(
+            List<ServiceResult> services, @Nullable Steps steps, List<Finding> findings, List<Finding> notes) {
+        List<ServiceResult> worstFirst =
+                services.stream().sorted(ServiceResult.WORST_FIRST).toList();
+        Map<String, Integer> places = new HashMap<>();
+        worstFirst.forEach(service -> places.put("Service/" + service.key(), places.size()));
+        List<Finding> all = new ArrayList<>(findings);
+        all.addAll(notes);
+        all.sort(Finding.GRAVEST_FIRST.thenComparingInt(finding -> places.getOrDefault(finding.object(), 0)));
+        return new Report(zones, worstFirst, steps, all);
+    }
+}

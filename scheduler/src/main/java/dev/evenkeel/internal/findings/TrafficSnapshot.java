@@ -1,0 +1,83 @@
+package dev.evenkeel.internal.findings;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.evenkeel.internal.engine.Engine;
+import dev.evenkeel.internal.model.Service;
+import dev.evenkeel.internal.result.Finding;
+import dev.evenkeel.internal.result.ServiceLayout;
+import dev.evenkeel.internal.state.ClusterState;
+import dev.evenkeel.internal.state.NodeSlot;
+import dev.evenkeel.internal.traffic.Load;
+import dev.evenkeel.internal.traffic.ServiceTraffic;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.function.Function;
+
+/** One Service's traffic at one moment. It stays true of that moment however the state changes afterwards. */
+record TrafficSnapshot(ServiceTraffic traffic, Load load, ServiceLayout layout) {
+
+    /** Every Service with a selector, by {@code namespace/name}. */
+    static Map<String, TrafficSnapshot> ofAll(Engine engine, Scope scope, Function<Service, Load> measure) {
+        Map<String, TrafficSnapshot> readings = new LinkedHashMap<>();
+        for (Service service : engine.state().all(Service.class)) {
+            if (service.hasSelector() && scope.covers(service.namespace())) {
+                Load load = measure.apply(service);
+                readings.put(
+                        service.meta().key(),
+                        new TrafficSnapshot(engine.traffic().of(service), load, layout(engine.state(), service, load)));
+            }
+        }
+        return readings;
+    }
+
+    Service service() {
+        return traffic.service();
+    }
+
+    String object() {
+        return Finding.object("Service", service());
+    }
+
+    String split() {
+        return load.path().split().name();
+    }
+
+    /** Empty for a Service without pods: it has no layout to blame, and is most often just not deployed yet. */
+    List<Load.CutOff> cutOff() {
+        return cutOff(load);
+    }
+
+    private static List<Load.CutOff> cutOff(Load load) {
+        return load.nodes().isEmpty() ? List.of() : load.cutOff();
+    }
+
+    private static ServiceLayout layout(ClusterState state, Service service, Load load) {
+        Map<NodeSlot, List<String>> pods = new TreeMap<>(Comparator.comparing(NodeSlot::name));
+        for (String pod : load.shares().keySet()) {
+            NodeSlot node = requireNonNull(
+                    state.pod(service.namespace(), pod).orElseThrow().node());
+            pods.computeIfAbsent(node, unused -> new ArrayList<>()).add(pod);
+        }
+        List<ServiceLayout.NodeLoad> nodes = new ArrayList<>();
+        pods.forEach((node, names) -> nodes.add(new ServiceLayout.NodeLoad(
+                node.name(),
+                node.node().zone(),
+                names,
+                requireNonNull(load.shares().get(names.getFirst())))));
+        List<Load.CutOff> paths = cutOff(load);
+        // One path's list is shared rather than copied: it can hold nearly every node, for each of many Services.
+        List<String> cutOff = paths.size() == 1
+                ? paths.getFirst().nodes()
+                : paths.stream()
+                        .flatMap(path -> path.nodes().stream())
+                        .distinct()
+                        .sorted()
+                        .toList();
+        return new ServiceLayout(load.peak(), nodes, cutOff);
+    }
+}

@@ -1,0 +1,255 @@
+package dev.evenkeel.internal.move;
+
+import dev.evenkeel.api.Claim;
+import dev.evenkeel.api.Meta;
+import dev.evenkeel.api.PlacementPolicy;
+import dev.evenkeel.api.Pod;
+import dev.evenkeel.api.PodQuery;
+import dev.evenkeel.api.PodVolume;
+import dev.evenkeel.api.Selector;
+import dev.evenkeel.internal.engine.Engine;
+import dev.evenkeel.internal.model.Controller;
+import dev.evenkeel.internal.model.DisruptionBudget;
+import dev.evenkeel.internal.model.NetworkPolicy;
+import dev.evenkeel.internal.model.Service;
+import dev.evenkeel.internal.state.ClusterState;
+import dev.evenkeel.internal.state.Resident;
+import dev.evenkeel.internal.workload.Selecting;
+import dev.evenkeel.internal.workload.Workload;
+import dev.evenkeel.internal.workload.WorkloadRef;
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** Tells why a pod cannot be moved. */
+public final class Mobility {
+    private static final String SAFE_TO_EVICT = "cluster-autoscaler.kubernetes.io/safe-to-evict";
+    private static final String DO_NOT_DISRUPT = "karpenter.sh/do-not-disrupt";
+    private static final String PREFER_NO_EVICTION = "descheduler.alpha.kubernetes.io/prefer-no-eviction";
+    private static final String EVICT = "descheduler.alpha.kubernetes.io/evict";
+    private static final String ALLOW_EVICT_FIRST =
+            "Set rebalance.evictFirst: true in a PlacementPolicy, if one pod fewer for a while is acceptable.";
+
+    private final Engine engine;
+    private final ClusterState state;
+    private final Selecting<DisruptionBudget> budgets;
+
+    public Mobility(Engine engine) {
+        this.engine = engine;
+        this.state = engine.state();
+        this.budgets = new Selecting<>(
+                state,
+                DisruptionBudget.class,
+                DisruptionBudget::selector,
+                Comparator.comparing(DisruptionBudget::name));
+    }
+
+    /** What keeps all the workload's pods in place. */
+    public Optional<Obstacle> of(Workload workload) {
+        return owner(workload)
+                .or(() -> disabled(workload))
+                .or(() -> rollout(workload))
+                .or(() -> hashSelector(workload))
+                .or(() -> budget(workload, mustEvictFirst(workload)));
+    }
+
+    /** What keeps this one pod in place. */
+    public Optional<Obstacle> of(Pod pod) {
+        return optOut(pod).or(() -> storage(pod));
+    }
+
+    /** Why deleting the pod would lose connections, given whether it is its node's last behind a Service. */
+    public Optional<Obstacle> drain(Pod pod, Service service, boolean lastOnItsNode) {
+        int needed = engine.traffic().of(service).drainSeconds(lastOnItsNode);
+        OptionalLong serves = pod.spec().shutdown().servingSeconds();
+        if (needed == 0 || serves.orElse(0) >= needed) {
+            return Optional.empty();
+        }
+        String has = serves.isPresent()
+                ? "the pod serves for " + serves.getAsLong() + " s after deletion, " + (needed - serves.getAsLong())
+                        + " s too few"
+                : "the length of the pod's preStop hook is unknown";
+        return obstacle(
+                Obstacle.Kind.DRAIN,
+                "the balancer of Service " + service.name() + " needs " + needed + " s to stop sending, and " + has,
+                "Sleep at least " + needed
+                        + " s in preStop before the server stops, with terminationGracePeriodSeconds above that.");
+    }
+
+    /** Whether a replacement can never run beside the pod that it replaces. */
+    public static boolean mustEvictFirst(Workload workload) {
+        return workload.ref().is(WorkloadRef.STATEFUL_SET)
+                || workload.controller().filter(c -> c.strategy().recreate()).isPresent();
+    }
+
+    /** Whether the policy and the disruption budget let a pod go before its replacement starts. */
+    public boolean mayEvictFirst(Workload workload) {
+        return workload.rebalance().evictFirst() && budget(workload, true).isEmpty();
+    }
+
+    private static Optional<Obstacle> owner(Workload workload) {
+        Meta.Owner owner = workload.sample().meta().controller();
+        if (owner == null) {
+            return obstacle(
+                    Obstacle.Kind.OWNER, "its pods have no controller to replace them", "Run them under a Deployment.");
+        }
+        if (workload.ref().is(WorkloadRef.DAEMON_SET)) {
+            return obstacle(
+                    Obstacle.Kind.OWNER,
+                    "a DaemonSet's pods are tied to their nodes",
+                    "Change its nodeSelector or tolerations, or the balancer's settings.");
+        }
+        if (mustEvictFirst(workload)) {
+            String why = workload.ref().is(WorkloadRef.STATEFUL_SET)
+                    ? "a StatefulSet's pod"
+                    : "under the Recreate strategy a pod";
+            return workload.rebalance().evictFirst()
+                    ? Optional.empty()
+                    : obstacle(Obstacle.Kind.OWNER, why + " cannot run beside its replacement", ALLOW_EVICT_FIRST);
+        }
+        if (workload.ref().is(WorkloadRef.DEPLOYMENT)) {
+            return Optional.empty();
+        }
+        String why = owner.kind().equals("Node")
+                ? "static pods belong to their kubelet"
+                : "its pods belong to a " + owner.kind() + " and to no Deployment";
+        return obstacle(Obstacle.Kind.OWNER, why, "Run them under a Deployment.");
+    }
+
+    private static Optional<Obstacle> disabled(Workload workload) {
+        return workload.policy()
+                .filter(policy -> policy.rebalance().mode() == PlacementPolicy.Mode.DISABLED)
+                .flatMap(policy -> obstacle(
+                        Obstacle.Kind.OPT_OUT,
+                        "policy " + policy.name() + " sets rebalance.mode: Disabled",
+                        "Set it to Propose or Apply."));
+    }
+
+    private static Optional<Obstacle> rollout(Workload workload) {
+        return workload.controller().filter(Controller::rollingOut).isPresent()
+                        || !workload.outgoing().isEmpty()
+                ? obstacle(
+                        Obstacle.Kind.ROLLOUT, "a rollout or an earlier move is in progress", "Wait for it to finish.")
+                : Optional.empty();
+    }
+
+    /** A move removes the template hash from the old pod, which must not change what selects it. */
+    private Optional<Obstacle> hashSelector(Workload workload) {
+        Pod pod = workload.sample();
+        Map<String, String> without = new HashMap<>(pod.labels());
+        without.remove(Pod.TEMPLATE_HASH_LABEL);
+        Predicate<Selector> notices = selector -> selector.matches(pod.labels()) != selector.matches(without);
+        return Stream.of(
+                        workload.services().stream()
+                                .filter(service -> notices.test(service.selector()))
+                                .map(service -> "Service " + service.name()),
+                        budgets.of(pod).stream()
+                                .filter(budget -> notices.test(budget.selector()))
+                                .map(budget -> "PodDisruptionBudget " + budget.name()),
+                        state.all(NetworkPolicy.class).stream()
+                                .filter(policy -> policy.podSelectors().stream().anyMatch(notices))
+                                .map(policy -> "NetworkPolicy " + policy.meta().key()))
+                .flatMap(Function.identity())
+                .findFirst()
+                .flatMap(object -> obstacle(
+                        Obstacle.Kind.SELECTOR,
+                        object + " selects on pod-template-hash, which a move removes from the old pod",
+                        "Select on other labels."));
+    }
+
+    /** A Ready replacement adds one to the budget, so a move needs none to spare unless it evicts first. */
+    private Optional<Obstacle> budget(Workload workload, boolean evictsFirst) {
+        List<DisruptionBudget> matching = budgets.of(workload.sample());
+        if (matching.isEmpty()) {
+            return Optional.empty();
+        }
+        if (matching.size() > 1) {
+            String names = matching.stream().map(DisruptionBudget::name).collect(Collectors.joining(" and "));
+            return obstacle(
+                    Obstacle.Kind.DISRUPTION_BUDGET,
+                    "PodDisruptionBudgets " + names + " overlap, so the API server refuses every eviction",
+                    "Keep one of them.");
+        }
+        DisruptionBudget budget = matching.getFirst();
+        List<Resident> covered = state.pods(PodQuery.in(budget.namespace(), budget.selector()));
+        long healthy = covered.stream()
+                .map(Resident::pod)
+                .filter(pod -> pod.status().ready() || pod.nodeName() == null)
+                .count();
+        int desired = budget.desiredHealthy(covered.size());
+        return healthy - (evictsFirst ? 1 : 0) >= desired
+                ? Optional.empty()
+                : obstacle(
+                        Obstacle.Kind.DISRUPTION_BUDGET,
+                        "PodDisruptionBudget " + budget.name() + " needs " + desired + " healthy pods and has "
+                                + healthy,
+                        "Make more pods Ready, or lower the budget's demand.");
+    }
+
+    private static Optional<Obstacle> optOut(Pod pod) {
+        Map<String, String> annotations = pod.annotations();
+        String annotation = null;
+        if ("false".equals(annotations.get(SAFE_TO_EVICT))) {
+            annotation = SAFE_TO_EVICT;
+        } else if (!annotations.getOrDefault(DO_NOT_DISRUPT, "false").equals("false")) {
+            annotation = DO_NOT_DISRUPT;
+        } else if (annotations.containsKey(PREFER_NO_EVICTION)) {
+            annotation = PREFER_NO_EVICTION;
+        }
+        return annotation == null
+                ? Optional.empty()
+                : obstacle(
+                        Obstacle.Kind.OPT_OUT,
+                        "pod " + pod.name() + " opts out with the annotation " + annotation,
+                        "Remove the annotation.");
+    }
+
+    private Optional<Obstacle> storage(Pod pod) {
+        for (PodVolume volume : pod.spec().volumes()) {
+            if (volume instanceof PodVolume.Local local && !isDisposable(pod, local)) {
+                return obstacle(
+                        Obstacle.Kind.STORAGE,
+                        "volume " + local.name() + " keeps data on the node",
+                        "If that data is disposable, list the volume in the pod annotation " + SAFE_TO_EVICT
+                                + "-local-volumes.");
+            }
+            if (volume instanceof PodVolume.Claimed claimed && !isShareable(pod, claimed)) {
+                return obstacle(
+                        Obstacle.Kind.STORAGE,
+                        "claim " + claimed.claimName() + " is not known to be mountable on two nodes at once",
+                        "Use ReadWriteMany or ReadOnlyMany storage.");
+            }
+        }
+        return Optional.empty();
+    }
+
+    private static boolean isDisposable(Pod pod, PodVolume.Local volume) {
+        Map<String, String> annotations = pod.annotations();
+        return "true".equals(annotations.get(SAFE_TO_EVICT))
+                || annotations.containsKey(EVICT)
+                || Arrays.stream(annotations
+                                .getOrDefault(SAFE_TO_EVICT + "-local-volumes", "")
+                                .split(",", -1))
+                        .anyMatch(name -> name.strip().equals(volume.name()));
+    }
+
+    private boolean isShareable(Pod pod, PodVolume.Claimed volume) {
+        return volume.ownerUid() == null
+                && state.find(Claim.class, pod.namespace(), volume.claimName())
+                        .filter(claim -> claim.accessModes().contains("ReadWriteMany")
+                                || claim.accessModes().contains("ReadOnlyMany"))
+                        .isPresent();
+    }
+
+    private static Optional<Obstacle> obstacle(Obstacle.Kind kind, String reason, String fix) {
+        return Optional.of(new Obstacle(kind, reason, fix));
+    }
+}

@@ -1,0 +1,102 @@
+package dev.evenkeel.internal.place;
+
+import dev.evenkeel.api.Counts;
+import dev.evenkeel.internal.engine.Checks;
+import dev.evenkeel.internal.engine.Engine;
+import dev.evenkeel.internal.model.Service;
+import dev.evenkeel.internal.rank.Objective;
+import dev.evenkeel.internal.shape.Bounds;
+import dev.evenkeel.internal.shape.Shape;
+import dev.evenkeel.internal.shape.ShapeSearch;
+import dev.evenkeel.internal.state.ClusterState;
+import dev.evenkeel.internal.state.NodeSlot;
+import dev.evenkeel.internal.state.PodsByNode;
+import dev.evenkeel.internal.state.Resident;
+import dev.evenkeel.internal.workload.Workload;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/** Works out the best shape that adding pods, and moving none, can give a workload. */
+final class ScaleUpSearch {
+    private final Engine engine;
+    private final ClusterState state;
+    private final Resident pod;
+    private final Checks checks;
+    private final Workload workload;
+    private final PodsByNode placed = new PodsByNode();
+
+    /** {@code pod} is one of those to add, and stands for them all. */
+    ScaleUpSearch(Engine engine, Resident pod, Workload workload, Counts placedByNode) {
+        this.engine = engine;
+        this.state = engine.state();
+        this.pod = pod;
+        this.checks = engine.checks(pod);
+        this.workload = workload;
+        state.nodes().forEach(node -> placed.add(node, placedByNode.at(node)));
+    }
+
+    /**
+     * The best shape on the offered nodes.
+     *
+     * @param predecessors the pods being replaced, whose nodes are kept where that costs nothing
+     */
+    PodsByNode best(PodsByNode predecessors, Predicate<NodeSlot> offered, Function<Service, PodsByNode> expected) {
+        int replicas = Math.max(workload.replicas(), placed.total() + 1);
+        int[] capacity = Bounds.capacity(state.nodes(), checks, placed, replicas);
+        state.nodes().stream().filter(offered.negate()).forEach(node -> capacity[node.index()] = placed.on(node));
+        Objective objective = new Objective(engine, workload, replicas, capacity, 0, expected);
+
+        PodsByNode home = new PodsByNode();
+        home.addAll(placed);
+        predecessors.nodes().forEach(node -> home.add(node, Math.max(0, predecessors.on(node) - placed.on(node))));
+        int fitting =
+                (int) Math.min(replicas, Arrays.stream(capacity).asLongStream().sum());
+        return search(objective, new Bounds(home, placed, capacity, fitting, Integer.MAX_VALUE), null)
+                .or(() -> {
+                    // The rules stop short of that many pods. See how many they allow, and place those well.
+                    PodsByNode most = spreadPlainly(fitting, capacity);
+                    return search(objective, new Bounds(home, placed, capacity, most.total(), Integer.MAX_VALUE), most);
+                })
+                .orElseThrow();
+    }
+
+    private Optional<PodsByNode> search(Objective objective, Bounds bounds, @Nullable PodsByNode known) {
+        return ShapeSearch.find(objective, bounds, checks, state.nodes(), known, this::canGrowInto)
+                .map(Shape::layout);
+    }
+
+    private boolean canGrowInto(PodsByNode shape) {
+        int[] capacity = new int[state.nodes().size()];
+        shape.nodes().forEach(node -> capacity[node.index()] = shape.on(node));
+        return grow(List.copyOf(shape.nodes()), capacity, shape.total()).total() == shape.total();
+    }
+
+    private PodsByNode spreadPlainly(int pods, int[] capacity) {
+        return grow(state.nodes(), capacity, pods);
+    }
+
+    /** Adds stand-ins round by round, as the rules admit them, and takes them away again. */
+    private PodsByNode grow(List<NodeSlot> nodes, int[] capacity, int pods) {
+        PodsByNode layout = new PodsByNode();
+        layout.addAll(placed);
+        List<Resident> standIns = new ArrayList<>();
+        List<NodeSlot> hungry = new ArrayList<>(nodes);
+        for (int before = -1; layout.total() > before && layout.total() < pods; ) {
+            before = layout.total();
+            hungry.removeIf(node -> layout.on(node) >= capacity[node.index()]);
+            for (NodeSlot node : hungry) {
+                if (layout.total() < pods && checks.admits(node)) {
+                    standIns.add(state.standIn(pod, node));
+                    layout.add(node, 1);
+                }
+            }
+        }
+        standIns.forEach(state::release);
+        return layout;
+    }
+}

@@ -1,0 +1,161 @@
+package dev.evenkeel.internal.rank;
+
+import dev.evenkeel.internal.state.NodeSlot;
+import dev.evenkeel.internal.state.PodsByNode;
+import dev.evenkeel.internal.traffic.Route;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collection;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+
+/** An objective laid over a fixed list of nodes, so that a layout is an array and judging it allocates next to nothing. */
+@SuppressWarnings("ArrayRecordComponent") // Its records are never compared.
+public final class LayoutEvaluator {
+    private static final double ROUNDING = 1e-9;
+
+    private record Lane(Route route, int[] background, double[] loads) {}
+
+    private record Shared(Floor floor, int[] background) {}
+
+    public final Objective objective;
+    public final NodeSlot[] nodes;
+    public final int[] zoneOf;
+    public final int zoneCount;
+    public final int[] home;
+    public final boolean[] lastResort;
+    public final long[] podPreference;
+    public final long[] pluginPreference;
+
+    private final List<Lane> lanes = new ArrayList<>();
+    private final List<Shared> sharedFloors = new ArrayList<>();
+    private final int[] together;
+
+    /** The evaluator holds the given nodes in their order, then any others that the Services have pods on. */
+    public LayoutEvaluator(Objective objective, Collection<NodeSlot> given, PodsByNode home) {
+        List<PodsByNode> backgrounds =
+                objective.services.stream().map(Objective.Served::background).toList();
+        Set<NodeSlot> all = new LinkedHashSet<>(given);
+        backgrounds.forEach(background -> all.addAll(background.nodes()));
+
+        this.objective = objective;
+        this.nodes = all.toArray(NodeSlot[]::new);
+        this.zoneCount = objective.zones + 1;
+        this.zoneOf = Arrays.stream(nodes)
+                .mapToInt(node -> node.present() ? node.zone() : objective.zones)
+                .toArray();
+        this.home = countsOf(home);
+        this.lastResort = new boolean[nodes.length];
+        this.podPreference = new long[nodes.length];
+        this.pluginPreference = new long[nodes.length];
+        this.together = new int[nodes.length];
+        for (int i = 0; i < nodes.length; i++) {
+            lastResort[i] = !objective.isEligible(nodes[i]);
+        }
+        for (int i = 0; i < backgrounds.size(); i++) {
+            Objective.Served served = objective.services.get(i);
+            int[] background = countsOf(backgrounds.get(i));
+            served.routes().forEach(route -> lanes.add(new Lane(route, background, new double[nodes.length])));
+            if (served.sharedFloor() != null) {
+                sharedFloors.add(new Shared(served.sharedFloor(), background));
+            }
+        }
+    }
+
+    public int[] countsOf(PodsByNode layout) {
+        return Arrays.stream(nodes).mapToInt(layout::on).toArray();
+    }
+
+    public PodsByNode layoutOf(int[] pods) {
+        PodsByNode layout = new PodsByNode();
+        for (int i = 0; i < nodes.length; i++) {
+            layout.add(nodes[i], pods[i]);
+        }
+        return layout;
+    }
+
+    public Rank judge(int[] pods) {
+        Rank rank = new Rank();
+        int moves = judgeNodes(pods, rank);
+        for (int inZone : objective.floor().judge(zoneOf, zoneCount, pods, rank)) {
+            rank.add(Level.FULLEST_ZONE, Math.max(0, inZone - rank.get(Level.FULLEST_ZONE)));
+            rank.add(Level.UNEVENNESS, (long) inZone * inZone);
+        }
+        for (Shared shared : sharedFloors) {
+            shared.floor.judge(zoneOf, zoneCount, withBackground(pods, shared.background), rank);
+        }
+        double peak = 1;
+        for (Lane lane : lanes) {
+            double lanePeak = lane.route.weigh(nodes, withBackground(pods, lane.background), lane.loads);
+            // With no pod that gets traffic, everyone is cut off, whether or not the path counts its callers.
+            rank.add(Level.CUT_OFF_CALLERS, Math.max(lane.route.cutOff(), lanePeak == 0 ? 1 : 0));
+            if (lane.route.path().split().placementMatters()) {
+                peak = Math.max(peak, lanePeak);
+            }
+        }
+        rank.setPeak(peak, objective.costOf(moves));
+        return rank;
+    }
+
+    /**
+     * Raises {@code least} to the pods that each occupied node needs to stay below {@code peak}, were its traffic to
+     * stay as in {@code pods}, the layout last judged. Returns whether that changed anything.
+     */
+    public boolean raiseToBeat(double peak, int[] pods, int[] least) {
+        boolean raised = false;
+        for (Lane lane : lanes) {
+            for (int i = 0; i < nodes.length && lane.route.path().split().placementMatters(); i++) {
+                int needed = (int) (lane.loads[i] * (pods[i] + lane.background[i]) / peak + ROUNDING)
+                        + 1
+                        - lane.background[i];
+                if (pods[i] > 0 && needed > least[i]) {
+                    least[i] = needed;
+                    raised = true;
+                }
+            }
+        }
+        return raised;
+    }
+
+    /** The other workloads' pods on a node, behind the Service that has most there. */
+    public int background(int node) {
+        int most = 0;
+        for (Shared shared : sharedFloors) {
+            most = Math.max(most, shared.background[node]);
+        }
+        return most;
+    }
+
+    private int judgeNodes(int[] pods, Rank rank) {
+        int placed = 0;
+        int moves = 0;
+        int fullest = 0;
+        long squares = 0;
+        for (int i = 0; i < pods.length; i++) {
+            int arrivals = pods[i] - home[i];
+            if (arrivals > 0) {
+                rank.add(Level.LAST_RESORT, lastResort[i] ? arrivals : 0);
+                rank.add(Level.POD_PREFERENCE, arrivals * podPreference[i]);
+                rank.add(Level.PLUGIN_PREFERENCE, arrivals * pluginPreference[i]);
+            } else {
+                moves -= arrivals;
+            }
+            placed += pods[i];
+            fullest = Math.max(fullest, pods[i]);
+            squares += (long) pods[i] * pods[i];
+        }
+        rank.add(Level.UNPLACED, Math.max(0, objective.replicas() - placed));
+        rank.add(Level.MOVES, moves);
+        rank.add(Level.FULLEST_NODE, fullest);
+        rank.add(Level.UNEVENNESS, squares);
+        return moves;
+    }
+
+    private int[] withBackground(int[] pods, int[] background) {
+        for (int i = 0; i < pods.length; i++) {
+            together[i] = pods[i] + background[i];
+        }
+        return together;
+    }
+}

@@ -1,0 +1,96 @@
+package dev.evenkeel.internal.rebalance;
+
+import com.github.benmanes.caffeine.cache.Cache;
+import com.github.benmanes.caffeine.cache.Caffeine;
+import dev.evenkeel.api.PlacementPolicy;
+import dev.evenkeel.api.Pod;
+import dev.evenkeel.internal.kube.Permission;
+import dev.evenkeel.internal.live.LiveCluster;
+import dev.evenkeel.internal.move.Pause;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.InstantSource;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Predicate;
+
+/** Tells whether a workload may start a move now. */
+final class MoveGate {
+    private record Answer(Optional<Hold> hold, Instant at) {}
+
+    private static final Duration RIGHTS_REMEMBERED = Duration.ofSeconds(30);
+    private static final Hold ASKING = new Hold("Settling", "Evenkeel is checking its rights");
+
+    private final LiveCluster cluster;
+    private final Predicate<Pod> ours;
+    private final InstantSource clock;
+    private final Cache<String, Answer> rights = Caffeine.newBuilder()
+            .maximumSize(10_000)
+            .expireAfterAccess(Duration.ofMinutes(10))
+            .executor(Runnable::run)
+            .build();
+
+    MoveGate(LiveCluster cluster, Predicate<Pod> ours, InstantSource clock) {
+        this.cluster = cluster;
+        this.ours = ours;
+        this.clock = clock;
+    }
+
+    Optional<Hold> hold(TrackedWorkload workload) {
+        Instant now = clock.instant();
+        PlacementPolicy.Rebalance settings = workload.fingerprint.rebalance();
+        if (settings.mode() != PlacementPolicy.Mode.APPLY) {
+            return Optional.of(new Hold("Proposed", "a PlacementPolicy with rebalance.mode: Apply would make them"));
+        }
+        if (!ours.test(workload.sample)) {
+            return Optional.of(new Hold(
+                    "CannotSteer",
+                    "scheduler " + workload.sample.spec().schedulerName()
+                            + " would place the replacements, so Evenkeel cannot steer them"));
+        }
+        return Pause.of(cluster.state(), workload.ref.namespace())
+                .map(why -> new Hold("Paused", why))
+                // What could not be read may have been meant to forbid these very moves.
+                .or(() -> workload.fingerprint
+                        .policy()
+                        .flatMap(policy -> cluster.policyProblem(policy.meta()))
+                        .map(why -> new Hold(PolicyStatus.INVALID, why)))
+                .or(() -> workload.backoff.hold(now).map(why -> new Hold("BackingOff", why)))
+                .or(() -> missingRights(workload.ref.namespace(), now))
+                .or(() -> workload.hasSettled(now)
+                        ? Optional.empty()
+                        : Optional.of(new Hold(
+                                "Settling",
+                                "replicas and nodes must first be unchanged for " + settings.settleSeconds() + " s")));
+    }
+
+    /** Asked beforehand, because a move that finds out at its eviction has started a pod for nothing. */
+    private Optional<Hold> missingRights(String namespace, Instant now) {
+        Answer known = rights.getIfPresent(namespace);
+        if (known == null || now.isAfter(known.at.plus(RIGHTS_REMEMBERED))) {
+            known = new Answer(known == null ? Optional.of(ASKING) : known.hold, now);
+            rights.put(namespace, known);
+            ask(namespace, List.of(new Permission("create", "", "pods/eviction"), new Permission("patch", "", "pods")));
+        }
+        return known.hold;
+    }
+
+    private void ask(String namespace, List<Permission> needed) {
+        if (needed.isEmpty()) {
+            rights.put(namespace, new Answer(Optional.empty(), clock.instant()));
+            return;
+        }
+        Permission permission = needed.getFirst();
+        cluster.writer().send(permission.review(namespace), reply -> {
+            if (Permission.isDenial(reply)) {
+                Hold hold = new Hold(
+                        "Forbidden",
+                        "Evenkeel may not " + permission + " in namespace " + namespace
+                                + "; enable rebalancing in the Helm chart");
+                rights.put(namespace, new Answer(Optional.of(hold), clock.instant()));
+            } else {
+                ask(namespace, needed.subList(1, needed.size()));
+            }
+        });
+    }
+}

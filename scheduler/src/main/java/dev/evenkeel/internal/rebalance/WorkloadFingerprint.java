@@ -1,0 +1,119 @@
+package dev.evenkeel.internal.rebalance;
+
+import dev.evenkeel.api.Meta;
+import dev.evenkeel.api.PlacementPolicy;
+import dev.evenkeel.api.Pod;
+import dev.evenkeel.internal.engine.Checks;
+import dev.evenkeel.internal.engine.Engine;
+import dev.evenkeel.internal.model.Controller;
+import dev.evenkeel.internal.model.Service;
+import dev.evenkeel.internal.move.Destinations;
+import dev.evenkeel.internal.move.Mobility;
+import dev.evenkeel.internal.move.MoveDecider;
+import dev.evenkeel.internal.move.MoveGroup;
+import dev.evenkeel.internal.move.Obstacle;
+import dev.evenkeel.internal.state.Resident;
+import dev.evenkeel.internal.traffic.TrafficModel;
+import dev.evenkeel.internal.workload.Workload;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+
+/**
+ * What a plan for one workload rests on, reduced so that equality tells whether it still does.
+ *
+ * @param nodes a hash of the nodes that its selectors and tolerations allow
+ * @param policy without its metadata, which a status update changes
+ * @param pods a hash of where its pods and the others behind its Services are, and which are Ready
+ * @param steady whether it has all its replicas Ready, and no other pod
+ */
+record WorkloadFingerprint(
+        int replicas,
+        String revision,
+        long nodes,
+        Optional<PlacementPolicy> policy,
+        List<Service> services,
+        long pods,
+        boolean steady,
+        Optional<Obstacle> obstacle) {
+    private static final long GOLDEN = 0x9E3779B97F4A7C15L;
+
+    static WorkloadFingerprint of(
+            Engine engine, Mobility mobility, Workload workload, List<Resident> members, long nodes) {
+        long pods = 0;
+        for (Resident member : members) {
+            pods += mix(
+                    hashOf(member) + Boolean.hashCode(mobility.of(member.pod()).isPresent()));
+        }
+        for (Service service : workload.services()) {
+            for (Resident pod : engine.state().pods(TrafficModel.podsOf(service))) {
+                pods += hashOf(pod);
+            }
+        }
+        boolean steady = isSteady(workload, members);
+        return new WorkloadFingerprint(
+                workload.controller().map(Controller::replicas).orElse(members.size()),
+                workload.controller().map(MoveDecider::revisionOf).orElse(""),
+                nodes,
+                workload.policy().map(WorkloadFingerprint::specOf),
+                workload.services(),
+                pods,
+                steady,
+                steady ? mobility.of(workload) : Optional.empty());
+    }
+
+    static boolean isSteady(Workload workload, List<Resident> members) {
+        Controller controller = workload.controller().orElse(null);
+        boolean complete = controller == null
+                || controller.kind() == Controller.Kind.DAEMON_SET
+                || (controller.replicas() == members.size() && !controller.rollingOut());
+        return complete
+                && members.stream()
+                        .allMatch(member -> MoveGroup.isReady(member)
+                                && Objects.equals(
+                                        member.pod().meta().controller(),
+                                        workload.sample().meta().controller()));
+    }
+
+    static long nodesFor(Engine engine, Pod pod) {
+        Checks checks = engine.checks(pod);
+        return engine.state().nodes().stream()
+                .filter(node -> checks.allows(node) && !Destinations.isDoomed(node.node()))
+                .mapToLong(node ->
+                        mix(31L * node.name().hashCode() + node.node().zone().hashCode()))
+                .sum();
+    }
+
+    static PlacementPolicy specOf(PlacementPolicy policy) {
+        return new PlacementPolicy(
+                Meta.of(policy.namespace(), policy.name()),
+                policy.selector(),
+                policy.antiAffinity(),
+                policy.zoneMaxSkew(),
+                policy.maxPodsPerNode(),
+                policy.traffic(),
+                policy.rebalance(),
+                policy.plugins());
+    }
+
+    /** Spreads a hash over all bits, so that sums of them do not cancel. */
+    static long mix(long hash) {
+        long mixed = hash * GOLDEN;
+        return (mixed ^ (mixed >>> 32)) * GOLDEN;
+    }
+
+    PlacementPolicy.Rebalance rebalance() {
+        return policy.map(PlacementPolicy::rebalance).orElse(PlacementPolicy.Rebalance.DEFAULT);
+    }
+
+    /** Whether the time that {@code settleSeconds} counts runs on. */
+    boolean hasScaleOf(WorkloadFingerprint other) {
+        return replicas == other.replicas && revision.equals(other.revision) && nodes == other.nodes;
+    }
+
+    private static long hashOf(Resident pod) {
+        return mix(mix(pod.pod().meta().uid().hashCode())
+                + 31L * MoveGroup.nodeName(pod).hashCode()
+                + Boolean.hashCode(MoveGroup.isReady(pod)));
+    }
+}

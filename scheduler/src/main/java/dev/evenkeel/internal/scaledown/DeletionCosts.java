@@ -1,0 +1,78 @@
+package dev.evenkeel.internal.scaledown;
+
+import dev.evenkeel.api.Pod;
+import dev.evenkeel.internal.engine.Engine;
+import dev.evenkeel.internal.place.RolloutOrder;
+import dev.evenkeel.internal.state.Resident;
+import dev.evenkeel.internal.workload.Workload;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalInt;
+import org.jspecify.annotations.Nullable;
+
+/** Works out the deletion costs of one ReplicaSet's pods. */
+public final class DeletionCosts {
+    /** Repeats each value that Evenkeel writes. A cost that differs from it is someone else's. */
+    public static final String SIGNATURE = "evenkeel.dev/deletion-cost";
+
+    public static final int LOWEST = -Integer.MAX_VALUE;
+
+    private DeletionCosts() {}
+
+    public static boolean isForeign(Pod pod) {
+        String cost = pod.annotations().get(RolloutOrder.DELETION_COST);
+        return cost != null && !cost.equals(pod.annotations().get(SIGNATURE));
+    }
+
+    /** The annotations that set a cost, or with null values remove it. */
+    public static Map<String, @Nullable String> annotations(OptionalInt cost) {
+        String value = cost.isPresent() ? Integer.toString(cost.getAsInt()) : null;
+        Map<String, @Nullable String> annotations = new HashMap<>();
+        annotations.put(RolloutOrder.DELETION_COST, value);
+        annotations.put(SIGNATURE, value);
+        return annotations;
+    }
+
+    /**
+     * The costs that must change, last to go first: until its turn a pod without a cost goes early, which is right.
+     * Foreign costs keep the meaning that they have beside the default of 0: positive ones outlast Evenkeel's pods,
+     * and the rest go before them. Where that leaves no room, Evenkeel's costs are removed.
+     */
+    public static Map<Resident, OptionalInt> changes(Engine engine, Workload workload, List<Resident> boundPods) {
+        List<Resident> ours = new ArrayList<>();
+        List<Resident> staying = new ArrayList<>();
+        long low = LOWEST;
+        long high = Integer.MAX_VALUE;
+        for (Resident resident : boundPods) {
+            int cost = RolloutOrder.deletionCost(resident.pod()).orElse(0);
+            if (!isForeign(resident.pod())) {
+                ours.add(resident);
+            } else if (cost > 0) {
+                staying.add(resident);
+                high = Math.min(high, cost);
+            } else {
+                low = Math.max(low, cost);
+            }
+        }
+        // Above the default, so that pods too new to have a cost are the first to go again.
+        low = high > ours.size() ? 0 : low;
+        ours.sort(RolloutOrder.BY_DELETION_COST);
+        List<Resident> order = DeletionOrder.of(engine, workload, ours, staying);
+        List<OptionalInt> present = order.stream()
+                .map(resident -> RolloutOrder.deletionCost(resident.pod()))
+                .toList();
+        Optional<int[]> numbers = CostNumbering.of(present, low, high);
+        Map<Resident, OptionalInt> changes = new LinkedHashMap<>();
+        for (int i = order.size() - 1; i >= 0; i--) {
+            OptionalInt wanted = numbers.isPresent() ? OptionalInt.of(numbers.get()[i]) : OptionalInt.empty();
+            if (!wanted.equals(present.get(i))) {
+                changes.put(order.get(i), wanted);
+            }
+        }
+        return changes;
+    }
+}
