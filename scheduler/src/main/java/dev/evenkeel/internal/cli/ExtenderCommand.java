@@ -3,7 +3,7 @@ package dev.evenkeel.internal.cli;
 import static java.util.Objects.requireNonNull;
 
 import dev.evenkeel.internal.extender.Extender;
-import dev.evenkeel.internal.extender.Tls;
+import dev.evenkeel.internal.http.Tls;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.UnknownHostException;

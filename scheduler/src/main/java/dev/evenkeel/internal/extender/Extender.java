@@ -1,5 +1,9 @@
 package dev.evenkeel.internal.extender;
 
+import dev.evenkeel.internal.http.Bodies;
+import dev.evenkeel.internal.http.Refused;
+import dev.evenkeel.internal.http.Routes;
+import dev.evenkeel.internal.http.Tls;
 import dev.evenkeel.internal.http.WebServer;
 import dev.evenkeel.internal.kube.Permission;
 import dev.evenkeel.internal.kube.Request;

@@ -4,6 +4,7 @@ import dev.evenkeel.api.Meta;
 import dev.evenkeel.api.Pod;
 import dev.evenkeel.internal.decode.DecodeException;
 import dev.evenkeel.internal.decode.Decoder;
+import dev.evenkeel.internal.http.Refused;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;

@@ -1,5 +1,6 @@
 package dev.evenkeel.internal.extender;
 
+import dev.evenkeel.internal.http.Refused;
 import java.util.Locale;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;

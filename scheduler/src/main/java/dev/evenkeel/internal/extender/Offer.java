@@ -1,5 +1,6 @@
 package dev.evenkeel.internal.extender;
 
+import dev.evenkeel.internal.http.Refused;
 import io.vertx.core.buffer.Buffer;
 import it.unimi.dsi.fastutil.ints.IntArrayList;
 import it.unimi.dsi.fastutil.ints.IntList;

@@ -1,4 +1,4 @@
-/** The HTTP server, and the routes that kubelets, Prometheus and operators ask. */
+/** The HTTP server with its TLS and limits, and the routes that kubelets, Prometheus and operators ask. */
 @NullMarked
 package dev.evenkeel.internal.http;
 

@@ -1,4 +1,4 @@
-package dev.evenkeel.internal.extender;
+package dev.evenkeel.internal.http;
 
 import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.MeterRegistry;
@@ -22,7 +22,7 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** Takes a verb's request from the socket to its answer, and turns whatever goes wrong into a status and one line. */
-record Routes(Router router, Bodies bodies, MeterRegistry meters) {
+public record Routes(Router router, Bodies bodies, MeterRegistry meters) {
     private static final Logger log = LoggerFactory.getLogger(Routes.class);
     private static final int LONGEST_MESSAGE = 500;
     /** Closing a socket that has unread bytes resets it, and the sender might never see its status. */
@@ -33,7 +33,7 @@ record Routes(Router router, Bodies bodies, MeterRegistry meters) {
             .toArray(Duration[]::new);
 
     /** {@code admit} may throw {@link Refused} before the body is read, and {@code answer} after. */
-    void post(String verb, Consumer<RoutingContext> admit, Function<byte[], CompletableFuture<Buffer>> answer) {
+    public void post(String verb, Consumer<RoutingContext> admit, Function<byte[], CompletableFuture<Buffer>> answer) {
         Timer answered = Timer.builder("evenkeel.extender.duration")
                 .description("Time to answer kube-scheduler")
                 .tag("verb", verb)

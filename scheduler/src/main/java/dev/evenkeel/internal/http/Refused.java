@@ -1,17 +1,17 @@
-package dev.evenkeel.internal.extender;
+package dev.evenkeel.internal.http;
 
 /** A request that gets an HTTP error in place of an answer. */
-final class Refused extends RuntimeException {
+public final class Refused extends RuntimeException {
     private static final long serialVersionUID = 1L;
 
-    final int status;
+    public final int status;
 
-    Refused(int status, String message) {
+    public Refused(int status, String message) {
         super(message, null, false, false);
         this.status = status;
     }
 
-    static Refused malformed(String message) {
+    public static Refused malformed(String message) {
         return new Refused(400, message);
     }
 }

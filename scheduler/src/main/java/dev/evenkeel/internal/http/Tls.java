@@ -1,6 +1,5 @@
-package dev.evenkeel.internal.extender;
+package dev.evenkeel.internal.http;
 
-import dev.evenkeel.internal.http.WebServer;
 import io.vertx.core.Vertx;
 import io.vertx.core.http.ClientAuth;
 import io.vertx.core.http.HttpServerRequest;
@@ -17,7 +16,7 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * The PEM files that the extender serves with.
+ * The PEM files that a server identifies itself and its clients with.
  *
  * @param clientAuthority null if clients need no certificate
  */
@@ -26,7 +25,7 @@ public record Tls(Path certificate, Path key, @Nullable Path clientAuthority) {
     private static final Duration RELOAD_PERIOD = Duration.ofSeconds(5);
 
     /** Before the server listens. Renewed files take effect without a restart. */
-    void applyTo(WebServer web, Vertx vertx) {
+    public void applyTo(WebServer web, Vertx vertx) {
         web.options()
                 .setSsl(true)
                 .setKeyCertOptions(new PemKeyCertOptions()
@@ -50,7 +49,7 @@ public record Tls(Path certificate, Path key, @Nullable Path clientAuthority) {
     }
 
     /** The handshake has verified any certificate that was shown. */
-    boolean trusts(HttpServerRequest request) {
+    public boolean trusts(HttpServerRequest request) {
         try {
             return clientAuthority == null
                     || !request.connection().peerCertificates().isEmpty();

@@ -1,4 +1,4 @@
-package dev.evenkeel.internal.extender;
+package dev.evenkeel.internal.http;
 
 import io.vertx.core.Future;
 import io.vertx.core.Promise;
@@ -12,7 +12,7 @@ import java.util.Objects;
 import java.util.concurrent.atomic.AtomicLong;
 
 /** Reads request bodies within limits on each one's size and time, and on the memory that large ones hold together. */
-final class Bodies {
+public final class Bodies {
     /** Above 5,000 names of the usual length, so that those requests are never turned away for the sake of others. */
     static final int LARGE_BYTES = 512 << 10;
 
@@ -21,7 +21,7 @@ final class Bodies {
     private final int limit;
     private final AtomicLong heldByLarge = new AtomicLong();
 
-    Bodies(int limit) {
+    public Bodies(int limit) {
         this.limit = limit;
     }
 
