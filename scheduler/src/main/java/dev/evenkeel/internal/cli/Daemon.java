@@ -8,6 +8,7 @@ import dev.evenkeel.internal.kube.Credentials;
 import dev.evenkeel.internal.kube.Leadership;
 import dev.evenkeel.internal.kube.LeaseElection;
 import dev.evenkeel.internal.kube.Permission;
+import dev.evenkeel.internal.live.EventLoop;
 import dev.evenkeel.internal.live.LiveCluster;
 import dev.evenkeel.internal.rebalance.Rebalancer;
 import io.micrometer.prometheusmetrics.PrometheusConfig;
@@ -70,11 +71,18 @@ final class Daemon {
                                 options.retryPeriod));
         PrometheusMeterRegistry meters = new PrometheusMeterRegistry(PrometheusConfig.DEFAULT);
         LiveCluster.Settings settings = new LiveCluster.Settings(name, identity, schedulerName, options.watchTolerance);
-        cluster = new LiveCluster(settings, connection, leadership, plugins, meters);
-        cluster.add(new Rebalancer(cluster, options.maxMovingWorkloads));
+        cluster = new LiveCluster(settings, connection, EventLoop.real(), leadership, plugins, meters);
+        cluster.add(new Rebalancer(
+                cluster,
+                options.maxMovingWorkloads,
+                Thread.ofPlatform().daemon().name("evenkeel-planner")::start));
         web = new WebServer(connection.vertx(), options.listen.getHostString(), options.listen.getPort());
         status = new StatusRoutes(cluster, meters);
         status.addTo(web.router());
+    }
+
+    Connection connection() {
+        return connection;
     }
 
     LiveCluster cluster() {

@@ -84,7 +84,7 @@ final class ExtenderCommand implements Callable<Integer> {
         Daemon daemon =
                 new Daemon(options, requireNonNull(main).streams().environment(), "evenkeel-extender", schedulerName);
         daemon.require(settings.permissions());
-        new Extender(daemon.cluster(), settings).addTo(daemon.web());
+        new Extender(daemon.cluster(), daemon.connection(), settings).addTo(daemon.web());
         if (statusListen != null) {
             daemon.alsoReportOn(statusListen);
         }

@@ -5,6 +5,7 @@ import dev.evenkeel.internal.http.Refused;
 import dev.evenkeel.internal.http.Routes;
 import dev.evenkeel.internal.http.Tls;
 import dev.evenkeel.internal.http.WebServer;
+import dev.evenkeel.internal.kube.Connection;
 import dev.evenkeel.internal.kube.Permission;
 import dev.evenkeel.internal.kube.Request;
 import dev.evenkeel.internal.live.LiveCluster;
@@ -35,6 +36,7 @@ public final class Extender {
     private static final Duration LAG_POLL = Duration.ofMillis(2);
 
     private final LiveCluster cluster;
+    private final Connection connection;
     private final Settings settings;
     private final ExtenderArgsReader requests;
     private final AssumedPods reservations;
@@ -42,14 +44,15 @@ public final class Extender {
     private final Lag lag;
 
     /** Before the cluster starts. */
-    public Extender(LiveCluster cluster, Settings settings) {
+    public Extender(LiveCluster cluster, Connection connection, Settings settings) {
         this.cluster = cluster;
+        this.connection = connection;
         this.settings = settings;
-        this.requests = new ExtenderArgsReader(cluster.connection().decoder());
-        this.reservations =
-                new AssumedPods(cluster.state(), settings.reservationLifetime, System::nanoTime, cluster.meters());
+        this.requests = new ExtenderArgsReader(connection.decoder());
+        this.reservations = new AssumedPods(
+                cluster.state(), settings.reservationLifetime, cluster.clock()::nanoTime, cluster.meters());
         this.advisor = new Advisor(cluster.state(), cluster.engine().plugins(), reservations, cluster::steer);
-        this.lag = new Lag(advisor, reservations, System::nanoTime);
+        this.lag = new Lag(advisor, reservations, cluster.clock()::nanoTime);
         cluster.add(reservations);
         cluster.add(lag);
         cluster.thread().every(EXPIRY_PERIOD, reservations::expire);
@@ -58,7 +61,7 @@ public final class Extender {
     /** Before the server listens. */
     public void addTo(WebServer web) {
         if (settings.tls != null) {
-            settings.tls.applyTo(web, cluster.connection().vertx());
+            settings.tls.applyTo(web, connection.vertx());
         }
         Routes routes = new Routes(web.router(), new Bodies(settings.maxRequestBytes), cluster.meters());
         routes.post("filter", this::admit, body -> filter(requests.candidates(body)));

@@ -21,10 +21,12 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import java.util.concurrent.TimeUnit;
 import java.util.function.BiFunction;
+import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
 import tools.jackson.databind.JsonNode;
 
 /** The way to one API server. Nothing is retried behind the caller's back, and only a {@link Writer} writes. */
-public final class Connection implements AutoCloseable {
+public final class Connection implements ApiServer, AutoCloseable {
     static final Duration TIMEOUT = Duration.ofSeconds(10);
 
     private static final Duration LIST_TIMEOUT = Duration.ofMinutes(1);
@@ -68,6 +70,7 @@ public final class Connection implements AutoCloseable {
         }
     }
 
+    @Override
     public String server() {
         return server;
     }
@@ -82,7 +85,7 @@ public final class Connection implements AutoCloseable {
         return decoder;
     }
 
-    /** Reads past every cache. Here and below, the future never fails: the reply says what happened. */
+    @Override
     public CompletableFuture<Reply> get(String path) {
         return send(Request.get(path), TIMEOUT);
     }
@@ -151,8 +154,14 @@ public final class Connection implements AutoCloseable {
         return failure(attempt, reply.status(), reply.message());
     }
 
-    GuardedSender sender() {
-        return sender;
+    @Override
+    public void write(Request request, Duration timeout, BooleanSupplier guard, Consumer<Reply> then) {
+        sender.send(request, timeout, guard, then);
+    }
+
+    @Override
+    public ChangeFeed watch(ChangeFeed.Listener listener) {
+        return new Watches(this, listener);
     }
 
     HttpClient http() {

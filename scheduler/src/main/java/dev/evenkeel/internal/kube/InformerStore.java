@@ -13,15 +13,15 @@ import org.jspecify.annotations.Nullable;
  */
 final class InformerStore implements ItemStore<InformerItem> {
     private final Map<String, InformerItem> items;
-    private final Watches.Listener listener;
+    private final ChangeFeed.Listener listener;
     private boolean retired;
     private long received;
 
-    InformerStore(Watches.Listener listener) {
+    InformerStore(ChangeFeed.Listener listener) {
         this(new ConcurrentHashMap<>(), listener);
     }
 
-    private InformerStore(Map<String, InformerItem> items, Watches.Listener listener) {
+    private InformerStore(Map<String, InformerItem> items, ChangeFeed.Listener listener) {
         this.items = items;
         this.listener = listener;
     }

@@ -39,7 +39,7 @@ final class KindWatch {
     private long replaceAt = System.nanoTime();
     private volatile long currentAt = System.nanoTime();
 
-    KindWatch(Kind kind, Connection connection, BaseClient client, Executor thread, Watches.Listener listener) {
+    KindWatch(Kind kind, Connection connection, BaseClient client, Executor thread, ChangeFeed.Listener listener) {
         this.kind = kind;
         this.connection = connection;
         this.client = client;

@@ -26,7 +26,7 @@ public record Observed(
         @Nullable String problem) {
 
     /** Never throws: one bad object must not end a listing or a watch. */
-    static Observed decode(Decoder decoder, Kind kind, JsonNode json) {
+    public static Observed decode(Decoder decoder, Kind kind, JsonNode json) {
         try {
             ClusterObject object = decoder.decode(json, kind.apiName()).orElse(null);
             return new Observed(kind, object == null ? identity(json) : object.meta(), object, null);

@@ -12,7 +12,7 @@ public final class Reply {
     private static final int NO_ANSWER = 0;
     private static final int NOT_SENT = -1;
 
-    static final Reply NOT_LEADING = new Reply(NOT_SENT, new byte[0], "this replica does not hold the Lease");
+    public static final Reply NOT_LEADING = new Reply(NOT_SENT, new byte[0], "this replica does not hold the Lease");
 
     private final int status;
     private final byte[] body;
@@ -24,11 +24,11 @@ public final class Reply {
         this.fault = fault;
     }
 
-    static Reply of(int status, byte[] body) {
+    public static Reply of(int status, byte[] body) {
         return new Reply(status, body, "HTTP " + status);
     }
 
-    static Reply noAnswer(Throwable cause) {
+    public static Reply noAnswer(Throwable cause) {
         return new Reply(NO_ANSWER, new byte[0], KubeException.rootMessage(cause));
     }
 

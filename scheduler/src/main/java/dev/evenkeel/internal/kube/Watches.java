@@ -18,14 +18,7 @@ import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /** An informer for every {@link Kind}. */
-public final class Watches implements AutoCloseable {
-    /** Told of each change on the informers' threads; in order within a kind, but not across kinds. */
-    @FunctionalInterface
-    public interface Listener {
-        /** Null stands for no object. After a relist, the two may be different objects of one name. */
-        void changed(@Nullable Observed before, @Nullable Observed after);
-    }
-
+final class Watches implements ChangeFeed {
     private static final String METADATA_ONLY =
             "application/json;as=PartialObjectMetadataList;g=meta.k8s.io;v=v1,application/json";
     private static final long SUPERVISION_MILLIS = 250;
@@ -37,7 +30,7 @@ public final class Watches implements AutoCloseable {
     private final ExecutorService decoding = Executors.newFixedThreadPool(
             2, Thread.ofPlatform().daemon().name("evenkeel-informer-", 0).factory());
 
-    public Watches(Connection connection, Listener listener) {
+    Watches(Connection connection, Listener listener) {
         this.connection = connection;
         KubernetesClientBuilder.ExecutorSupplier executor = () -> decoding;
         BaseClient client = new KubernetesClientImpl(
@@ -47,7 +40,7 @@ public final class Watches implements AutoCloseable {
         }
     }
 
-    /** Completes when the listener has been told of every object, or fails with a {@link KubeException}. */
+    @Override
     @SuppressWarnings("FutureReturnValueIgnored") // Should supervision die, every watch is soon reported dead.
     public CompletableFuture<Void> start() {
         supervisor.scheduleWithFixedDelay(
@@ -59,7 +52,7 @@ public final class Watches implements AutoCloseable {
         return all;
     }
 
-    /** The kinds whose watch has not worked for longer than this. */
+    @Override
     public List<Kind> downFor(Duration tolerance) {
         return watches.entrySet().stream()
                 .filter(watch -> watch.getValue().outage().compareTo(tolerance) > 0)
@@ -67,12 +60,7 @@ public final class Watches implements AutoCloseable {
                 .toList();
     }
 
-    /**
-     * Asks the server for the newest version of any unfinished pod, which the watch is bound to reach. It would not
-     * reach the listing's own version, which moves with writes to every kind, until its next bookmark.
-     *
-     * @param schedulerName limits the question to one scheduler's pods; null for all
-     */
+    @Override
     public CompletableFuture<Long> newestPodVersion(@Nullable String schedulerName) {
         String selector =
                 Kind.POD.fieldSelector() + (schedulerName == null ? "" : ",spec.schedulerName=" + schedulerName);
@@ -93,7 +81,7 @@ public final class Watches implements AutoCloseable {
                 });
     }
 
-    /** The listener has been told of every change to a pod up to this version. */
+    @Override
     public long deliveredPodVersion() {
         return requireNonNull(watches.get(Kind.POD)).deliveredVersion();
     }

@@ -23,7 +23,7 @@ public final class Writer {
     /** From here on background writes stop yielding, so that a long burst does not push them out. */
     private static final int BACKGROUND_OVERDUE = 40_000;
 
-    private final Connection connection;
+    private final ApiServer server;
     private final Leadership leadership;
     private final Executor thread;
     private final Lane foreground = new Lane();
@@ -31,8 +31,8 @@ public final class Writer {
     private Runnable onRoom = () -> {};
     private long term = Leadership.NOT_LEADING;
 
-    public Writer(Connection connection, Leadership leadership, Executor thread) {
-        this.connection = connection;
+    public Writer(ApiServer server, Leadership leadership, Executor thread) {
+        this.server = server;
         this.leadership = leadership;
         this.thread = thread;
     }
@@ -116,13 +116,11 @@ public final class Writer {
             long millis = Math.clamp(leadership.untilSuccessor().toMillis(), 1, Connection.TIMEOUT.toMillis());
             inFlight++;
             long askedIn = term;
-            connection
-                    .sender()
-                    .send(
-                            request,
-                            Duration.ofMillis(millis),
-                            () -> leadership.term() == askedIn,
-                            reply -> thread.execute(() -> finish(write, reply)));
+            server.write(
+                    request,
+                    Duration.ofMillis(millis),
+                    () -> leadership.term() == askedIn,
+                    reply -> thread.execute(() -> finish(write, reply)));
         }
 
         private void finish(Write write, Reply reply) {

@@ -14,6 +14,7 @@ import java.nio.ByteBuffer;
 import java.nio.CharBuffer;
 import java.time.Duration;
 import java.time.Instant;
+import java.time.InstantSource;
 import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
 import java.time.temporal.ChronoUnit;
@@ -32,15 +33,23 @@ public final class Events {
 
     private final Writer writer;
     private final StateThread thread;
+    private final InstantSource clock;
     private final String controller;
     private final String instance;
     private final Counter written;
     private final Counter dropped;
     private long serial;
 
-    Events(Writer writer, StateThread thread, MeterRegistry meters, String controller, String instance) {
+    Events(
+            Writer writer,
+            StateThread thread,
+            InstantSource clock,
+            MeterRegistry meters,
+            String controller,
+            String instance) {
         this.writer = writer;
         this.thread = thread;
+        this.clock = clock;
         this.controller = controller;
         this.instance = instance;
         this.written = counter(meters, "written");
@@ -60,7 +69,7 @@ public final class Events {
     }
 
     private void add(Kind kind, Meta about, String type, String reason, String action, String note) {
-        Instant now = Instant.now();
+        Instant now = clock.instant();
         serial = Math.max(serial + 1, ChronoUnit.NANOS.between(Instant.EPOCH, now));
         send(new Event(kind, about, type, reason, action, note, now, serial), 1);
     }

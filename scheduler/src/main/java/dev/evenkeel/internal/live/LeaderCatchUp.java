@@ -1,7 +1,7 @@
 package dev.evenkeel.internal.live;
 
+import dev.evenkeel.internal.kube.ChangeFeed;
 import dev.evenkeel.internal.kube.Leadership;
-import dev.evenkeel.internal.kube.Watches;
 import java.time.Duration;
 import java.util.function.LongConsumer;
 import org.jspecify.annotations.Nullable;
@@ -18,7 +18,7 @@ final class LeaderCatchUp {
     private static final Duration RETRY = Duration.ofSeconds(1);
 
     private final Leadership leadership;
-    private final Watches watches;
+    private final ChangeFeed watches;
     private final StateThread thread;
     private final @Nullable String schedulerName;
     private final LongConsumer onTerm;
@@ -28,7 +28,7 @@ final class LeaderCatchUp {
     /** {@code onTerm} gets the term when leading begins, and {@link Leadership#NOT_LEADING} when it ends. */
     LeaderCatchUp(
             Leadership leadership,
-            Watches watches,
+            ChangeFeed watches,
             StateThread thread,
             @Nullable String schedulerName,
             LongConsumer onTerm) {

@@ -6,12 +6,12 @@ import dev.evenkeel.api.Meta;
 import dev.evenkeel.api.Pod;
 import dev.evenkeel.internal.engine.Engine;
 import dev.evenkeel.internal.engine.Plugins;
-import dev.evenkeel.internal.kube.Connection;
+import dev.evenkeel.internal.kube.ApiServer;
+import dev.evenkeel.internal.kube.ChangeFeed;
 import dev.evenkeel.internal.kube.Kind;
 import dev.evenkeel.internal.kube.KubeException;
 import dev.evenkeel.internal.kube.Leadership;
 import dev.evenkeel.internal.kube.Observed;
-import dev.evenkeel.internal.kube.Watches;
 import dev.evenkeel.internal.kube.Writer;
 import dev.evenkeel.internal.state.ClusterState;
 import dev.evenkeel.internal.state.NodeSlot;
@@ -55,14 +55,15 @@ public final class LiveCluster {
     private static final int COUNTERS_PER_EPOCH = 512;
 
     private final Settings settings;
-    private final Connection connection;
+    private final ApiServer server;
+    private final EventLoop loop;
     private final Leadership leadership;
     private final MeterRegistry meters;
     private final ClusterState state = new ClusterState();
     private final Engine engine;
     private final StateThread thread;
     private final Mirror mirror;
-    private final Watches watches;
+    private final ChangeFeed watches;
     private final Writer writer;
     private final Events events;
     private final PolicyWarnings warnings;
@@ -72,19 +73,25 @@ public final class LiveCluster {
     private boolean leading;
 
     public LiveCluster(
-            Settings settings, Connection connection, Leadership leadership, Plugins plugins, MeterRegistry meters) {
+            Settings settings,
+            ApiServer server,
+            EventLoop loop,
+            Leadership leadership,
+            Plugins plugins,
+            MeterRegistry meters) {
         this.settings = settings;
-        this.connection = connection;
+        this.server = server;
+        this.loop = loop;
         this.leadership = leadership;
         this.meters = meters;
         this.engine = new Engine(state, plugins);
-        this.thread = new StateThread(meters);
+        this.thread = new StateThread(loop, meters);
         this.warnings = new PolicyWarnings(this, plugins);
         components.add(warnings);
         this.mirror = new Mirror(state, this::changed, warnings::unreadable);
-        this.watches = new Watches(connection, (before, after) -> thread.execute(() -> mirror.apply(before, after)));
-        this.writer = new Writer(connection, leadership, thread);
-        this.events = new Events(writer, thread, meters, settings.name(), settings.instance());
+        this.watches = server.watch((before, after) -> thread.execute(() -> mirror.apply(before, after)));
+        this.writer = new Writer(server, leadership, thread);
+        this.events = new Events(writer, thread, loop, meters, settings.name(), settings.instance());
         gauge("evenkeel.leader", "1 while this replica leads", () -> leading() ? 1 : 0);
         gauge(
                 "evenkeel.unreadable.objects",
@@ -190,9 +197,13 @@ public final class LiveCluster {
         return thread;
     }
 
-    /** For reads that must not come from the watch, and for the shared decoder. */
-    public Connection connection() {
-        return connection;
+    public EventLoop clock() {
+        return loop;
+    }
+
+    /** For reads that must not come from the watch. */
+    public ApiServer server() {
+        return server;
     }
 
     /** Whether the state holds the first listing of every kind. */
@@ -225,7 +236,7 @@ public final class LiveCluster {
                     "Watching {} nodes and {} pods at {}",
                     state.nodes().size(),
                     state.pods().size(),
-                    connection.server());
+                    server.server());
             thread.every(HOUSEKEEPING, this::dropStaleCounters);
             new LeaderCatchUp(leadership, watches, thread, settings.schedulerName(), this::enterTerm)
                     .start(termBeforeListing);
@@ -235,12 +246,12 @@ public final class LiveCluster {
     /** Starts no new work, gives pending writes and Events this long to end, and hands the Lease on. */
     public void stop(Duration patience) {
         stopping = true;
-        long deadline = System.nanoTime() + patience.toNanos();
+        long deadline = loop.nanoTime() + patience.toNanos();
         CompletableFuture<Boolean> quiet = new CompletableFuture<>();
         thread.execute(() -> setLeading(false));
         thread.every(Duration.ofMillis(10), () -> {
             boolean eventsLeft = writer.pendingInBackground() > 0 && writer.isOpen();
-            if ((writer.pending() == 0 && !eventsLeft) || System.nanoTime() - deadline > 0) {
+            if ((writer.pending() == 0 && !eventsLeft) || loop.nanoTime() - deadline > 0) {
                 writer.openFor(Leadership.NOT_LEADING);
                 quiet.complete(writer.pending() == 0);
             }
@@ -251,7 +262,7 @@ public final class LiveCluster {
             leadership.close();
         }
         watches.close();
-        thread.stop();
+        loop.stop();
     }
 
     private void enterTerm(long term) {

@@ -5,31 +5,22 @@ import io.micrometer.core.instrument.MeterRegistry;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
-import java.util.concurrent.Future;
-import java.util.concurrent.ScheduledThreadPoolExecutor;
-import java.util.concurrent.ThreadPoolExecutor;
-import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** The one thread that may touch the state. Tasks run in order, and one that throws is logged and harms no other. */
 public final class StateThread implements Executor {
-    /** A task that has yet to run. */
-    @FunctionalInterface
-    public interface Alarm {
-        void cancel();
-    }
 
     private static final Logger log = LoggerFactory.getLogger(StateThread.class);
 
-    private final ScheduledThreadPoolExecutor executor = new ScheduledThreadPoolExecutor(
-            1, Thread.ofPlatform().daemon().name("evenkeel-state").factory(), new ThreadPoolExecutor.DiscardPolicy());
+    private final EventLoop loop;
     private final Counter faults;
-    private volatile long lastTaskAt = System.nanoTime();
+    private volatile long lastTaskAt;
 
-    StateThread(MeterRegistry meters) {
-        executor.setRemoveOnCancelPolicy(true);
+    StateThread(EventLoop loop, MeterRegistry meters) {
+        this.loop = loop;
+        lastTaskAt = loop.nanoTime();
         faults = Counter.builder("evenkeel.internal.errors")
                 .description("Unexpected exceptions, each of which is logged")
                 .register(meters);
@@ -37,7 +28,7 @@ public final class StateThread implements Executor {
 
     @Override
     public void execute(Runnable task) {
-        executor.execute(() -> guard(task));
+        after(Duration.ZERO, task);
     }
 
     /** Asks a question from another thread. */
@@ -45,16 +36,16 @@ public final class StateThread implements Executor {
         return CompletableFuture.supplyAsync(question, this);
     }
 
-    public Alarm after(Duration delay, Runnable task) {
-        Future<?> scheduled = executor.schedule(() -> guard(task), delay.toNanos(), TimeUnit.NANOSECONDS);
-        return () -> scheduled.cancel(false);
+    public void after(Duration delay, Runnable task) {
+        loop.schedule(delay, () -> guard(task));
     }
 
     /** Runs the task again and again, first after one period. */
-    public Alarm every(Duration period, Runnable task) {
-        Future<?> scheduled = executor.scheduleWithFixedDelay(
-                () -> guard(task), period.toNanos(), period.toNanos(), TimeUnit.NANOSECONDS);
-        return () -> scheduled.cancel(false);
+    public void every(Duration period, Runnable task) {
+        loop.schedule(period, () -> {
+            guard(task);
+            every(period, task);
+        });
     }
 
     void guard(Runnable task) {
@@ -63,7 +54,7 @@ public final class StateThread implements Executor {
         } catch (RuntimeException | LinkageError | AssertionError | StackOverflowError e) {
             report(e);
         }
-        lastTaskAt = System.nanoTime();
+        lastTaskAt = loop.nanoTime();
     }
 
     public void report(Throwable fault) {
@@ -72,10 +63,6 @@ public final class StateThread implements Executor {
     }
 
     Duration sinceLastTask() {
-        return Duration.ofNanos(System.nanoTime() - lastTaskAt);
-    }
-
-    void stop() {
-        executor.shutdownNow();
+        return Duration.ofNanos(loop.nanoTime() - lastTaskAt);
     }
 }

@@ -19,6 +19,8 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
@@ -26,7 +28,7 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Runs the planner on a thread of its own when a workload needs it, and takes in what it says. */
+/** Runs the planner off the state thread when a workload needs it, and takes in what it says. */
 final class PlannerRunner {
     private static final Logger log = LoggerFactory.getLogger(PlannerRunner.class);
     /** Room that other pods free can open a move, and no change of the workload tells of that. */
@@ -48,6 +50,7 @@ final class PlannerRunner {
     private final MoveEvents events;
     private final Predicate<Pod> ours;
     private final InstantSource clock;
+    private final Executor planning;
     private @Nullable AtomicBoolean cancelled;
     private Instant notBefore = Instant.EPOCH;
     private boolean clusterChanged;
@@ -60,7 +63,7 @@ final class PlannerRunner {
             ServiceGauges gauges,
             MoveEvents events,
             Predicate<Pod> ours,
-            InstantSource clock) {
+            Executor planning) {
         this.cluster = cluster;
         this.tracker = tracker;
         this.gate = gate;
@@ -68,7 +71,8 @@ final class PlannerRunner {
         this.gauges = gauges;
         this.events = events;
         this.ours = ours;
-        this.clock = clock;
+        this.clock = cluster.clock();
+        this.planning = planning;
     }
 
     void noteChange() {
@@ -114,6 +118,7 @@ final class PlannerRunner {
                         && gate.hold(workload).isEmpty());
     }
 
+    @SuppressWarnings("FutureReturnValueIgnored") // Both outcomes are handled.
     private void start(Map<WorkloadRef, WorkloadFingerprint> considered, Set<WorkloadRef> cleared, Instant began) {
         List<ClusterObject> snapshot = cluster.state().snapshot();
         Plugins plugins = cluster.engine().plugins();
@@ -125,25 +130,20 @@ final class PlannerRunner {
                 return stop.get();
             }
         };
-        Thread.ofPlatform()
-                .daemon()
-                .name("evenkeel-planner")
-                .uncaughtExceptionHandler((thread, fault) -> cluster.thread().execute(() -> {
-                    ended(clock.instant().plus(STALE_TO_APPLY));
-                    throw new IllegalStateException("the planner failed", fault);
-                }))
-                .start(() -> {
-                    PlanResult result = PlanResult.of(snapshot, plugins, considered, cleared, monitor);
-                    cluster.thread().execute(() -> {
-                        Duration took = Duration.between(began, clock.instant());
-                        log.debug("Planned for {} workloads in {} ms", considered.size(), took.toMillis());
-                        Instant paidUntil = Collections.max(List.of(notBefore, began.minus(SAVED_AT_MOST)));
-                        ended(paidUntil.plus(took.multipliedBy(TIME_PER_PLANNING_TIME)));
-                        if (!stop.get()) {
-                            accept(result, considered, cleared);
-                        }
-                    });
-                });
+        CompletableFuture.supplyAsync(() -> PlanResult.of(snapshot, plugins, considered, cleared, monitor), planning)
+                .whenComplete((result, fault) -> cluster.thread().execute(() -> {
+                    if (fault != null) {
+                        ended(clock.instant().plus(STALE_TO_APPLY));
+                        throw new IllegalStateException("the planner failed", fault);
+                    }
+                    Duration took = Duration.between(began, clock.instant());
+                    log.debug("Planned for {} workloads in {} ms", considered.size(), took.toMillis());
+                    Instant paidUntil = Collections.max(List.of(notBefore, began.minus(SAVED_AT_MOST)));
+                    ended(paidUntil.plus(took.multipliedBy(TIME_PER_PLANNING_TIME)));
+                    if (!stop.get()) {
+                        accept(result, considered, cleared);
+                    }
+                }));
     }
 
     private void ended(Instant next) {

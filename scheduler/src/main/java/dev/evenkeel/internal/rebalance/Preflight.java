@@ -1,5 +1,6 @@
 package dev.evenkeel.internal.rebalance;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import dev.evenkeel.api.Meta;
@@ -124,7 +125,8 @@ final class Preflight {
     }
 
     private List<Departure> departures(Map<Resident, Plan.Move> movers, Instant now) {
-        String batch = UUID.randomUUID().toString();
+        String batch = UUID.nameUUIDFromBytes((movers.keySet() + " " + now).getBytes(UTF_8))
+                .toString();
         Map<WorkloadRef, Workload> workloads = new HashMap<>();
         Map<WorkloadRef, Instant> newest = new HashMap<>();
         Map<WorkloadRef, Integer> sizes = new HashMap<>();

@@ -17,6 +17,7 @@ import java.time.InstantSource;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.Executor;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
@@ -31,7 +32,7 @@ public final class Rebalancer implements Component {
     private static final Duration TICK = Duration.ofMillis(200);
 
     private final LiveCluster cluster;
-    private final InstantSource clock = InstantSource.system();
+    private final InstantSource clock;
     private final BindingBurst burst = new BindingBurst();
     private final ActiveMoves activeMoves;
     private final DestinationHolds holds;
@@ -42,7 +43,9 @@ public final class Rebalancer implements Component {
     private final PlannerRunner planner;
     private final Publisher publisher;
 
-    public Rebalancer(LiveCluster cluster, int maxMovingWorkloads) {
+    /** {@code planning} runs the planner, off the state thread. */
+    public Rebalancer(LiveCluster cluster, int maxMovingWorkloads, Executor planning) {
+        clock = cluster.clock();
         String schedulerName = cluster.settings().schedulerName();
         Predicate<Pod> ours =
                 pod -> schedulerName == null || schedulerName.equals(pod.spec().schedulerName());
@@ -55,9 +58,9 @@ public final class Rebalancer implements Component {
         holds = new DestinationHolds(engine, activeMoves, clock);
         mover = new Mover(cluster, activeMoves, events, clock);
         costs = new CostKeeper(cluster, events, ours, () -> cluster.leading() && !burst.isOn(), clock);
-        tracker = new WorkloadTracker(engine, gauges, costs, events, clock);
+        tracker = new WorkloadTracker(engine, gauges, costs, events, cluster.clock());
         dispatcher = new Dispatcher(engine, tracker, gate, mover, maxMovingWorkloads, clock);
-        planner = new PlannerRunner(cluster, tracker, gate, dispatcher, gauges, events, ours, clock);
+        planner = new PlannerRunner(cluster, tracker, gate, dispatcher, gauges, events, ours, planning);
         publisher = new Publisher(cluster, tracker, gauges, gate, clock);
         Gauge.builder("evenkeel.balanced.workloads", () -> tracker.workloads().count())
                 .description("Workloads that the leader keeps even")

@@ -4,6 +4,7 @@ import dev.evenkeel.api.PlacementPolicy;
 import dev.evenkeel.api.Pod;
 import dev.evenkeel.api.PodQuery;
 import dev.evenkeel.internal.engine.Engine;
+import dev.evenkeel.internal.live.EventLoop;
 import dev.evenkeel.internal.model.Service;
 import dev.evenkeel.internal.move.Mobility;
 import dev.evenkeel.internal.rank.Objective;
@@ -18,7 +19,6 @@ import dev.evenkeel.internal.workload.Workload;
 import dev.evenkeel.internal.workload.WorkloadRef;
 import java.time.Duration;
 import java.time.Instant;
-import java.time.InstantSource;
 import java.util.ArrayDeque;
 import java.util.Comparator;
 import java.util.Deque;
@@ -45,7 +45,7 @@ final class WorkloadTracker {
     private final ServiceGauges gauges;
     private final CostKeeper costs;
     private final MoveEvents events;
-    private final InstantSource clock;
+    private final EventLoop clock;
     private final Map<String, Map<WorkloadRef, TrackedWorkload>> byNamespace = new HashMap<>();
     private final Set<String> marked = new LinkedHashSet<>();
     private final Deque<Runnable> tasks = new ArrayDeque<>();
@@ -53,7 +53,7 @@ final class WorkloadTracker {
     private long epoch = -1;
     private Instant refreshedAt = Instant.EPOCH;
 
-    WorkloadTracker(Engine engine, ServiceGauges gauges, CostKeeper costs, MoveEvents events, InstantSource clock) {
+    WorkloadTracker(Engine engine, ServiceGauges gauges, CostKeeper costs, MoveEvents events, EventLoop clock) {
         this.engine = engine;
         this.state = engine.state();
         this.mobility = new Mobility(engine);
@@ -97,8 +97,8 @@ final class WorkloadTracker {
         if (tasks.isEmpty()) {
             planRound();
         }
-        long end = System.nanoTime() + SLICE.toNanos();
-        while (!tasks.isEmpty() && System.nanoTime() - end < 0) {
+        long end = clock.nanoTime() + SLICE.toNanos();
+        while (!tasks.isEmpty() && clock.nanoTime() - end < 0) {
             tasks.remove().run();
         }
     }

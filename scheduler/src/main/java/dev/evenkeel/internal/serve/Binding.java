@@ -44,7 +44,7 @@ final class Binding {
     private final Outcome outcome;
     private final Meta pod;
     private final NodeSlot node;
-    private final long startedAt = System.nanoTime();
+    private final long startedAt;
     private boolean actionsSettle;
     private int attempts;
 
@@ -53,6 +53,7 @@ final class Binding {
         this.outcome = outcome;
         this.pod = pod;
         this.node = node;
+        this.startedAt = cluster.clock().nanoTime();
     }
 
     static void start(LiveCluster cluster, Resident pod, NodeSlot node, Outcome outcome) {
@@ -82,7 +83,7 @@ final class Binding {
         } else if (actionsSettle && !checks.beforeBinding(node).isEmpty()) {
             // This is how a provisioner says that it cannot serve the node.
             fail("what was prepared for node " + node.name() + ", such as a volume claim, has been undone");
-        } else if (System.nanoTime() - startedAt > READY_TIMEOUT.toNanos()) {
+        } else if (cluster.clock().nanoTime() - startedAt > READY_TIMEOUT.toNanos()) {
             fail("timed out waiting for the pod's volumes or plugins to be ready on node " + node.name());
         } else {
             cluster.thread().after(READY_POLL, () -> step(this::awaitReady));
@@ -121,7 +122,7 @@ final class Binding {
 
     @SuppressWarnings("FutureReturnValueIgnored") // The future cannot fail, and the thread reports what is thrown.
     private void reread(Reply refusal) {
-        cluster.connection()
+        cluster.server()
                 .get(Kind.POD.path(pod))
                 .thenAccept(read -> cluster.thread().execute(() -> settle(refusal, read)));
     }

@@ -6,6 +6,7 @@ import dev.evenkeel.api.Change;
 import dev.evenkeel.api.Meta;
 import dev.evenkeel.internal.state.Resident;
 import java.time.Instant;
+import java.time.InstantSource;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.EnumMap;
@@ -59,11 +60,13 @@ final class PodQueue {
     private static final long RETRY_REGARDLESS = TimeUnit.MINUTES.toNanos(5);
 
     private final LongSupplier clock;
+    private final InstantSource calendar;
     private final Map<String, Entry> byUid = new HashMap<>();
     private final Map<Stage, TreeSet<Entry>> stages = new EnumMap<>(Stage.class);
     private long serials;
 
-    PodQueue(LongSupplier clock) {
+    PodQueue(LongSupplier clock, InstantSource calendar) {
+        this.calendar = calendar;
         this.clock = clock;
         Comparator<Entry> byTurn =
                 Comparator.<Entry>comparingLong(entry -> -(long) entry.priority).thenComparing(entry -> entry.queued);
@@ -166,7 +169,7 @@ final class PodQueue {
         at(entry.stage).remove(entry);
         entry.failures++;
         entry.failedAt = clock.getAsLong();
-        entry.queued = Instant.now();
+        entry.queued = calendar.instant();
         entry.serial = serials++;
     }
 

@@ -21,7 +21,6 @@ import dev.evenkeel.internal.state.NodeSlot;
 import dev.evenkeel.internal.state.Resident;
 import dev.evenkeel.internal.workload.WorkloadRef;
 import io.micrometer.core.instrument.Counter;
-import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.Arrays;
 import java.util.HashSet;
@@ -165,7 +164,10 @@ final class Preemptor implements Component {
                 "reason", "PreemptionByScheduler",
                 "message", schedulerName + ": preempting to accommodate a higher priority pod",
                 "lastTransitionTime",
-                        Instant.now().truncatedTo(ChronoUnit.SECONDS).toString());
+                        cluster.clock()
+                                .instant()
+                                .truncatedTo(ChronoUnit.SECONDS)
+                                .toString());
         write(
                 statusPatch(victim, Map.of("conditions", List.of(mark))),
                 victim,

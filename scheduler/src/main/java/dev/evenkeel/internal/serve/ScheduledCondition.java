@@ -7,7 +7,6 @@ import dev.evenkeel.internal.kube.Kind;
 import dev.evenkeel.internal.kube.Request;
 import dev.evenkeel.internal.live.LiveCluster;
 import java.time.Duration;
-import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.HashMap;
 import java.util.List;
@@ -76,13 +75,13 @@ final class ScheduledCondition {
     }
 
     /** The version is a precondition, so that a late patch cannot mark a pod unscheduled after it was bound. */
-    private static Request patch(Pod pod, PodStatus.Unscheduled reason) {
+    private Request patch(Pod pod, PodStatus.Unscheduled reason) {
         Map<String, String> condition = new HashMap<>(Map.of(
                 "type", "PodScheduled", "status", "False", "reason", reason.reason(), "message", reason.message()));
         if (pod.status().unscheduled() == null) {
             condition.put(
                     "lastTransitionTime",
-                    Instant.now().truncatedTo(ChronoUnit.SECONDS).toString());
+                    cluster.clock().instant().truncatedTo(ChronoUnit.SECONDS).toString());
         }
         return Request.strategicPatch(
                 Kind.POD.path(pod.meta()) + "/status",

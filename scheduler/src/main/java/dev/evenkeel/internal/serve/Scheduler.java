@@ -7,6 +7,7 @@ import dev.evenkeel.api.Pod;
 import dev.evenkeel.internal.kube.Kind;
 import dev.evenkeel.internal.kube.Permission;
 import dev.evenkeel.internal.live.Component;
+import dev.evenkeel.internal.live.EventLoop;
 import dev.evenkeel.internal.live.LiveCluster;
 import dev.evenkeel.internal.place.Decision;
 import dev.evenkeel.internal.place.PodPlacer;
@@ -43,19 +44,23 @@ public final class Scheduler implements Component {
 
     private final LiveCluster cluster;
     private final String name;
+    private final EventLoop clock;
     private final PodPlacer placer;
-    private final PodQueue queue = new PodQueue(System::nanoTime);
+    private final PodQueue queue;
     private final Wakeups wakeups = new Wakeups();
     private final Newcomers newcomers;
     private final ScheduledCondition conditions;
     private final Preemptor preemptor;
     private final SchedulerMeters meters;
     private boolean roundRequested;
-    private long pausedUntil = System.nanoTime();
+    private long pausedUntil;
 
     public Scheduler(LiveCluster cluster, String name) {
         this.cluster = cluster;
         this.name = name;
+        this.clock = cluster.clock();
+        this.queue = new PodQueue(clock::nanoTime, clock);
+        this.pausedUntil = clock.nanoTime();
         this.placer = new PodPlacer(cluster.engine());
         this.newcomers = new Newcomers(cluster.engine());
         this.conditions = new ScheduledCondition(cluster);
@@ -131,7 +136,7 @@ public final class Scheduler implements Component {
 
     private void round() {
         for (int decisions = 0; decisions < DECISIONS_PER_ROUND; decisions++) {
-            boolean mayDecide = cluster.leading() && cluster.writer().hasRoom() && System.nanoTime() - pausedUntil >= 0;
+            boolean mayDecide = cluster.leading() && cluster.writer().hasRoom() && clock.nanoTime() - pausedUntil >= 0;
             PodQueue.Entry entry = mayDecide ? queue.next() : null;
             if (entry == null) {
                 return;
@@ -148,7 +153,7 @@ public final class Scheduler implements Component {
     }
 
     private void attempt(PodQueue.Entry entry) {
-        long now = System.nanoTime();
+        long now = clock.nanoTime();
         long readyAt = newcomers.readyAt(entry.pod.pod(), entry.seenAt);
         if (readyAt - now > 0) {
             queue.waitUntil(entry, readyAt);
@@ -161,7 +166,7 @@ public final class Scheduler implements Component {
         }
         NodeSlot steered = cluster.steer(entry.pod);
         Decision decision = preemptor.decide(entry.pod, steered, offered -> placer.decide(entry.pod, offered));
-        meters.decision.record(System.nanoTime() - now, TimeUnit.NANOSECONDS);
+        meters.decision.record(clock.nanoTime() - now, TimeUnit.NANOSECONDS);
         NodeSlot node = decision.node();
         if (node != null) {
             conditions.forget(entry.pod.pod().meta());
@@ -195,7 +200,7 @@ public final class Scheduler implements Component {
         @Override
         public void bound(Meta pod, String node) {
             meters.scheduled.increment();
-            meters.scheduling.record(System.nanoTime() - seenAt, TimeUnit.NANOSECONDS);
+            meters.scheduling.record(clock.nanoTime() - seenAt, TimeUnit.NANOSECONDS);
             cluster.events()
                     .normal(
                             Kind.POD,
@@ -215,7 +220,7 @@ public final class Scheduler implements Component {
 
         @Override
         public void overloaded() {
-            pausedUntil = System.nanoTime() + PAUSE_WHEN_OVERLOADED.toNanos();
+            pausedUntil = clock.nanoTime() + PAUSE_WHEN_OVERLOADED.toNanos();
         }
     }
 }

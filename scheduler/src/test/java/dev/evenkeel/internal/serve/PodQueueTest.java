@@ -9,6 +9,7 @@ import dev.evenkeel.api.PodSpec;
 import dev.evenkeel.internal.serve.PodQueue.Stage;
 import dev.evenkeel.internal.state.ClusterState;
 import java.time.Instant;
+import java.time.InstantSource;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -25,7 +26,7 @@ class PodQueueTest {
     /** About to overflow, as {@link System#nanoTime} may. */
     private long now = Long.MAX_VALUE - TimeUnit.SECONDS.toNanos(2);
 
-    private final PodQueue queue = new PodQueue(() -> now);
+    private final PodQueue queue = new PodQueue(() -> now, InstantSource.system());
 
     @Test
     void theHighestPriorityGoesFirstAndThenTheOldest() {

@@ -1,0 +1,21 @@
+package dev.evenkeel.internal.kube;
+
+import java.time.Duration;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
+
+/** All that the live loop asks of an API server. No reply is an exception: each says what happened. */
+public interface ApiServer {
+    /** Its address, for messages. */
+    String server();
+
+    /** Reads past every cache. */
+    CompletableFuture<Reply> get(String path);
+
+    /** Sends once, unless the guard says no as the bytes are about to leave. Calls back once, on any thread. */
+    void write(Request request, Duration timeout, BooleanSupplier guard, Consumer<Reply> then);
+
+    /** A feed that has yet to be started. */
+    ChangeFeed watch(ChangeFeed.Listener listener);
+}
