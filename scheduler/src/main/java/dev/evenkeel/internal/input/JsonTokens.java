@@ -5,6 +5,7 @@ import tools.jackson.core.JacksonException;
 import tools.jackson.core.JsonParser;
 import tools.jackson.core.JsonToken;
 import tools.jackson.core.ObjectReadContext;
+import tools.jackson.core.TokenStreamLocation;
 import tools.jackson.core.exc.JacksonIOException;
 import tools.jackson.core.exc.StreamConstraintsException;
 import tools.jackson.core.json.JsonFactory;
@@ -15,6 +16,7 @@ import tools.jackson.databind.node.JsonNodeFactory;
 final class JsonTokens implements Tokens {
     private static final JsonFactory JSON = new JsonFactory();
     private static final JsonNodeFactory NODES = JsonNodeFactory.instance;
+    private static final String VALUE = "a string in double quotes, a number, true, false, null or a bracket";
 
     private final Text text;
     private final JsonParser parser;
@@ -31,8 +33,10 @@ final class JsonTokens implements Tokens {
 
     @Override
     public ParseEvent next() {
+        boolean inString = false;
         try {
             JsonToken token = parser.nextToken();
+            inString = token == JsonToken.VALUE_STRING;
             int line = parser.currentTokenLocation().getLineNr();
             if (token == null) {
                 return ParseEvent.of(ParseEvent.Type.END_OF_TEXT, line);
@@ -46,7 +50,10 @@ final class JsonTokens implements Tokens {
         } catch (JacksonIOException unreadable) {
             throw new UncheckedIOException(unreadable.getCause());
         } catch (JacksonException fault) {
-            throw new Malformed(parser.currentLocation().getLineNr(), "not valid JSON: " + explain(fault));
+            TokenStreamLocation at = parser.currentLocation();
+            throw new Malformed(
+                    at.getLineNr(),
+                    "not valid JSON: " + explain(fault, inString) + " (near column " + at.getColumnNr() + ")");
         }
     }
 
@@ -63,23 +70,19 @@ final class JsonTokens implements Tokens {
         };
     }
 
-    private static String explain(JacksonException fault) {
-        String message = String.valueOf(fault.getOriginalMessage());
+    /** By where the parser stopped, since its own words may quote a secret. */
+    private String explain(JacksonException fault, boolean inString) {
         if (fault instanceof StreamConstraintsException) {
             return "a key or a number is too long";
-        } else if (message.contains("end-of-input")) {
+        } else if (text.ended()) {
             return "it ends in the middle of a value; was it cut short?";
-        } else if (message.contains("expecting comma")) {
-            return "a comma or a closing bracket is missing";
-        } else if (message.contains("expecting a colon")) {
-            return "a colon is missing after a key";
-        } else if (message.contains("expecting double-quote")) {
-            return "expected a key in double quotes";
-        } else if (message.contains("close marker")) {
-            return "the brackets do not match";
-        } else if (message.contains("escape")) {
+        } else if (inString) {
             return "a string has a bad escape, or is not closed";
+        } else if (parser.hasToken(JsonToken.PROPERTY_NAME)) {
+            return "expected " + VALUE + ", after a key and a colon";
+        } else if (parser.streamReadContext().inObject()) {
+            return "expected a comma, a closing brace, or a key in double quotes with no line break or bad escape";
         }
-        return "expected a string in double quotes, a number, true, false, null or a bracket";
+        return "expected " + VALUE + (parser.streamReadContext().inArray() ? ", with commas between items" : "");
     }
 }

@@ -13,19 +13,24 @@ import dev.evenkeel.internal.json.Names;
 import dev.evenkeel.internal.model.Controller;
 import dev.evenkeel.internal.policy.PolicyNames;
 import dev.evenkeel.internal.policy.PolicyParser;
+import java.io.BufferedInputStream;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.Reader;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.function.Consumer;
+import java.util.zip.GZIPInputStream;
 import org.jspecify.annotations.Nullable;
+import tools.jackson.core.exc.JacksonIOException;
 import tools.jackson.databind.JsonNode;
 
 /** Reads the objects of one source into an {@link Overlay}. */
 final class SourceReader {
     private static final Decoder DECODER = new Decoder();
+    private static final int BUFFER_BYTES = 1 << 16;
 
     private final Source source;
     private final Overlay overlay;
@@ -45,18 +50,27 @@ final class SourceReader {
     boolean read(InputStream stdin) {
         Path file = source.file();
         try (InputStream opened = file == null ? null : Files.newInputStream(file)) {
-            Documents documents = new Documents(Tokens.of(Text.decode(opened == null ? stdin : opened)), this::accept);
+            Reader text = Text.decode(unpacked(opened == null ? stdin : opened));
+            Documents documents = new Documents(Tokens.of(text), this::accept);
             documents.readAll();
             sawKubernetes |= documents.sawList();
         } catch (Malformed fault) {
             throw new InputException(at(fault.line()) + ": " + fault.getMessage());
         } catch (IOException cause) {
             throw Source.unreadable(source.name(), cause);
-        } catch (UncheckedIOException wrapped) {
-            throw Source.unreadable(source.name(), requireNonNull(wrapped.getCause()));
+        } catch (UncheckedIOException | JacksonIOException wrapped) {
+            throw Source.unreadable(source.name(), (IOException) requireNonNull(wrapped.getCause()));
         }
         reportStrays();
         return sawKubernetes;
+    }
+
+    private static InputStream unpacked(InputStream bytes) throws IOException {
+        InputStream in = new BufferedInputStream(bytes, BUFFER_BYTES);
+        in.mark(2);
+        boolean gzip = (in.read() | (in.read() << 8)) == GZIPInputStream.GZIP_MAGIC;
+        in.reset();
+        return gzip ? new GZIPInputStream(in, BUFFER_BYTES) : in;
     }
 
     private void reportStrays() {

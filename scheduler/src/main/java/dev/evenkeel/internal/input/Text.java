@@ -1,19 +1,20 @@
 package dev.evenkeel.internal.input;
 
 import dev.evenkeel.internal.json.InputLimits;
-import java.io.BufferedInputStream;
 import java.io.IOException;
 import java.io.InputStream;
-import java.io.InputStreamReader;
 import java.io.Reader;
-import java.nio.charset.Charset;
-import java.nio.charset.StandardCharsets;
-import java.util.zip.GZIPInputStream;
+import tools.jackson.core.ObjectReadContext;
+import tools.jackson.core.json.JsonFactory;
 
 /** The characters of one input, whatever its encoding. It stops a parser that reads too far without a result. */
 final class Text extends Reader {
     private static final char BYTE_ORDER_MARK = '\uFEFF';
-    private static final int BUFFER_BYTES = 1 << 16;
+
+    /** Without a table of names, Jackson parses even UTF-8 through a {@link Reader}. */
+    private static final JsonFactory DECODERS = JsonFactory.builder()
+            .disable(JsonFactory.Feature.CANONICALIZE_PROPERTY_NAMES)
+            .build();
 
     private final Reader source;
     private long position;
@@ -21,38 +22,25 @@ final class Text extends Reader {
     private int line = 1;
     private int linesRead = 1;
     private int lineOfControlCharacter;
+    private boolean ended;
 
     Text(Reader source) {
         this.source = source;
     }
 
-    /** Unpacks gzip, and tells UTF-16, which PowerShell writes, by its byte order mark or its zero bytes. */
-    static Reader decode(InputStream bytes) throws IOException {
-        InputStream in = new BufferedInputStream(bytes, BUFFER_BYTES);
-        if (firstTwoBytes(in) == 0x1F8B) {
-            in = new BufferedInputStream(new GZIPInputStream(in, BUFFER_BYTES), BUFFER_BYTES);
-        }
-        int start = firstTwoBytes(in);
-        Charset charset = StandardCharsets.UTF_8;
-        if (start == 0xFFFE || (start > 0 && (start & 0xFF) == 0)) {
-            charset = StandardCharsets.UTF_16LE;
-        } else if (start == 0xFEFF || (start > 0 && start >> 8 == 0)) {
-            charset = StandardCharsets.UTF_16BE;
-        }
-        return new InputStreamReader(in, charset);
-    }
-
-    /** Negative if there are fewer. */
-    private static int firstTwoBytes(InputStream in) throws IOException {
-        in.mark(2);
-        int start = (in.read() << 8) | in.read();
-        in.reset();
-        return start;
+    /** Jackson tells the encoding by a byte order mark or by zero bytes, which works for YAML as it does for JSON. */
+    static Reader decode(InputStream bytes) {
+        return (Reader) DECODERS.createParser(ObjectReadContext.empty(), bytes).streamReadInputSource();
     }
 
     /** How many characters the parser has taken, which is up to a buffer more than it has parsed. */
     long position() {
         return position;
+    }
+
+    /** Whether the parser has asked for more than there is. */
+    boolean ended() {
+        return ended;
     }
 
     /** The YAML parser refuses such a character when it fills its buffer, and so cannot say where it is. */
@@ -71,6 +59,7 @@ final class Text extends Reader {
         while (kept == 0 && length > 0) {
             int count = source.read(buffer, offset, length);
             if (count < 0) {
+                ended = true;
                 return count;
             }
             // Files that were joined with cat have a mark at each seam.

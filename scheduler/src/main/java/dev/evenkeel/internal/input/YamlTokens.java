@@ -3,9 +3,6 @@ package dev.evenkeel.internal.input;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.math.BigDecimal;
-import java.util.List;
-import java.util.Map;
-import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.snakeyaml.engine.v2.api.LoadSettings;
@@ -16,6 +13,7 @@ import org.snakeyaml.engine.v2.events.ScalarEvent;
 import org.snakeyaml.engine.v2.exceptions.Mark;
 import org.snakeyaml.engine.v2.exceptions.MarkedYamlEngineException;
 import org.snakeyaml.engine.v2.exceptions.ReaderException;
+import org.snakeyaml.engine.v2.exceptions.ScannerException;
 import org.snakeyaml.engine.v2.exceptions.YamlEngineException;
 import org.snakeyaml.engine.v2.parser.Parser;
 import org.snakeyaml.engine.v2.parser.ParserImpl;
@@ -28,6 +26,7 @@ import tools.jackson.databind.node.MissingNode;
 final class YamlTokens implements Tokens {
     static final String TEMPLATE_ADVICE = "if this is a Helm template, render it first with helm template";
 
+    private static final String NEEDS_QUOTES = "a value that starts with this character needs quotes";
     private static final int BUFFER_CHARACTERS = 1 << 14;
     private static final LoadSettings SETTINGS = LoadSettings.builder()
             .setCodePointLimit(Integer.MAX_VALUE)
@@ -35,21 +34,6 @@ final class YamlTokens implements Tokens {
             .build();
     private static final JsonNodeFactory NODES = JsonNodeFactory.instance;
     private static final Pattern NUMBER = Pattern.compile("-?(?:0|[1-9]\\d{0,17})(\\.\\d{1,18})?");
-
-    /** By a phrase of the parser's complaint; the first that occurs in it applies. */
-    private static final List<Map.Entry<String, String>> EXPLANATIONS = List.of(
-            Map.entry("TAB", "a tab is used for indentation"),
-            Map.entry("cannot start any token", "a value that starts with this character needs quotes"),
-            Map.entry(
-                    "mapping values are not allowed", "the indentation is wrong, or a value with \": \" needs quotes"),
-            Map.entry("could not find expected ':'", "a key has no colon, or the indentation is wrong"),
-            Map.entry("escape", "a string in double quotes has a bad escape"),
-            Map.entry("quoted scalar", "a quote is not closed"),
-            Map.entry("expected <block end>", "the indentation is wrong, or text follows a closing quote or bracket"),
-            Map.entry("sequence entries are not allowed", "a list item cannot start here"),
-            Map.entry("flow node", "a value is missing between brackets; " + TEMPLATE_ADVICE),
-            Map.entry("flow", "a comma or a closing bracket is missing"),
-            Map.entry("<document start>", "more follows the end of a document, without a --- line"));
 
     private final Text text;
     private final StreamReader reader;
@@ -69,7 +53,7 @@ final class YamlTokens implements Tokens {
     @Override
     public ParseEvent next() {
         Event event = nextEvent();
-        int line = lineOf(event.getStartMark());
+        int line = 1 + event.getStartMark().map(Mark::getLine).orElse(reader.getLine());
         String anchor = event instanceof NodeEvent node
                 ? node.getAnchor().map(Anchor::getValue).orElse(null)
                 : null;
@@ -102,22 +86,57 @@ final class YamlTokens implements Tokens {
         }
     }
 
+    /** By the characters at which the parser began and stopped, since its own words may quote a secret. */
     private Malformed explain(MarkedYamlEngineException fault) {
-        String complaint = fault.getContext() + " " + fault.getProblem();
-        // The parser notices these only further on, where nothing is wrong.
-        boolean beganEarlier = complaint.contains("simple key") || complaint.contains("scanning a quoted scalar");
-        Optional<Mark> mark = beganEarlier ? fault.getContextMark() : fault.getProblemMark();
-        String explanation = EXPLANATIONS.stream()
-                .filter(known -> complaint.contains(known.getKey()))
-                .map(known -> ": " + known.getValue())
-                .findFirst()
-                .orElse("");
-        String column = mark.map(at -> " at column " + (at.getColumn() + 1)).orElse("");
-        return new Malformed(lineOf(mark), "not valid YAML" + column + explanation);
+        Mark stop = fault.getProblemMark().orElseThrow();
+        Mark start = fault.getContextMark().orElse(stop);
+        boolean within = fault.getContextMark().isPresent();
+        int first = characterAt(start, 0);
+        if (!(fault instanceof ScannerException)) {
+            return invalid(
+                    stop, within ? misplaced(start, stop) : "more follows the end of a document, without a --- line");
+        } else if (!within) {
+            return invalid(
+                    stop,
+                    switch (first) {
+                        case '\t' -> "a tab is used for indentation";
+                        case ':' -> "the indentation is wrong, or a value with \": \" needs quotes";
+                        case '-' -> "a list item cannot start here";
+                        default -> NEEDS_QUOTES;
+                    });
+        } else if (first == '"' && (characterAt(stop, -1) == '\\' || characterAt(stop, -2) == '\\')) {
+            return invalid(stop, "a string in double quotes has a bad escape");
+        }
+        // The scanner notices these only further on, where nothing is wrong.
+        return invalid(
+                start,
+                switch (first) {
+                    case '"', '\'' -> "a quote is not closed, or a key in quotes has no colon";
+                    case '&', '*', '!', '%', '|', '>' -> NEEDS_QUOTES + ", or what follows it is wrong";
+                    default -> "a key has no colon, or the indentation is wrong";
+                });
     }
 
-    private int lineOf(Optional<Mark> mark) {
-        return 1 + (mark.isPresent() ? mark.get().getLine() : reader.getLine());
+    private static String misplaced(Mark start, Mark stop) {
+        int first = characterAt(start, 0);
+        if (start.getIndex() == stop.getIndex()) {
+            return first == '!'
+                    ? NEEDS_QUOTES
+                    : "a value is missing between brackets, or a bracket or comma is astray; " + TEMPLATE_ADVICE;
+        }
+        return first == '{' || first == '['
+                ? "a comma or a closing bracket is missing"
+                : "the indentation is wrong, or text follows a closing quote or bracket";
+    }
+
+    /** Zero outside the part of the text that the mark has kept. */
+    private static int characterAt(Mark mark, int offset) {
+        int index = mark.getPointer() + offset;
+        return index >= 0 && index < mark.getBuffer().length ? mark.getBuffer()[index] : 0;
+    }
+
+    private static Malformed invalid(Mark at, String cause) {
+        return new Malformed(at.getLine() + 1, "not valid YAML at column " + (at.getColumn() + 1) + ": " + cause);
     }
 
     /** A number in any but the plainest form stays text, so that a hash such as {@code 0123e45} keeps its spelling. */

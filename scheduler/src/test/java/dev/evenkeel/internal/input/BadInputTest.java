@@ -91,6 +91,22 @@ class BadInputTest {
                 ":2: not valid JSON: it ends in the middle");
     }
 
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
+            a: "x\\qy"           | :1: not valid YAML at column 7: a string in double quotes has a bad escape
+            a: 1~b~c: 2         | :2: not valid YAML at column 1: a key has no colon
+            a: - b              | :1: not valid YAML at column 4: a list item cannot start here
+            a: [b, c~d: e       | :2: not valid YAML at column 2: a comma or a closing bracket is missing
+            a: [b, , c]         | :1: not valid YAML at column 8: a value is missing between brackets
+            a:~    b: 1~  c: 2  | :3: not valid YAML at column 3: the indentation is wrong
+            {"a": "x\\qy"}       | :1: not valid JSON: a string has a bad escape
+            {"a": "b"~"c": 1}   | :2: not valid JSON: expected a comma
+            {"a": 1,            | :1: not valid JSON: it ends in the middle
+            """)
+    void aSyntaxErrorNamesItsCause(String text, String message) {
+        assertRefused(text.replace('~', '\n'), message);
+    }
+
     @Test
     void theOutputOfAFailedOrMistakenCommandIsRefused() {
         assertRefused("", ": no Kubernetes objects found");

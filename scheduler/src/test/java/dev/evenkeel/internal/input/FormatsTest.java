@@ -82,7 +82,7 @@ class FormatsTest {
     @Test
     void everyEncodingIsRead() throws IOException {
         for (String text : List.of(YAML, "[{%s},\n{%s}]".formatted(A, B).replace('\'', '"'))) {
-            for (Charset charset : List.of(UTF_8, UTF_16LE, UTF_16BE)) {
+            for (Charset charset : List.of(UTF_8, UTF_16LE, UTF_16BE, Charset.forName("UTF-32LE"))) {
                 assertBothNodes(read(text.getBytes(charset)));
                 assertBothNodes(read(("\uFEFF" + text.replace("\n", "\r\n")).getBytes(charset)));
             }
