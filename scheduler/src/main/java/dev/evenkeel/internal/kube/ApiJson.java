@@ -1,27 +1,43 @@
 package dev.evenkeel.internal.kube;
 
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.core.JacksonException;
 import tools.jackson.core.JsonParser;
-import tools.jackson.core.JsonToken;
+import tools.jackson.core.filter.FilteringParserDelegate;
+import tools.jackson.core.filter.TokenFilter;
+import tools.jackson.databind.DeserializationFeature;
 import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.ObjectReader;
 import tools.jackson.databind.json.JsonMapper;
-import tools.jackson.databind.node.ArrayNode;
-import tools.jackson.databind.node.JsonNodeFactory;
-import tools.jackson.databind.node.ObjectNode;
 
 /** Reads and writes the API server's JSON. */
 final class ApiJson {
     private static final JsonMapper MAPPER = JsonMapper.shared();
+    private static final ObjectReader TREES =
+            MAPPER.readerFor(JsonNode.class).without(DeserializationFeature.FAIL_ON_TRAILING_TOKENS);
+
+    /** These two fields are half an object's size, and no rule reads them. */
+    private static final TokenFilter OBJECT = new Fields(
+            null, Map.of("metadata", new Fields("managedFields", Map.of()), "status", new Fields("images", Map.of())));
+
+    private static final TokenFilter LIST_OR_EVENT = new Fields(null, Map.of("items", OBJECT, "object", OBJECT));
 
     private ApiJson() {}
 
-    static JsonParser parser(byte[] json) {
-        return MAPPER.createParser(json);
+    static JsonParser listParser(byte[] json) {
+        return filtered(MAPPER.createParser(json));
     }
 
-    static JsonParser parser(String json) {
-        return MAPPER.createParser(json);
+    static JsonNode readEvent(String json) {
+        try (JsonParser parser = filtered(MAPPER.createParser(json))) {
+            return readValue(parser);
+        }
+    }
+
+    /** Reads the value that the parser is at, and no further. */
+    static JsonNode readValue(JsonParser parser) {
+        return TREES.readValue(parser);
     }
 
     static String write(Object value) {
@@ -37,50 +53,34 @@ final class ApiJson {
         }
     }
 
-    /** Reads the Kubernetes object at the parser, less the two fields that are half its size and that no rule reads. */
-    static ObjectNode readObject(JsonParser parser) {
-        ObjectNode object = MAPPER.createObjectNode();
-        for (String field = parser.nextName(); field != null; field = parser.nextName()) {
-            boolean nested = parser.nextToken() == JsonToken.START_OBJECT;
-            if (nested && field.equals("metadata")) {
-                object.set(field, readFields(parser, "managedFields"));
-            } else if (nested && field.equals("status")) {
-                object.set(field, readFields(parser, "images"));
-            } else {
-                object.set(field, readValue(parser));
-            }
-        }
-        return object;
+    private static JsonParser filtered(JsonParser parser) {
+        // With INCLUDE_NON_NULL, Jackson loses the name of the field after a dropped one.
+        return new FilteringParserDelegate(parser, LIST_OR_EVENT, TokenFilter.Inclusion.INCLUDE_ALL_AND_PATH, true);
     }
 
-    private static ObjectNode readFields(JsonParser parser, @Nullable String skipped) {
-        ObjectNode object = MAPPER.createObjectNode();
-        for (String field = parser.nextName(); field != null; field = parser.nextName()) {
-            parser.nextToken();
-            if (field.equals(skipped)) {
-                parser.skipChildren();
-            } else {
-                object.set(field, readValue(parser));
-            }
-        }
-        return object;
-    }
+    /** Drops one field of an object, or of each in an array, and filters some others. */
+    private static final class Fields extends TokenFilter {
+        private final @Nullable String dropped;
+        private final Map<String, TokenFilter> filtered;
 
-    private static JsonNode readValue(JsonParser parser) {
-        JsonNodeFactory nodes = JsonNodeFactory.instance;
-        return switch (parser.currentToken()) {
-            case START_OBJECT -> readFields(parser, null);
-            case START_ARRAY -> {
-                ArrayNode array = nodes.arrayNode();
-                while (parser.nextToken() != JsonToken.END_ARRAY) {
-                    array.add(readValue(parser));
-                }
-                yield array;
-            }
-            case VALUE_STRING -> nodes.stringNode(parser.getString());
-            case VALUE_TRUE, VALUE_FALSE -> nodes.booleanNode(parser.getBooleanValue());
-            case VALUE_NULL -> nodes.nullNode();
-            default -> parser.readValueAsTree();
-        };
+        Fields(@Nullable String dropped, Map<String, TokenFilter> filtered) {
+            this.dropped = dropped;
+            this.filtered = filtered;
+        }
+
+        @Override
+        public @Nullable TokenFilter includeProperty(String name) {
+            return name.equals(dropped) ? null : filtered.getOrDefault(name, INCLUDE_ALL);
+        }
+
+        @Override
+        public boolean includeEmptyObject(boolean contentsFiltered) {
+            return true;
+        }
+
+        @Override
+        public boolean includeEmptyArray(boolean contentsFiltered) {
+            return true;
+        }
     }
 }

@@ -8,11 +8,8 @@ import io.fabric8.kubernetes.client.utils.KubernetesSerialization;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
-import tools.jackson.core.JsonParser;
-import tools.jackson.core.JsonToken;
 import tools.jackson.core.type.TypeReference;
 import tools.jackson.databind.JsonNode;
-import tools.jackson.databind.node.JsonNodeFactory;
 
 /** Has informers decode lists and events straight to our model, since fabric8's own is many times as large and slow. */
 final class InformerSerialization extends KubernetesSerialization {
@@ -51,22 +48,10 @@ final class InformerSerialization extends KubernetesSerialization {
     }
 
     private WatchEvent event(String json) {
-        String type = "";
-        JsonNode object = JsonNodeFactory.instance.missingNode();
         // Where WebSockets are refused, fabric8's plain watch pads text that is not ASCII with NULs.
-        try (JsonParser parser = ApiJson.parser(json.replace("\0", ""))) {
-            parser.nextToken();
-            for (String field = parser.nextName(); field != null; field = parser.nextName()) {
-                JsonToken value = parser.nextToken();
-                if (field.equals("type")) {
-                    type = parser.getString();
-                } else if (field.equals("object") && value == JsonToken.START_OBJECT) {
-                    object = ApiJson.readObject(parser);
-                } else {
-                    parser.skipChildren();
-                }
-            }
-        }
+        JsonNode event = ApiJson.readEvent(json.replace("\0", ""));
+        String type = event.path("type").asString("");
+        JsonNode object = event.path("object");
         String kind = object.path("kind").asString("");
         return new WatchEvent(
                 switch (type) {

@@ -24,18 +24,18 @@ record ListPage<T>(List<T> items, String resourceVersion, String next) {
         List<CompletableFuture<T>> items = new ArrayList<>();
         JsonNode metadata = JsonNodeFactory.instance.missingNode();
         String itemKind = "";
-        try (JsonParser parser = ApiJson.parser(json)) {
+        try (JsonParser parser = ApiJson.listParser(json)) {
             parser.nextToken();
             for (String field = parser.nextName(); field != null; field = parser.nextName()) {
                 JsonToken value = parser.nextToken();
                 if (field.equals("kind")) {
                     itemKind = parser.getString().replaceFirst("List$", "");
                 } else if (field.equals("metadata") && value == JsonToken.START_OBJECT) {
-                    metadata = ApiJson.readObject(parser);
+                    metadata = ApiJson.readValue(parser);
                 } else if (field.equals("items") && value == JsonToken.START_ARRAY) {
                     while (parser.nextToken() == JsonToken.START_OBJECT) {
                         // Built-in lists name their kind first; custom resources name it in every item.
-                        JsonNode item = ApiJson.readObject(parser);
+                        JsonNode item = ApiJson.readValue(parser);
                         String kind = item.path("kind").asString(itemKind);
                         items.add(CompletableFuture.supplyAsync(
                                 () -> reader.apply(kind, item), ForkJoinPool.commonPool()));

@@ -12,6 +12,8 @@ import io.fabric8.kubernetes.api.model.WatchEvent;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.json.JsonMapper;
 
 class InformerSerializationTest {
     private final InformerSerialization serialization = new InformerSerialization(new Decoder());
@@ -61,6 +63,21 @@ class InformerSerializationTest {
         assertThatThrownBy(() -> ListPage.read(answer.getBytes(UTF_8), (kind, item) -> item))
                 .isInstanceOf(KubeException.class)
                 .hasMessageContaining("not a Kubernetes list");
+    }
+
+    @Test
+    void onlyManagedFieldsAndImagesAreDropped() {
+        String item = """
+                {"metadata": {%s "labels": {"managedFields": "a"}}, "spec": {"images": [], "selector": {}, "n": null},
+                 "status": {%s}}""";
+        String whole = item.formatted("\"managedFields\": [{\"a\": {}}],", "\"images\": [{}]");
+        JsonNode kept = JsonMapper.shared().readTree(item.formatted("", ""));
+        String list = "{\"items\": [" + whole + ", {}, " + whole + "], \"metadata\": {}}";
+
+        assertThat(ApiJson.readEvent("{\"object\": " + whole + "}").get("object"))
+                .isEqualTo(kept);
+        assertThat(ListPage.read(list.getBytes(UTF_8), (kind, json) -> json).items())
+                .containsExactly(kept, JsonMapper.shared().createObjectNode(), kept);
     }
 
     private static String policy(String uid, String maxPodsPerNode) {
