@@ -9,6 +9,7 @@ import java.util.concurrent.Callable;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.IVersionProvider;
+import picocli.CommandLine.Model.OptionSpec;
 import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.ScopeType;
 import picocli.CommandLine.UnmatchedArgumentException;
@@ -99,8 +100,15 @@ public final class Main implements Callable<Integer> {
         String hint = near.isEmpty()
                 ? "see '" + misuse.getCommandLine().getCommandSpec().qualifiedName() + " --help'"
                 : "did you mean " + String.join(" or ", near) + "?";
-        // picocli doubles the word in its message about a malformed KEY=VALUE.
-        streams.say(String.valueOf(misuse.getMessage()).replace("option option", "option") + "; " + hint);
+        String problem = misuse.getMessage();
+        // picocli's own message about a malformed KEY=VALUE doubles a word. One about a bad VALUE has a cause.
+        if (misuse.getArgSpec() instanceof OptionSpec option
+                && option.typeInfo().isMap()
+                && misuse.getValue() != null
+                && misuse.getCause() == null) {
+            problem = option.longestName() + " takes " + option.paramLabel() + ", not '" + misuse.getValue() + "'";
+        }
+        streams.say(problem + "; " + hint);
         return Failure.BAD_INPUT;
     }
 

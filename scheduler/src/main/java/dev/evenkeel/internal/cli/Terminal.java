@@ -9,8 +9,9 @@ import java.lang.ProcessBuilder.Redirect;
 import java.util.Optional;
 
 /**
- * What the standard streams are attached to. {@link System#console} cannot say: it is absent whenever standard input is
- * a pipe, which is how these commands are mostly run. So the system's own {@code test} and {@code stty} are asked.
+ * What the standard streams are attached to. {@link System#console}, which picocli asks, is absent whenever standard
+ * input is a pipe, as it mostly is for these commands; and picocli takes any narrower or sizeless terminal for 55
+ * columns. So the system's own {@code test} and {@code stty} are asked.
  */
 final class Terminal {
     private static final int USUAL_WIDTH = 100;
