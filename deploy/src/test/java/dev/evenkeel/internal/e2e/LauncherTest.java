@@ -21,8 +21,11 @@ import org.junit.jupiter.api.io.TempDir;
 /** The launcher's own decisions, with scripts in place of Java and Maven. */
 class LauncherTest {
     private static final String JAVA = """
-            printf '%s\\n' "$0" "$@"
-            for flag; do case $flag in -XX:ArchiveClassesAtExit=*) echo classes >"${flag#*=}" ;; esac; done
+            echo "$0"
+            for flag; do
+              case $flag in -XX:SharedArchiveFile=*) [ -e "${flag#*=}" ] || echo archived | tee "${flag#*=}" ;; esac
+            done
+            printf '%s\\n' "$@"
             cat
             """;
     private static final String MAVEN = """
@@ -107,12 +110,17 @@ class LauncherTest {
 
     @Test
     void writesAClassArchiveOnceAndDoesWithoutWhereItCannot() throws IOException {
-        assertThat(run("audit").orThrow()).contains("ArchiveClassesAtExit");
-        assertThat(run("audit").orThrow()).contains("SharedArchiveFile").doesNotContain("ArchiveClassesAtExit");
+        assertThat(run("audit").orThrow()).contains("+AutoCreateSharedArchive", "+VerifySharedSpaces", "archived");
+        assertThat(run("audit").orThrow()).contains("SharedArchiveFile").doesNotContain("archived");
+
+        Files.setLastModifiedTime(
+                home.resolve("repo/scheduler/target/evenkeel.jar"),
+                FileTime.from(Instant.now().plusSeconds(5)));
+        assertThat(run("audit").orThrow()).as("after a build").contains("archived");
 
         environment.put("XDG_CACHE_HOME", file("not a folder", "").toString());
         Command command = run("audit");
-        assertThat(command.orThrow()).doesNotContain("-XX:Archive", "-XX:SharedArchive");
+        assertThat(command.orThrow()).doesNotContain("SharedArchive");
         assertThat(command.err()).isEmpty();
     }
 
