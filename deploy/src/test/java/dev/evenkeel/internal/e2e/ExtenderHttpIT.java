@@ -4,12 +4,14 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.evenkeel.internal.bench.cluster.App;
+import dev.evenkeel.internal.bench.cluster.ChartAccount;
 import dev.evenkeel.internal.bench.cluster.ChildProcess;
 import dev.evenkeel.internal.bench.cluster.Command;
 import dev.evenkeel.internal.bench.cluster.EvenkeelProcess;
 import dev.evenkeel.internal.bench.cluster.LocalCluster;
 import dev.evenkeel.internal.bench.cluster.Nodes;
 import dev.evenkeel.internal.bench.cluster.Observer;
+import dev.evenkeel.internal.bench.cluster.Ports;
 import dev.evenkeel.internal.bench.cluster.UnavailableException;
 import dev.evenkeel.internal.bench.cluster.Wait;
 import java.io.BufferedReader;
@@ -30,6 +32,8 @@ import java.nio.file.Path;
 import java.security.GeneralSecurityException;
 import java.security.KeyStore;
 import java.security.cert.CertificateFactory;
+import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import javax.net.ssl.SSLContext;
 import javax.net.ssl.TrustManagerFactory;
@@ -74,6 +78,39 @@ class ExtenderHttpIT {
             assertThat(stalled.getInputStream().available())
                     .as("still waiting for its body")
                     .isZero();
+        }
+        assertThat(extender.log()).doesNotContain("ERROR");
+    }
+
+    @Test
+    @WithCluster
+    void staysUpUnderIdleSendersAndAHugePreemption(LocalCluster cluster) throws IOException, InterruptedException {
+        ProcessBuilder launcher = EvenkeelProcess.launcher("extender");
+        launcher.environment().put("EVENKEEL_JAVA_OPTS", "-Xmx768m");
+        EvenkeelProcess extender = EvenkeelProcess.start(
+                        cluster, ChartAccount.extender(cluster), Ports.free(), launcher)
+                .awaitReady();
+        URI filter = extender.url().resolve("/filter");
+        StringBuilder nodes = new StringBuilder("{\"NodeNameToMetaVictims\":{\"n\":{}");
+        for (int node = 0; node < 5_000_000; node++) {
+            nodes.append(",\"").append(Integer.toString(node, 36)).append("\":{}");
+        }
+        BodyPublisher preemption = BodyPublishers.ofString(nodes + "}}");
+        List<Socket> idle = new ArrayList<>();
+        try (HttpClient http =
+                HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build()) {
+            while (idle.size() < 1800) {
+                idle.add(begin(filter, 512 << 10));
+            }
+            long start = System.nanoTime();
+            assertThat(post(http, filter.resolve("/preempt"), preemption)).startsWith("413 more than 100000 nodes");
+            assertThat(Duration.ofNanos(System.nanoTime() - start)).isLessThan(Duration.ofSeconds(15));
+            assertThat(post(http, filter, BodyPublishers.ofString(FILTER))).startsWith("200 ");
+            assertThat(extender.status("/healthz")).isEqualTo(200);
+        } finally {
+            for (Socket socket : idle) {
+                socket.close();
+            }
         }
         assertThat(extender.log()).doesNotContain("ERROR");
     }

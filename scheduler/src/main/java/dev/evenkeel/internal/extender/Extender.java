@@ -1,6 +1,5 @@
 package dev.evenkeel.internal.extender;
 
-import dev.evenkeel.internal.http.Bodies;
 import dev.evenkeel.internal.http.Refused;
 import dev.evenkeel.internal.http.Routes;
 import dev.evenkeel.internal.http.Tls;
@@ -63,7 +62,12 @@ public final class Extender {
         if (settings.tls != null) {
             settings.tls.applyTo(web, connection.vertx());
         }
-        Routes routes = new Routes(web.router(), new Bodies(settings.maxRequestBytes), cluster.meters());
+        Routes.Webhook webhook = new Routes.Webhook(
+                "extender",
+                "kube-scheduler",
+                settings.maxRequestBytes,
+                "set nodeCacheCapable, or raise --max-request-bytes");
+        Routes routes = new Routes(web, webhook, cluster.meters());
         routes.post("filter", this::admit, body -> filter(requests.candidates(body)));
         routes.post("prioritize", this::admit, body -> prioritize(requests.candidates(body)));
         routes.post("preempt", this::admit, body -> preempt(requests.preemption(body)));

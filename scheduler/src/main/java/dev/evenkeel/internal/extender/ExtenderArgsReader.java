@@ -13,6 +13,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Supplier;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -34,6 +35,9 @@ record ExtenderArgsReader(Decoder decoder) {
 
     /** The API server stores no larger object. */
     private static final int LARGEST_POD_BYTES = 3 << 20;
+
+    /** Over three times the pods that a cluster is meant to hold. */
+    private static final int MOST_VICTIMS = 500_000;
 
     private static final Pattern NAME = Pattern.compile("[a-z0-9]([-.a-z0-9]{0,251}[a-z0-9])?");
     private static final Set<String> BIND_FIELDS = Set.of("podname", "podnamespace", "poduid", "node");
@@ -115,7 +119,18 @@ record ExtenderArgsReader(Decoder decoder) {
     private static Map<String, Victims> victimsByNode(JsonParser parser, Supplier<String> readUid) {
         ExtenderJson.expect(parser, JsonToken.START_OBJECT, "the victims must be an object, by node name");
         Map<String, Victims> byNode = new LinkedHashMap<>();
-        ExtenderJson.fields(parser, node -> byNode.put(node, victims(parser, readUid)));
+        AtomicInteger nodes = new AtomicInteger();
+        AtomicInteger pods = new AtomicInteger();
+        Supplier<String> counted = () -> {
+            if (pods.incrementAndGet() > MOST_VICTIMS) {
+                throw new Refused(413, "more than " + MOST_VICTIMS + " victims");
+            }
+            return readUid.get();
+        };
+        ExtenderJson.fields(parser, node -> {
+            Offer.requireFew(nodes.incrementAndGet());
+            byNode.put(node, victims(parser, counted));
+        });
         return byNode;
     }
 

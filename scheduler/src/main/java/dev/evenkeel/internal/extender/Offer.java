@@ -68,7 +68,7 @@ final class Offer {
         return new Offer(body, start, ExtenderJson.end(parser), names.size(), bounds, names);
     }
 
-    private static void requireFew(int nodes) {
+    static void requireFew(int nodes) {
         if (nodes > MOST_NODES) {
             throw new Refused(413, "more than " + MOST_NODES + " nodes");
         }

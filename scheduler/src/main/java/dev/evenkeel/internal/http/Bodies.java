@@ -1,109 +1,79 @@
 package dev.evenkeel.internal.http;
 
-import io.vertx.core.Future;
-import io.vertx.core.Promise;
-import io.vertx.core.buffer.Buffer;
+import io.vertx.core.Handler;
 import io.vertx.core.http.HttpHeaders;
 import io.vertx.core.http.HttpServerRequest;
 import io.vertx.ext.web.RoutingContext;
+import io.vertx.ext.web.handler.BodyHandler;
 import java.time.Duration;
-import java.util.Arrays;
-import java.util.Objects;
-import java.util.concurrent.atomic.AtomicLong;
+import java.util.LinkedHashSet;
+import java.util.Set;
 
-/** Reads request bodies within limits on each one's size and time, and on the memory that large ones hold together. */
-public final class Bodies {
-    /** Above 5,000 names of the usual length, so that those requests are never turned away for the sake of others. */
+/** Limits the size and time of one server's request bodies, and the memory they hold together. Not thread-safe. */
+final class Bodies implements Handler<RoutingContext> {
+    /** Above 5,000 names of the usual length, so that those requests are never turned away for larger ones. */
     static final int LARGE_BYTES = 512 << 10;
 
     private static final Duration PATIENCE = Duration.ofSeconds(30);
 
     private final int limit;
-    private final AtomicLong heldByLarge = new AtomicLong();
+    private final BodyHandler reader;
+    private final Allowance small = new Allowance(64L * LARGE_BYTES);
+    private final Allowance large;
 
-    public Bodies(int limit) {
+    Bodies(int limit) {
         this.limit = limit;
+        this.reader = BodyHandler.create(false).setBodyLimit(limit);
+        this.large = new Allowance(2L * limit);
     }
 
-    /** Fails with {@link Refused} as soon as a limit is known to be passed. */
-    Future<byte[]> read(RoutingContext exchange) {
+    @Override
+    public void handle(RoutingContext exchange) {
         HttpServerRequest request = exchange.request();
+        String declared = request.getHeader(HttpHeaders.CONTENT_LENGTH);
+        boolean unknown = declared == null || request.headers().contains(HttpHeaders.TRANSFER_ENCODING);
         // The HTTP decoder has refused a length that is not a number.
-        long declared = Long.parseLong(Objects.requireNonNullElse(request.getHeader(HttpHeaders.CONTENT_LENGTH), "0"));
-        if (declared > limit) {
-            return Future.failedFuture(tooLarge());
+        long bytes = unknown ? limit : Long.parseLong(declared);
+        if (bytes <= limit) {
+            (bytes > LARGE_BYTES ? large : small).claim(exchange, bytes);
         }
-        Reading reading = new Reading(declared);
+        if (exchange.failed()) {
+            return;
+        }
         long timer = exchange.vertx()
-                .setTimer(
-                        PATIENCE.toMillis(),
-                        unused -> reading.fail(new Refused(408, "the body took too long to arrive")));
-        exchange.addEndHandler(unused -> {
-            exchange.vertx().cancelTimer(timer);
-            reading.fail(Refused.malformed("the connection was closed"));
-            heldByLarge.addAndGet(-reading.charged);
-            reading.charged = 0;
-        });
-        request.handler(reading::append)
-                .exceptionHandler(broken -> reading.fail(Refused.malformed("the body broke off")))
-                .endHandler(unused -> reading.finish());
-        if (request.headers().contains(HttpHeaders.EXPECT, HttpHeaders.CONTINUE, true)) {
-            request.response().writeContinue();
-        }
-        return reading.result.future();
+                .setTimer(PATIENCE.toMillis(), unused -> cutShort(exchange, 408, "the body took too long to arrive"));
+        exchange.addEndHandler(unused -> exchange.vertx().cancelTimer(timer));
+        // curl calls any body a form, which Vert.x would then try to decode.
+        request.headers().remove(HttpHeaders.CONTENT_TYPE);
+        reader.handle(exchange);
     }
 
-    private Refused tooLarge() {
-        return new Refused(
-                413, "the body is larger than " + limit + " bytes; set nodeCacheCapable, or raise --max-request-bytes");
+    private static void cutShort(RoutingContext exchange, int status, String why) {
+        if (!exchange.request().isEnded()) {
+            exchange.fail(new Refused(status, why));
+        }
     }
 
-    private final class Reading {
-        final Promise<byte[]> result = Promise.promise();
-        long charged;
-        private final long declared;
-        private byte[] bytes;
-        private int length;
+    private static final class Allowance {
+        private final Set<RoutingContext> holders = new LinkedHashSet<>();
+        private long free;
 
-        Reading(long declared) {
-            this.declared = declared;
-            this.bytes = new byte[declared <= LARGE_BYTES ? (int) declared : 0];
+        Allowance(long bytes) {
+            this.free = bytes;
         }
 
-        void append(Buffer chunk) {
-            long needed = (long) length + chunk.length();
-            if (needed > limit) {
-                fail(tooLarge());
-            } else if (!result.future().isComplete() && (needed <= bytes.length || grow(needed))) {
-                chunk.getBytes(bytes, length);
-                length = (int) needed;
-            }
-        }
-
-        /** Memory follows the bytes that arrive, not the length that was claimed. */
-        private boolean grow(long needed) {
-            int capacity = (int) Math.min(2 * needed, declared > 0 ? declared : limit);
-            if (capacity > LARGE_BYTES) {
-                long held = heldByLarge.addAndGet(capacity - charged);
-                charged = capacity;
-                if (held > 2L * limit) {
-                    fail(new Refused(429, "too many large requests at once"));
-                    return false;
+        /** The oldest bodies that are still arriving make room, so that a stalled sender keeps nobody out. */
+        void claim(RoutingContext exchange, long bytes) {
+            holders.add(exchange);
+            free -= bytes;
+            exchange.addEndHandler(unused -> free += holders.remove(exchange) ? bytes : 0);
+            if (free < 0) {
+                for (RoutingContext holder : holders.toArray(RoutingContext[]::new)) {
+                    if (free < 0) {
+                        cutShort(holder, 429, "too many requests at once");
+                    }
                 }
             }
-            bytes = Arrays.copyOf(bytes, capacity);
-            return true;
-        }
-
-        void finish() {
-            if (!result.future().isComplete()) {
-                result.complete(length == bytes.length ? bytes : Arrays.copyOf(bytes, length));
-            }
-        }
-
-        void fail(Refused why) {
-            bytes = new byte[0];
-            result.tryFail(why);
         }
     }
 }

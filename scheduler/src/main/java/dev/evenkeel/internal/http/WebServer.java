@@ -2,22 +2,27 @@ package dev.evenkeel.internal.http;
 
 import io.vertx.core.Future;
 import io.vertx.core.Vertx;
+import io.vertx.core.http.HttpConnection;
 import io.vertx.core.http.HttpServer;
 import io.vertx.core.http.HttpServerOptions;
 import io.vertx.ext.web.Router;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.util.LinkedHashSet;
 import java.util.Objects;
+import java.util.SequencedSet;
 import java.util.concurrent.CompletionException;
 import org.jspecify.annotations.Nullable;
 
 /** One listening socket. Routes may be added before or after it listens. */
 public final class WebServer {
     private static final int IDLE_SECONDS = 120;
+    static final int MOST_CONNECTIONS = 2048;
 
     private final Vertx vertx;
     private final Router router;
     private final HttpServerOptions options = new HttpServerOptions().setIdleTimeout(IDLE_SECONDS);
+    private final SequencedSet<HttpConnection> connections = new LinkedHashSet<>();
 
     private volatile @Nullable HttpServer server;
 
@@ -48,7 +53,8 @@ public final class WebServer {
     public int listen() {
         try {
             server = vertx.createHttpServer(options);
-            return server.requestHandler(router)
+            return server.connectionHandler(this::accept)
+                    .requestHandler(router)
                     .listen()
                     .toCompletionStage()
                     .toCompletableFuture()
@@ -59,6 +65,15 @@ public final class WebServer {
             String address = options.getHost() + ":" + options.getPort();
             throw new UncheckedIOException(
                     "cannot listen on " + address + ": " + cause.getMessage(), new IOException(cause));
+        }
+    }
+
+    /** The oldest connection makes room, since turning new ones away would fail the kubelet's probes. */
+    private void accept(HttpConnection connection) {
+        connections.add(connection);
+        connection.closeHandler(unused -> connections.remove(connection));
+        if (connections.size() > MOST_CONNECTIONS) {
+            connections.removeFirst().close();
         }
     }
 }

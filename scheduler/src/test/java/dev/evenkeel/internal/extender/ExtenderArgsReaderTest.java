@@ -87,6 +87,19 @@ class ExtenderArgsReaderTest {
         }
     }
 
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
+            {%s'n':{}}               | 'n':{},       | more than 100000 nodes
+            {'n':{'Pods':[%s{}]}}    | {'UID':'a'},  | more than 500000 victims
+            """)
+    void aPreemptionOfTooManyIsRefused(String victims, String each, String why) {
+        String request = "{'NodeNameToMetaVictims':" + victims.replace("%s", each.repeat(500_001)) + "}";
+        assertThatThrownBy(() -> desk.ask("preempt", request))
+                .isInstanceOfSatisfying(
+                        Refused.class, refused -> assertThat(refused.status).isEqualTo(413))
+                .hasMessage(why);
+    }
+
     @Test
     void anyDamageGetsValidJsonOrA4xxAndLeavesNothingBehind() {
         desk.seesWorkload("gw", 3);
