@@ -70,7 +70,8 @@ public final class Routes {
                 .handler(exchange -> ask(exchange, answer)
                         .onFailure(exchange::fail)
                         .onSuccess(reply -> {
-                            exchange.<Timer.Sample>get(STARTED).stop(answered);
+                            Objects.requireNonNull(exchange.<Timer.Sample>get(STARTED))
+                                    .stop(answered);
                             exchange.response()
                                     .putHeader(HttpHeaders.CONTENT_TYPE, "application/json")
                                     .end(reply);
@@ -82,9 +83,8 @@ public final class Routes {
     }
 
     private static Future<Buffer> ask(RoutingContext exchange, Function<byte[], CompletableFuture<Buffer>> answer) {
-        byte[] body = exchange.body().isEmpty()
-                ? new byte[0]
-                : exchange.body().buffer().getBytes();
+        Buffer read = exchange.body().buffer();
+        byte[] body = read == null ? new byte[0] : read.getBytes();
         // The event loop also serves the watches and other requests, so it parses only what takes no time.
         return Future.fromCompletionStage(
                 body.length > Bodies.LARGE_BYTES
