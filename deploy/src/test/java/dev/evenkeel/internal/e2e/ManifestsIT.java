@@ -73,7 +73,7 @@ class ManifestsIT {
 
     @Test
     void aPolicyMeansTheSameInAFileAndInTheCluster(LocalCluster cluster) {
-        String frozen = path("../policies/src/test/resources/frozen-v1alpha1.yaml");
+        String frozen = path("../releases/0.1.0/policy.yaml");
         cluster.ensureNamespace("edge");
         cluster.kubectl("apply", "-f", path("helm/evenkeel/crds/placementpolicies.yaml"))
                 .orThrow();

@@ -23,6 +23,8 @@ class ParityIT {
         assertThat(tally.disagreements()).isEmpty();
         assertThat(tally.pods()).isEqualTo(PODS);
         assertThat(tally.victimSets()).isGreaterThan(50);
+        // Over 20,000 pods, kube-scheduler's two known faults touch under 1% of the sets.
+        assertThat(tally.victimSetsExcused()).as("%s", tally).isLessThanOrEqualTo(tally.victimSets() * 3 / 100);
         // Thirteen rules have a counterpart in kube-scheduler, and the comparison must notice the loss of each.
         assertThat(tally.rulesThatRefused()).hasSize(13).allSatisfy(rule -> {
             Plugins without = Plugins.of(builtIn.all().stream()

@@ -14,7 +14,11 @@ final class PolicyTexts {
     private PolicyTexts() {}
 
     static JsonNode frozen() {
-        return YAML.readTree(Path.of("src/test/resources/frozen-v1alpha1.yaml"));
+        return YAML.readTree(Path.of("../releases/0.1.0/policy.yaml"));
+    }
+
+    static JsonNode everyField() {
+        return YAML.readTree(Path.of("src/test/resources/every-field.yaml"));
     }
 
     static JsonNode withSpec(String spec) {

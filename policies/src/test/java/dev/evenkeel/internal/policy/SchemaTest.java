@@ -47,7 +47,7 @@ class SchemaTest {
             children.add(new Place(place.pointer() + "/0", schema.get("items"), false));
         }
         if (schema.has("additionalProperties")) {
-            String key = PolicyTexts.frozen()
+            String key = PolicyTexts.everyField()
                     .at(place.pointer())
                     .propertyNames()
                     .iterator()
@@ -60,7 +60,7 @@ class SchemaTest {
     @ParameterizedTest
     @MethodSource("places")
     void bothKnowTheSameFields(Place place) {
-        assertThat(PolicyTexts.frozen().at(place.pointer()).isMissingNode()).isFalse();
+        assertThat(PolicyTexts.everyField().at(place.pointer()).isMissingNode()).isFalse();
         if (place.schema().has("properties")) {
             assertThat(fault(place.pointer() + "/zzzzzzzz", NODES.numberNode(1)))
                     .hasMessageEndingWith("expected one of "
@@ -117,7 +117,7 @@ class SchemaTest {
     }
 
     private static JsonNode with(String pointer, JsonNode value) {
-        JsonNode policy = PolicyTexts.frozen();
+        JsonNode policy = PolicyTexts.everyField();
         JsonPointer path = JsonPointer.compile(pointer);
         JsonNode parent = policy.at(path.head());
         if (parent instanceof ArrayNode list) {

@@ -1,0 +1,20 @@
+package dev.evenkeel.internal.testing;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** The folders that hold what each release read and wrote. */
+public final class Releases {
+    public static final Path FIRST = Path.of("../releases/0.1.0");
+
+    private Releases() {}
+
+    public static List<Path> all() throws IOException {
+        try (Stream<Path> entries = Files.list(FIRST.getParent())) {
+            return entries.filter(Files::isDirectory).sorted().toList();
+        }
+    }
+}
