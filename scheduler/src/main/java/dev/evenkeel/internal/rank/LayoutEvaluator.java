@@ -15,6 +15,9 @@ import java.util.Set;
 public final class LayoutEvaluator {
     private static final double ROUNDING = 1e-9;
 
+    /** Up to here a search can afford to deal the pods again for each node that it raises. */
+    private static final int FEW_NODES = 32;
+
     private record Lane(Route route, int[] background, double[] loads) {}
 
     private record Shared(Floor floor, int[] background) {}
@@ -105,11 +108,16 @@ public final class LayoutEvaluator {
     public boolean raiseToBeat(double peak, int[] pods, int[] least) {
         boolean raised = false;
         for (Lane lane : lanes) {
+            // Callers that fall back are shared by a zone's pods, so one more pod there may relieve all its nodes.
+            boolean onePerZone =
+                    nodes.length <= FEW_NODES && lane.route.path().split().followsCallers();
+            boolean[] relieved = new boolean[zoneCount];
             for (int i = 0; i < nodes.length && lane.route.path().split().placementMatters(); i++) {
                 int needed = (int) (lane.loads[i] * (pods[i] + lane.background[i]) / peak + ROUNDING)
                         + 1
                         - lane.background[i];
-                if (pods[i] > 0 && needed > least[i]) {
+                if (pods[i] > 0 && needed > least[i] && !relieved[zoneOf[i]]) {
+                    relieved[zoneOf[i]] = onePerZone && needed > pods[i];
                     least[i] = needed;
                     raised = true;
                 }

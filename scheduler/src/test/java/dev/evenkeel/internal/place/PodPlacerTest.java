@@ -43,7 +43,6 @@ import org.junit.jupiter.params.provider.MethodSource;
 class PodPlacerTest {
     private static final Path OPTIMUM = Path.of("src/test/resources/optimum.csv");
     private static final Plugins PLUGINS = Plugins.builtIn();
-    private static final List<String> SPLITS = List.of("per-node", "per-zone", "per-zone-pod");
 
     @Test
     void reachesEveryKnownOptimum() throws IOException {
@@ -71,7 +70,7 @@ class PodPlacerTest {
     }
 
     static IntStream seeds() {
-        return IntStream.range(0, Integer.getInteger("seeds", 150));
+        return IntStream.range(0, Integer.getInteger("seeds", 350));
     }
 
     @ParameterizedTest
@@ -79,7 +78,7 @@ class PodPlacerTest {
     void addsPodsAsWellAsAnExhaustiveSearch(int seed) {
         Random random = new Random(1_000_003L * seed);
         int[] zoneOf = Oracle.randomZones(random, 7);
-        Oracle oracle = roomy(zoneOf, SPLITS.get(random.nextInt(SPLITS.size())), 1 + random.nextInt(13));
+        Oracle oracle = roomy(zoneOf, Oracle.SPLITS.get(seed % Oracle.SPLITS.size()), 1 + random.nextInt(13));
         int[] running = new int[zoneOf.length];
         int already = random.nextBoolean() ? 0 : random.nextInt(oracle.replicas());
         random.ints(already, 0, running.length).forEach(node -> running[node]++);

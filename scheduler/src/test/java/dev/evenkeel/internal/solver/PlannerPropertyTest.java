@@ -18,26 +18,28 @@ import dev.evenkeel.internal.testing.PlanReplay;
 import dev.evenkeel.internal.testing.Sketch;
 import java.time.Duration;
 import java.util.Arrays;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.Set;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.IntStream;
+import org.junit.jupiter.api.parallel.Execution;
+import org.junit.jupiter.api.parallel.ExecutionMode;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
+@Execution(ExecutionMode.CONCURRENT)
 class PlannerPropertyTest {
     private static final Plugins PLUGINS = Plugins.builtIn();
-    private static final List<String> SPLITS = List.of("per-node", "per-zone", "per-zone-pod");
 
     static IntStream seeds() {
-        return IntStream.range(0, Integer.getInteger("seeds", 120));
+        return IntStream.range(0, Integer.getInteger("seeds", 280));
     }
 
     static IntStream fewSeeds() {
-        return IntStream.range(0, Integer.getInteger("seeds", 120) / 8);
+        return IntStream.range(0, Integer.getInteger("seeds", 280) / 18);
     }
 
     @ParameterizedTest
@@ -54,7 +56,7 @@ class PlannerPropertyTest {
                 .map(pods ->
                         tight ? Math.max(pods, Math.max(1, replicas / home.length) + random.nextInt(3)) : Sketch.ROOMY)
                 .toArray();
-        Oracle oracle = new Oracle(zoneOf, capacity, SPLITS.get(random.nextInt(SPLITS.size())), replicas);
+        Oracle oracle = new Oracle(zoneOf, capacity, Oracle.SPLITS.get(seed % Oracle.SPLITS.size()), replicas);
         List<ClusterObject> objects = oracle.nodesAndService("gw")
                 .deployment("gw", Sketch.oneCore().build(), 0, home)
                 .objects();
@@ -104,17 +106,21 @@ class PlannerPropertyTest {
     void incrementalScoresEqualThoseFromScratch(int seed) {
         List<ClusterObject> objects = crowded(new Random(seed));
         PlanOptions options = PlanOptions.DEFAULT.withMaxMoves(4).withTimeLimit(Duration.ofHours(1));
-        Set<String> stages = new HashSet<>();
+        // The planner reports progress before each move that Timefold asks for, and so from within Timefold.
+        AtomicInteger proposals = new AtomicInteger();
         Monitor monitor = new Monitor() {
             @Override
             public void progress(String stage, int moves, int unplaced) {
-                stages.add(stage);
+                boolean inTimefold = StackWalker.getInstance()
+                        .walk(frames ->
+                                frames.anyMatch(frame -> frame.getClassName().startsWith("ai.timefold.")));
+                proposals.addAndGet(inTimefold ? 1 : 0);
             }
         };
 
         Plan plan = Planner.plan(objects, PLUGINS, options, monitor, Planner.Effort.SOLVE_ASSERTING);
 
-        assertThat(stages).contains("solving");
+        assertThat(proposals).as("moves that Timefold asked for").hasValueGreaterThan(100);
         assertThat(plan.complete()).isTrue();
         PlanReplay.verify(objects, plan);
     }
@@ -150,7 +156,7 @@ class PlannerPropertyTest {
                             Node.HOSTNAME_LABEL)));
                 default -> {}
             }
-            sketch.service(app, SPLITS.get(random.nextInt(2)))
+            sketch.service(app, Oracle.SPLITS.get(random.nextInt(2)))
                     .deployment(
                             "w" + workload,
                             Map.of("app", app, "w", "w" + workload),

@@ -1,6 +1,9 @@
 package dev.evenkeel.internal.testing;
 
+import dev.evenkeel.api.Meta;
+import dev.evenkeel.api.PlacementPolicy;
 import java.util.Arrays;
+import java.util.List;
 import java.util.Random;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
@@ -13,6 +16,8 @@ import java.util.stream.IntStream;
  */
 @SuppressWarnings("ArrayRecordComponent") // Never compared.
 public record Oracle(int[] zoneOf, int[] capacity, String split, int replicas) {
+    public static final List<String> SPLITS =
+            List.of("per-node", "per-zone", "per-zone-pod", "per-pod", "single-node", "node-local", "zone-local");
 
     /** Up to {@code maxNodes} nodes in up to three zones, numbered in zone order. */
     public static int[] randomZones(Random random, int maxNodes) {
@@ -27,29 +32,64 @@ public record Oracle(int[] zoneOf, int[] capacity, String split, int replicas) {
     public Sketch nodesAndService(String app) {
         Sketch sketch = new Sketch().service(app, split);
         IntStream.range(0, zoneOf.length).forEach(node -> sketch.node("z" + zoneOf[node], capacity[node]));
-        return sketch;
+        // Without a policy, pods behind such a Service are not balanced.
+        return split.equals("per-pod")
+                ? sketch.add(PlacementPolicy.of(Meta.of(Sketch.NAMESPACE, app), Sketch.selecting(app)))
+                : sketch;
     }
 
     public double peak(int[] pods) {
+        double[] traffic = trafficByNode(pods);
+        double hottest = 0;
+        for (int node = 0; node < pods.length; node++) {
+            if (pods[node] > 0) {
+                hottest = Math.max(hottest, traffic[node] / pods[node]);
+            }
+        }
+        return hottest * replicas;
+    }
+
+    /** Each node's share of the connections. */
+    private double[] trafficByNode(int[] pods) {
+        if (split.endsWith("-local")) {
+            return trafficFromCallers(pods);
+        }
         int[] podsIn = byZone(pods);
         int[] nodesIn = byZone(Arrays.stream(pods).map(Integer::signum).toArray());
         int nodes = Arrays.stream(nodesIn).sum();
         long zones = Arrays.stream(podsIn).filter(count -> count > 0).count();
-        double hottest = 0;
-        for (int node = 0; node < pods.length; node++) {
-            if (pods[node] > 0) {
-                hottest = Math.max(
-                        hottest,
-                        1.0
-                                / switch (split) {
-                                    case "per-node" -> nodes * (long) pods[node];
-                                    case "per-zone" -> zones * nodesIn[zoneOf[node]] * pods[node];
-                                    case "per-zone-pod" -> zones * podsIn[zoneOf[node]];
-                                    default -> throw new IllegalArgumentException(split);
-                                });
+        double[] traffic = new double[pods.length];
+        Arrays.setAll(traffic, node -> switch (split) {
+            case "per-node" -> 1.0 / nodes;
+            case "per-zone" -> 1.0 / zones / nodesIn[zoneOf[node]];
+            case "per-zone-pod" -> 1.0 / zones * pods[node] / podsIn[zoneOf[node]];
+            case "per-pod" -> (double) pods[node] / replicas;
+            // Any node may be the one that announces the address.
+            case "single-node" -> 1;
+            default -> throw new IllegalArgumentException(split);
+        });
+        return traffic;
+    }
+
+    /** Every node calls equally, and uses the nearest pods that the split prefers: its own, its zone's, or all. */
+    private double[] trafficFromCallers(int[] pods) {
+        int[] podsIn = byZone(pods);
+        double[] traffic = new double[pods.length];
+        for (int caller = 0; caller < pods.length; caller++) {
+            int zone = zoneOf[caller];
+            for (int node = 0; node < pods.length; node++) {
+                double part;
+                if (split.equals("node-local") && pods[caller] > 0) {
+                    part = node == caller ? 1 : 0;
+                } else if (podsIn[zone] > 0) {
+                    part = zoneOf[node] == zone ? (double) pods[node] / podsIn[zone] : 0;
+                } else {
+                    part = (double) pods[node] / replicas;
+                }
+                traffic[node] += part / pods.length;
             }
         }
-        return hottest * replicas;
+        return traffic;
     }
 
     public int nodeLimit() {
@@ -64,13 +104,13 @@ public record Oracle(int[] zoneOf, int[] capacity, String split, int replicas) {
     /** Lines 4 to 7 of the ranking: hot spot, the floor's three shortfalls, net peak, moves, fullest node, fullest zone. */
     public long[] rank(int[] home, int[] pods, double moveCost) {
         int[] podsIn = byZone(pods);
-        int zoneLimit = zoneLimit();
+        int zoneLimit = split.endsWith("-local") ? replicas : zoneLimit();
         int nodeLimit = nodeLimit();
         long used = Arrays.stream(plainSpread()).filter(count -> count > 0).count();
         int moves = IntStream.range(0, pods.length)
                 .map(node -> Math.max(0, home[node] - pods[node]))
                 .sum();
-        double peak = peak(pods);
+        double peak = split.equals("single-node") ? 1 : peak(pods);
         return new long[] {
             Math.round(Math.max(0, peak - 2) * 1e6),
             Math.max(0, used - Arrays.stream(podsIn).filter(count -> count > 0).count()),

@@ -10,6 +10,7 @@ import dev.evenkeel.internal.plan.Plan;
 import dev.evenkeel.internal.state.ClusterState;
 import dev.evenkeel.internal.state.NodeSlot;
 import dev.evenkeel.internal.state.Resident;
+import dev.evenkeel.internal.traffic.Splits;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -48,7 +49,10 @@ public final class PlanReplay {
 
     private void move(List<Plan.Move> batch) {
         Map<Service, Double> peaks = new HashMap<>();
-        state.all(Service.class).forEach(service -> peaks.put(service, peak(service)));
+        // Under single-node the peak is a worst case that the ranking does not count.
+        state.all(Service.class).stream()
+                .filter(service -> !"single-node".equals(service.annotations().get(Splits.ANNOTATION)))
+                .forEach(service -> peaks.put(service, peak(service)));
         List<Resident> replacements = new ArrayList<>();
         for (Plan.Move move : batch) {
             Resident pod = state.pod(move.namespace(), move.pod()).orElseThrow();
