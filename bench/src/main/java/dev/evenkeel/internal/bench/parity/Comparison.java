@@ -2,11 +2,7 @@ package dev.evenkeel.internal.bench.parity;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.evenkeel.api.Claim;
 import dev.evenkeel.api.Pod;
-import dev.evenkeel.api.PodVolume;
-import dev.evenkeel.api.Selector;
-import dev.evenkeel.api.SpreadConstraint;
 import dev.evenkeel.internal.decode.Decoder;
 import dev.evenkeel.internal.engine.Checks;
 import dev.evenkeel.internal.engine.Engine;
@@ -21,11 +17,9 @@ import dev.evenkeel.internal.state.Resident;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
-import java.util.Set;
 import java.util.TreeSet;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
 
 /** Evenkeel's view of one cluster, held against kube-scheduler's answers. */
@@ -81,7 +75,7 @@ final class Comparison {
             Answer.Eviction theirEviction = theirs.victims().get(node.name());
             if (Objects.equals(ours, theirEviction)) {
                 tally.victimSets += ours == null ? 0 : 1;
-            } else if (miscountsSpread(pod, node) || confusesClaims(pod, node)) {
+            } else if (theirEviction != null && KnownFaults.explain(engine, pod, node, theirEviction.uids())) {
                 tally.victimSetsExcused++;
             } else {
                 differences.add("victims on %s: %s, but kube-scheduler's are %s".formatted(node, ours, theirEviction));
@@ -99,46 +93,6 @@ final class Comparison {
             differences.add("kube-scheduler says: " + theirMessage);
         }
         return differences;
-    }
-
-    /**
-     * When kube-scheduler tries a node without a victim, it lowers the spread count even for a pod that it never
-     * counted: a terminating one, or any under an empty selector. It then picks victims whose removal does not help.
-     * Evenkeel does not copy that.
-     */
-    private static boolean miscountsSpread(Pod pod, NodeSlot node) {
-        return pod.spec().spreadConstraints().stream()
-                .filter(SpreadConstraint::required)
-                .map(SpreadConstraint::selector)
-                .anyMatch(selector -> node.pods().stream()
-                        .anyMatch(other -> other.spec().priority() < pod.spec().priority()
-                                && other.namespace().equals(pod.namespace())
-                                && selector.matches(other.labels())
-                                && (other.meta().deleting() || selector.equals(Selector.EVERYTHING))));
-    }
-
-    /**
-     * There it also matches a ReadWriteOncePod claim by name alone, and takes a victim's claim in another namespace
-     * for it.
-     */
-    private boolean confusesClaims(Pod pod, NodeSlot node) {
-        Set<String> exclusive = claimNames(pod)
-                .filter(name -> engine.state()
-                        .find(Claim.class, pod.namespace(), name)
-                        .filter(claim -> claim.accessModes().contains(Claim.READ_WRITE_ONCE_POD))
-                        .isPresent())
-                .collect(Collectors.toSet());
-        return node.pods().stream()
-                .filter(other -> other.spec().priority() < pod.spec().priority()
-                        && !other.namespace().equals(pod.namespace()))
-                .flatMap(Comparison::claimNames)
-                .anyMatch(exclusive::contains);
-    }
-
-    private static Stream<String> claimNames(Pod pod) {
-        return pod.spec().volumes().stream()
-                .filter(PodVolume.Claimed.class::isInstance)
-                .map(volume -> ((PodVolume.Claimed) volume).claimName());
     }
 
     private static Answer.Eviction eviction(Victims victims) {

@@ -35,6 +35,11 @@ public final class Coverage {
         return victimSets;
     }
 
+    /** Those that differ through one of kube-scheduler's known faults. */
+    public int victimSetsExcused() {
+        return victimSetsExcused;
+    }
+
     @Override
     public String toString() {
         return """
