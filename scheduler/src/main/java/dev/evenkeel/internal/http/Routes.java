@@ -23,6 +23,8 @@ import org.slf4j.LoggerFactory;
 /** Takes a webhook's request from the socket to its answer, and turns whatever goes wrong into a status and a line. */
 public final class Routes {
     /**
+     * What differs from one webhook to another.
+     *
      * @param name the word after {@code evenkeel.} in its metrics
      * @param caller the program that asks it
      * @param sizeAdvice what to do about a body of more than {@code maxBytes}
