@@ -102,7 +102,7 @@ final class ResultComparison {
     }
 
     private static boolean same(JsonNode released, JsonNode now) {
-        return released.isNumber() && now.isNumber()
+        return (released.isNumber() && now.isNumber())
                 ? Math.abs(released.doubleValue() - now.doubleValue()) < ROUNDING
                 : released.equals(now);
     }
