@@ -1,0 +1,71 @@
+package dev.evenkeel.internal.simulation;
+
+import java.util.Random;
+
+/** What is wrong between Evenkeel and the API server, and until when. */
+final class Faults {
+    /** How a write fails. */
+    enum WriteFault {
+        NONE,
+        REFUSED,
+        /** It takes effect, but the answer is lost. */
+        UNANSWERED
+    }
+
+    private final Store store;
+    private final Random random;
+    private long lag;
+    private long lagUntil;
+    private double failing;
+    private long failingUntil;
+    private long impairedUntil; private long lastArrival;
+
+    Faults(Store store, long seed) {
+        this.store = store;
+        this.random = new Random(seed);
+    }
+
+    void delayWatches(long millis, long forMillis) {
+        lag = millis;
+        lagUntil = store.time.now() + forMillis;
+        impair(forMillis + millis, "sees changes up to " + millis + " ms late");
+    }
+
+    void failWrites(double share, long forMillis) {
+        failing = share;
+        failingUntil = store.time.now() + forMillis;
+        impair(forMillis, "has failing writes");
+    }
+
+    void impair(long millis, String how) {
+        impairedUntil = Math.max(impairedUntil, store.time.now() + millis);
+        store.note("Evenkeel", how + " for " + millis + " ms");
+    }
+
+    /** Until when Evenkeel is, or last was, down, behind or unable to write. */
+    long impairedUntil() {
+        return impairedUntil;
+    }
+
+    /** The most that Evenkeel's view can be behind now. */
+    long worstLag() {
+        return store.time.now() < lagUntil + lag ? lag : 0;
+    }
+
+    long watchLatency() {
+        return 5 + (store.time.now() < lagUntil ? random.nextLong(lag) : 0);
+    }
+
+    /** Requests arrive in the order in which they were sent. */
+long requestLatency() {
+    lastArrival = Math.max(lastArrival, store.time.now() + 2 + random.nextInt(8));
+    return lastArrival - store.time.now();
+}
+
+    WriteFault nextWrite() {
+        if (store.time.now() >= failingUntil || random.nextDouble() >= failing) {
+            return WriteFault.NONE;
+        }
+        return random.nextBoolean() ? WriteFault.REFUSED : WriteFault.UNANSWERED;
+    }
+}

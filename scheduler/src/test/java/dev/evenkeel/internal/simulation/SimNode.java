@@ -1,0 +1,38 @@
+package dev.evenkeel.internal.simulation;
+
+import tools.jackson.databind.node.ArrayNode;
+import tools.jackson.databind.node.ObjectNode;
+
+/** A node. Its zone is the first letter of its name, and each pod takes one of its cores. */
+final class SimNode extends Stored {
+    static final String AUTOSCALER_TAINT = "ToBeDeletedByClusterAutoscaler";
+
+    final int cores;
+    boolean cordoned;
+    boolean tainted;
+    boolean deleted;
+
+    SimNode(String name, int cores) {
+        super("Node", name);
+        this.cores = cores;
+        labels.put("kubernetes.io/hostname", name);
+        labels.put("topology.kubernetes.io/zone", zone());
+    }
+
+    String zone() {
+        return name.substring(0, 1);
+    }
+
+    boolean schedulable() {
+        return !cordoned && !tainted && !deleted;
+    }
+
+    @Override
+    void describe(ObjectNode json) {
+        ArrayNode taints = json.putObject("spec").put("unschedulable", cordoned).putArray("taints");
+        if (tainted) {
+            taints.addObject().put("key", AUTOSCALER_TAINT).put("effect", "NoSchedule");
+        }
+        json.putObject("status").putObject("allocatable").put("cpu", Integer.toString(cores)).put("pods", "110");
+    }
+}

@@ -1,0 +1,85 @@
+package dev.evenkeel.internal.simulation;
+
+import dev.evenkeel.internal.kube.ApiServer;
+import java.time.Duration;
+import dev.evenkeel.internal.live.EventLoop;
+import java.time.Instant;
+import dev.evenkeel.internal.kube.Leadership;
+import dev.evenkeel.internal.live.LiveCluster;
+import io.micrometer.core.instrument.MeterRegistry;
+import dev.evenkeel.internal.engine.Plugins;
+import dev.evenkeel.internal.rebalance.Rebalancer;
+import dev.evenkeel.internal.serve.Scheduler;
+
+import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
+
+/** One run of {@code serve}: the real scheduler and rebalancer, on virtual time. */
+final class SimProcess implements EventLoop, Leadership {
+    private static final Plugins PLUGINS = Plugins.builtIn();
+    private static final long PLANNING_MILLIS = 30;
+
+    final LiveCluster cluster;
+    private final VirtualTime time;
+    private final MeterRegistry meters = new SimpleMeterRegistry();
+    private final long leadsFrom;
+    private boolean alive = true;
+
+    /** It stands by until its predecessor's Lease has run out. */
+    SimProcess(VirtualTime time, ApiServer server, long standByMillis) {
+        this.time = time;
+        leadsFrom = time.now() + standByMillis;
+        var settings = new LiveCluster.Settings("evenkeel", "simulated", "evenkeel", Duration.ofMinutes(2));
+        cluster = new LiveCluster(settings, server, this, this, PLUGINS, meters);
+        cluster.add(new Rebalancer(cluster, 3, task -> schedule(Duration.ofMillis(PLANNING_MILLIS), task)));
+        cluster.add(new Scheduler(cluster, "evenkeel"));
+        cluster.start();
+    }
+
+    /** The exceptions that the state thread has caught. */
+    double internalErrors() {
+        return meters.counter("evenkeel.internal.errors").count();
+    }
+
+    @Override
+    public Instant instant() {
+        return VirtualTime.START.plusMillis(time.now());
+    }
+
+    @Override
+    public long nanoTime() {
+        return time.now() * 1_000_000;
+    }
+
+    @Override
+    public void schedule(Duration delay, Runnable task) {
+        time.after(delay.toMillis(), () -> {
+            if (alive) {
+                task.run();
+            }
+        });
+    }
+
+    @Override
+    public void stop() {
+        alive = false;
+    }
+
+    @Override
+    public long term() {
+        return alive && time.now() >= leadsFrom ? 1 : NOT_LEADING;
+    }
+
+    @Override
+    public Duration untilSuccessor() {
+        return Duration.ofSeconds(15);
+    }
+
+    @Override
+    public void claimIfFree() {}
+
+    @Override
+    public void campaign() {}
+
+    @Override
+    public void close() {}
+}

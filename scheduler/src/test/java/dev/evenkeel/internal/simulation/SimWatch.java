@@ -1,0 +1,94 @@
+package dev.evenkeel.internal.simulation;
+
+import dev.evenkeel.internal.kube.ChangeFeed;
+import java.util.concurrent.CompletableFuture;
+import dev.evenkeel.internal.decode.Decoder;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import dev.evenkeel.internal.kube.Observed;
+
+import dev.evenkeel.internal.kube.Kind;
+
+/** Delivers changes through the product's own decoder: in order within a kind, each kind at its own pace. */
+final class SimWatch implements ChangeFeed, Store.Listener {
+    private final Store store;
+    private final Faults faults;
+    private final ChangeFeed.Listener listener;
+    private final Decoder decoder = new Decoder();
+    private final Map<Stored, Observed> delivered = new HashMap<>();
+    private final Map<String, Long> lastDelivery = new HashMap<>();
+    private long podVersion;
+    private boolean closed;
+
+    SimWatch(Store store, Faults faults, ChangeFeed.Listener listener) {
+        this.store = store;
+        this.faults = faults;
+        this.listener = listener;
+    }
+
+    @Override
+    public CompletableFuture<Void> start() {
+        store.all().forEach(object -> deliver(object, object.version, observe(object)));
+        store.listen(this);
+        return CompletableFuture.completedFuture(null);
+    }
+
+    @Override
+    public void changed(Stored object) {
+        if (!closed) {
+            send(object, observe(object));
+        }
+    }
+
+    @Override
+    public void removed(Stored object) {
+        if (!closed) {
+            send(object, null);
+        }
+    }
+
+    private Observed observe(Stored object) {
+        Observed observed = Kind.named(object.kind).map(kind -> Observed.decode(decoder, kind, object.toJson())).orElse(null);
+        if (observed != null && observed.problem() != null) {
+            throw new AssertionError(observed.complaint());
+        }
+        return observed;
+    }
+
+    private void send(Stored object, Observed after) {
+        long version = object.version;
+        long now = store.time.now();
+        long at = lastDelivery.merge(object.kind, now + faults.watchLatency(), Math::max);
+        store.time.after(at - now, () -> deliver(object, version, after));
+    }
+
+    private void deliver(Stored object, long version, Observed after) {
+        Observed before = after == null ? delivered.remove(object) : delivered.put(object, after);
+        podVersion = object instanceof SimPod ? Math.max(podVersion, version) : podVersion;
+        if (!closed && (before != null || after != null)) {
+            listener.changed(before, after);
+        }
+    }
+
+    @Override
+    public List<Kind> downFor(Duration tolerance) {
+        return List.of();
+    }
+
+    @Override
+    public CompletableFuture<Long> newestPodVersion(String schedulerName) {
+        return CompletableFuture.completedFuture(store.pods().mapToLong(pod -> pod.version).max().orElse(0));
+    }
+
+    @Override
+    public long deliveredPodVersion() {
+        return podVersion;
+    }
+
+    @Override
+    public void close() {
+        closed = true;
+    }
+}
