@@ -60,6 +60,16 @@ public record PodSpec(
         return false;
     }
 
+    /** Whether it tolerates each of the node's {@code NoSchedule} and {@code NoExecute} taints. */
+    public boolean toleratesTaintsOf(Node node) {
+        for (Taint taint : node.taints()) {
+            if (taint.effect() != Taint.Effect.PREFER_NO_SCHEDULE && !tolerates(taint)) {
+                return false;
+            }
+        }
+        return true;
+    }
+
     /** Whether {@code nodeSelector} and required node affinity both accept the node. */
     public boolean selects(Node node) {
         return nodeSelector.matches(node.labels())

@@ -16,6 +16,11 @@ public interface TrafficSplit extends Plugin {
         return true;
     }
 
+    /** True if every pod gets the same share wherever it is, so that there is nothing to balance. */
+    default boolean alwaysEven() {
+        return false;
+    }
+
     /** True if the balancer sends to pod addresses, so that every move needs a drain. */
     default boolean targetsPods() {
         return false;

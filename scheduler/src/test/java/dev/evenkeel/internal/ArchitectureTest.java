@@ -3,18 +3,26 @@ package dev.evenkeel.internal;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
+import static org.assertj.core.api.Assertions.assertThat;
 
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.time.InstantSource;
 import java.util.Arrays;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 class ArchitectureTest {
     private static final JavaClasses PRODUCT = new ClassFileImporter()
             .withImportOption(new ImportOption.DoNotIncludeTests())
             .importPackages("dev.evenkeel");
-    private static final String[] EDGES = internal("kube", "live", "http", "extender", "rebalance", "cli", "bench");
+    private static final String[] EDGES = internal(
+            "kube", "live", "serve", "http", "extender", "rebalance", "input", "decode", "report", "cli", "bench");
     private static final String[] CORE = internal(
             "model",
             "state",
@@ -22,7 +30,12 @@ class ArchitectureTest {
             "engine",
             "workload",
             "traffic",
+            "rank",
             "shape",
+            "place",
+            "move",
+            "scaledown",
+            "expand",
             "plan",
             "solver",
             "preempt",
@@ -75,6 +88,8 @@ class ArchitectureTest {
         noClasses()
                 .that()
                 .resideInAnyPackage(CORE)
+                .and()
+                .doNotHaveSimpleName("MoveRecord")
                 .or()
                 .resideInAPackage("dev.evenkeel.api")
                 .should()
@@ -84,6 +99,37 @@ class ArchitectureTest {
                 .dependOnClassesThat()
                 .resideInAnyPackage(EDGES)
                 .check(PRODUCT);
+    }
+
+    @Test
+    void theLiveLoopTakesTimeAndThreadsFromItsEventLoop() {
+        noClasses()
+                .that()
+                .resideInAnyPackage(internal("live", "serve", "rebalance", "move", "place"))
+                .and()
+                .haveNameNotMatching(".*\\.EventLoop.*")
+                .should()
+                .callMethod(System.class, "nanoTime")
+                .orShould()
+                .callMethod(System.class, "currentTimeMillis")
+                .orShould()
+                .callMethod(Instant.class, "now")
+                .orShould()
+                .callMethod(InstantSource.class, "system")
+                .orShould()
+                .dependOnClassesThat()
+                .belongToAnyOf(Thread.class)
+                .check(PRODUCT);
+    }
+
+    @Test
+    void noClassNameHasTwoMeanings() throws IOException {
+        try (Stream<Path> files = Files.walk(Path.of(".."))) {
+            assertThat(files.filter(file -> file.toString().matches(".*/src/(main|test)/java/.*/[A-Z]\\w*\\.java"))
+                            .map(Path::getFileName))
+                    .hasSizeGreaterThan(400)
+                    .doesNotHaveDuplicates();
+        }
     }
 
     @Test

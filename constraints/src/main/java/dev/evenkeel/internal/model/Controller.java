@@ -16,7 +16,7 @@ import java.util.Map;
  */
 public record Controller(
         Meta meta,
-        Kind kind,
+        ControllerProfile kind,
         int replicas,
         Selector selector,
         Pod template,
@@ -29,7 +29,7 @@ public record Controller(
     /** A controller whose pods differ only in name. */
     public Controller(
             Meta meta,
-            Kind kind,
+            ControllerProfile kind,
             int replicas,
             Selector selector,
             Pod template,
@@ -39,23 +39,7 @@ public record Controller(
         this(meta, kind, replicas, selector, template, strategy, minReadySeconds, rollingOut, Instances.ALIKE);
     }
 
-    /** The kinds of controller whose pods can be predicted. */
-    public enum Kind {
-        DEPLOYMENT("Deployment"),
-        REPLICA_SET("ReplicaSet"),
-        STATEFUL_SET("StatefulSet"),
-        DAEMON_SET("DaemonSet");
-
-        private final String apiName;
-
-        Kind(String apiName) {
-            this.apiName = apiName;
-        }
-
-        public String apiName() {
-            return apiName;
-        }
-    }
+    public static final String REVISION_ANNOTATION = "deployment.kubernetes.io/revision";
 
     /** How pods are replaced. Percentages are resolved against {@code replicas} as the Deployment controller does. */
     public record Strategy(boolean recreate, int maxSurge, int maxUnavailable, int progressDeadlineSeconds) {
@@ -95,6 +79,15 @@ public record Controller(
     public Controller withRollingOut(boolean rollingOut) {
         return new Controller(
                 meta, kind, replicas, selector, template, strategy, minReadySeconds, rollingOut, instances);
+    }
+
+    /** The number that a Deployment and its ReplicaSets carry; 0 without one. */
+    public long revision() {
+        try {
+            return Long.parseLong(annotations().getOrDefault(REVISION_ANNOTATION, "0"));
+        } catch (NumberFormatException edited) {
+            return 0;
+        }
     }
 
     public Meta.Owner asOwner() {

@@ -1,6 +1,7 @@
 package dev.evenkeel.internal.state;
 
 import it.unimi.dsi.fastutil.objects.Object2IntLinkedOpenHashMap;
+import java.util.Arrays;
 import java.util.Collection;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -33,6 +34,10 @@ public final class PodsByNode {
 
     public int on(NodeSlot node) {
         return counts.getInt(node);
+    }
+
+    public int[] countsOn(NodeSlot[] nodes) {
+        return Arrays.stream(nodes).mapToInt(this::on).toArray();
     }
 
     public int total() {

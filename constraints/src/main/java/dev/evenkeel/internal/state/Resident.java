@@ -29,6 +29,11 @@ public final class Resident {
         return node;
     }
 
+    /** Empty if it counts nowhere. */
+    public String nodeName() {
+        return node == null ? "" : node.name();
+    }
+
     @Override
     public String toString() {
         return pod.meta().key();

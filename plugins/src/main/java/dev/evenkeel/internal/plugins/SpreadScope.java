@@ -9,7 +9,6 @@ import dev.evenkeel.api.PodSpec;
 import dev.evenkeel.api.PodSpecBuilder;
 import dev.evenkeel.api.Selector;
 import dev.evenkeel.api.SpreadConstraint;
-import dev.evenkeel.api.Taint;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
@@ -51,9 +50,6 @@ public record SpreadScope(Set<String> keys, PodSpec filters, boolean honorsTaint
     public boolean test(Node node) {
         return node.labels().keySet().containsAll(keys)
                 && filters.selects(node)
-                && (!honorsTaints
-                        || node.taints().stream()
-                                .allMatch(taint ->
-                                        taint.effect() == Taint.Effect.PREFER_NO_SCHEDULE || filters.tolerates(taint)));
+                && (!honorsTaints || filters.toleratesTaintsOf(node));
     }
 }

@@ -7,6 +7,7 @@ import dev.evenkeel.internal.json.JsonField;
 import dev.evenkeel.internal.json.Names;
 import dev.evenkeel.internal.json.Selectors;
 import dev.evenkeel.internal.model.Controller;
+import dev.evenkeel.internal.model.ControllerProfile;
 import dev.evenkeel.internal.model.DisruptionBudget;
 import java.util.Map;
 import java.util.regex.Pattern;
@@ -18,22 +19,6 @@ final class ControllerDecoder {
     private static final Pattern PERCENTAGE = Pattern.compile("\\d{1,6}%");
 
     private ControllerDecoder() {}
-
-    static Controller deployment(JsonField object, Meta meta) {
-        return controller(object, meta, Controller.Kind.DEPLOYMENT);
-    }
-
-    static Controller replicaSet(JsonField object, Meta meta) {
-        return controller(object, meta, Controller.Kind.REPLICA_SET);
-    }
-
-    static Controller statefulSet(JsonField object, Meta meta) {
-        return controller(object, meta, Controller.Kind.STATEFUL_SET);
-    }
-
-    static Controller daemonSet(JsonField object, Meta meta) {
-        return controller(object, meta, Controller.Kind.DAEMON_SET);
-    }
 
     static DisruptionBudget budget(JsonField object, Meta meta) {
         JsonField spec = object.get("spec");
@@ -51,17 +36,17 @@ final class ControllerDecoder {
                 max.present() ? amount(max) : null);
     }
 
-    private static Controller controller(JsonField object, Meta meta, Controller.Kind kind) {
+    static Controller controller(JsonField object, Meta meta, ControllerProfile kind) {
         JsonField spec = object.get("spec").required();
         Pod template = TemplateDecoder.template(object, meta, kind);
-        int replicas = kind == Controller.Kind.DAEMON_SET ? 0 : count(spec.get("replicas"), 1);
+        int replicas = !kind.scales() ? 0 : count(spec.get("replicas"), 1);
         return new Controller(
                 meta,
                 kind,
                 replicas,
                 selector(spec),
                 template,
-                kind == Controller.Kind.DEPLOYMENT ? strategy(object, replicas) : Controller.Strategy.NONE,
+                kind == ControllerProfile.DEPLOYMENT ? strategy(object, replicas) : Controller.Strategy.NONE,
                 count(spec.get("minReadySeconds"), 0),
                 rollingOut(object, kind),
                 TemplateDecoder.instances(spec, meta));
@@ -102,12 +87,12 @@ final class ControllerDecoder {
                 false, surge, (int) Math.min(replicas, surge == 0 && unavailable == 0 ? 1 : unavailable), deadline);
     }
 
-    private static boolean rollingOut(JsonField object, Controller.Kind kind) {
+    private static boolean rollingOut(JsonField object, ControllerProfile kind) {
         JsonField status = object.get("status");
         JsonField observed = status.get("observedGeneration");
-        boolean daemons = kind == Controller.Kind.DAEMON_SET;
+        boolean daemons = kind == ControllerProfile.DAEMON_SET;
         JsonField updated = status.get(daemons ? "updatedNumberScheduled" : "updatedReplicas");
-        if (kind == Controller.Kind.REPLICA_SET || (!observed.present() && !updated.present())) {
+        if (kind == ControllerProfile.REPLICA_SET || (!observed.present() && !updated.present())) {
             return false;
         }
         long generation = object.get("metadata").get("generation").number(0, 0, Long.MAX_VALUE);

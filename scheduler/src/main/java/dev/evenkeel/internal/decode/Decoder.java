@@ -20,9 +20,7 @@ public final class Decoder {
     public Optional<ClusterObject> decode(JsonNode object, String kind) {
         JsonField root = JsonField.root(object);
         try {
-            return Kind.named(kind)
-                    .map(known ->
-                            known.reader().read(root, MetaDecoder.meta(root.get("metadata"), known.namespaced())));
+            return ResourceKind.named(kind).map(known -> known.read(root));
         } catch (FieldException invalid) {
             throw new DecodeException(invalid);
         }

@@ -3,6 +3,7 @@ package dev.evenkeel.internal.decode;
 import dev.evenkeel.api.Meta;
 import dev.evenkeel.internal.json.JsonField;
 import dev.evenkeel.internal.json.Names;
+import dev.evenkeel.internal.model.ControllerProfile;
 import java.time.Instant;
 import java.time.format.DateTimeParseException;
 import java.util.Map;
@@ -56,7 +57,9 @@ final class MetaDecoder {
         for (JsonField owner : ownerReferences.items()) {
             if (owner.get("controller").flag()) {
                 return Shared.owner(new Meta.Owner(
-                        owner.get("kind").required().text(),
+                        ControllerProfile.ownerKind(
+                                owner.get("apiVersion").text(),
+                                owner.get("kind").required().text()),
                         owner.get("name").required().text(),
                         owner.get("uid").text()));
             }

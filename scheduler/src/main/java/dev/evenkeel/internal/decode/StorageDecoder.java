@@ -20,6 +20,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads claims, volumes, storage classes and the CSI objects. */
 final class StorageDecoder {
+    static final String API_VERSIONS = "storage.k8s.io/v1 storage.k8s.io/v1beta1";
+
     private static final String BETA_CLASS_ANNOTATION = "volume.beta.kubernetes.io/storage-class";
     private static final Map<String, Boolean> IS_BLOCK = Map.of("Block", true, "Filesystem", false);
     private static final Map<String, Boolean> WAITS = Map.of("WaitForFirstConsumer", true, "Immediate", false);

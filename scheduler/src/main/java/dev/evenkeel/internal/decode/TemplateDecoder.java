@@ -10,6 +10,7 @@ import dev.evenkeel.api.Taint;
 import dev.evenkeel.api.Toleration;
 import dev.evenkeel.internal.json.JsonField;
 import dev.evenkeel.internal.model.Controller;
+import dev.evenkeel.internal.model.ControllerProfile;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
@@ -25,7 +26,7 @@ final class TemplateDecoder {
 
     private TemplateDecoder() {}
 
-    static Pod template(JsonField controller, Meta owner, Controller.Kind kind) {
+    static Pod template(JsonField controller, Meta owner, ControllerProfile kind) {
         JsonField template = controller.get("spec").get("template").required();
         JsonField spec = template.get("spec");
         if (spec.get("containers").items().isEmpty()) {
@@ -33,9 +34,9 @@ final class TemplateDecoder {
         }
         Map<String, String> labels = template.get("metadata").get("labels").textMap();
         // matchLabelKeys may name these labels, so they must be there before the spec is read.
-        if (kind == Controller.Kind.DEPLOYMENT) {
+        if (kind == ControllerProfile.DEPLOYMENT) {
             labels.put(Pod.TEMPLATE_HASH_LABEL, hash(template));
-        } else if (kind == Controller.Kind.STATEFUL_SET) {
+        } else if (kind == ControllerProfile.STATEFUL_SET) {
             JsonField revision = controller.get("status").get("updateRevision");
             labels.put(REVISION_LABEL, revision.text(owner.name() + "-" + hash(template)));
         }
@@ -44,7 +45,7 @@ final class TemplateDecoder {
                 .withAnnotations(MetaDecoder.annotations(template.get("metadata")))
                 .withController(new Meta.Owner(kind.apiName(), owner.name(), owner.uid()));
         PodSpec read = new PodSpecDecoder(spec, meta).read(JsonField.root(MissingNode.getInstance()));
-        if (kind == Controller.Kind.DAEMON_SET) {
+        if (kind == ControllerProfile.DAEMON_SET) {
             read = withDaemonTolerations(read, spec.get("hostNetwork").flag());
         }
         List<PodVolume> volumes = new ArrayList<>(read.volumes());

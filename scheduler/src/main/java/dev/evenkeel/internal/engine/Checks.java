@@ -9,14 +9,19 @@ import dev.evenkeel.api.Verdict;
 import dev.evenkeel.internal.state.NodeSlot;
 import java.util.BitSet;
 import java.util.Collection;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.function.Predicate;
-import java.util.stream.Stream;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Every rule and preference, prepared for one pod template. Verdicts that no pod can change are remembered per node. */
 public final class Checks {
+    /** By how much running pods break a rule. */
+    public record Breach(String rule, long amount) {}
+
     private static final Preference.Tier[] TIERS = Preference.Tier.values();
 
     private final List<GuardedCheck> inOrder;
@@ -78,7 +83,7 @@ public final class Checks {
         for (GuardedCheck check : inOrder) {
             Verdict verdict = check.admits(node);
             if (!verdict.allowed()) {
-                return new Ruling(check.name(), verdict, 0);
+                return new Ruling(check.name(), verdict);
             }
         }
         return null;
@@ -93,12 +98,17 @@ public final class Checks {
                 .orElse(Set.of());
     }
 
-    /** Every rule that applies to the pod, then every preference. */
-    public List<Ruling> explain(NodeSlot node) {
-        return Stream.concat(
-                        inOrder.stream().map(check -> new Ruling(check.name(), check.admits(node), 0)),
-                        costs.stream().map(cost -> new Ruling(cost.name, Verdict.ALLOWED, cost.at(node))))
+    /** Every rule that applies to the pod. */
+    public List<Ruling> verdicts(NodeSlot node) {
+        return inOrder.stream()
+                .map(check -> new Ruling(check.name(), check.admits(node)))
                 .toList();
+    }
+
+    /** Every preference's cost, by name. */
+    public Map<String, Long> costs(NodeSlot node) {
+        return costs.stream()
+                .collect(Collectors.toMap(cost -> cost.name, cost -> cost.at(node), Long::sum, LinkedHashMap::new));
     }
 
     /** One line for each preference that has thrown. */
@@ -142,10 +152,10 @@ public final class Checks {
     }
 
     /** By how much pods of this template on {@code hosts} break each rule that other nodes' pods can affect. */
-    public List<Ruling> breaches(Collection<NodeSlot> hosts) {
+    public List<Breach> breaches(Collection<NodeSlot> hosts) {
         return inOrder.stream()
                 .filter(check -> check.dependsOn().contains(Change.PODS_ANYWHERE))
-                .map(check -> new Ruling(check.name(), Verdict.ALLOWED, check.breach(hosts)))
+                .map(check -> new Breach(check.name(), check.breach(hosts)))
                 .toList();
     }
 

@@ -105,10 +105,11 @@ public final class Expansion {
         Pod template = set.template();
         return (template.nodeName() == null || template.nodeName().equals(node.name()))
                 && template.spec().selects(node)
-                && node.taints().stream()
-                        .filter(taint -> taint.effect() == Taint.Effect.NO_EXECUTE
-                                || (!running && taint.effect() == Taint.Effect.NO_SCHEDULE))
-                        .allMatch(template.spec()::tolerates);
+                && (running
+                        ? node.taints().stream()
+                                .filter(taint -> taint.effect() == Taint.Effect.NO_EXECUTE)
+                                .allMatch(template.spec()::tolerates)
+                        : template.spec().toleratesTaintsOf(node));
     }
 
     /** The node that an unbound daemon pod is meant for; empty if its affinity names none. */

@@ -14,6 +14,7 @@ import dev.evenkeel.internal.json.InputException;
 import dev.evenkeel.internal.json.InputLimits;
 import dev.evenkeel.internal.json.Names;
 import dev.evenkeel.internal.model.Controller;
+import dev.evenkeel.internal.model.ControllerProfile;
 import dev.evenkeel.internal.state.ClusterState;
 import dev.evenkeel.internal.state.NodeSlot;
 import dev.evenkeel.internal.state.Resident;
@@ -57,7 +58,7 @@ final class PodMaker {
         Pod pod = resident.pod();
         NodeSlot node = resident.node();
         Map<String, String> labels = new HashMap<>(pod.labels());
-        String hash = controller.template().labels().get(Pod.TEMPLATE_HASH_LABEL);
+        String hash = ControllerProfile.revisionOf(controller.template().meta());
         if (hash != null) {
             labels.put(Pod.TEMPLATE_HASH_LABEL, hash);
         }

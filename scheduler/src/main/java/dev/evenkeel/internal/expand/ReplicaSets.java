@@ -3,10 +3,11 @@ package dev.evenkeel.internal.expand;
 import dev.evenkeel.api.Meta;
 import dev.evenkeel.api.Pod;
 import dev.evenkeel.api.PodQuery;
-import dev.evenkeel.api.Selector;
 import dev.evenkeel.internal.model.Controller;
+import dev.evenkeel.internal.model.ControllerProfile;
 import dev.evenkeel.internal.state.ClusterState;
 import dev.evenkeel.internal.state.Resident;
+import dev.evenkeel.internal.workload.DeletionRank;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -15,15 +16,13 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.regex.Pattern;
 
 /** Plays the Deployment and ReplicaSet controllers. A Deployment answers for its ReplicaSets, so no pod counts twice. */
 final class ReplicaSets {
-    private static final String DEPLOYMENT = Controller.Kind.DEPLOYMENT.apiName();
-    private static final String REPLICA_SET = Controller.Kind.REPLICA_SET.apiName();
-    private static final String REVISION_ANNOTATION = "deployment.kubernetes.io/revision";
-    private static final Pattern REVISION = Pattern.compile("\\d{1,18}");
-    private static final Comparator<Controller> OLDEST_FIRST = Comparator.comparingLong(ReplicaSets::revision)
+    private static final String DEPLOYMENT = ControllerProfile.DEPLOYMENT.apiName();
+    private static final String REPLICA_SET = ControllerProfile.REPLICA_SET.apiName();
+
+    private static final Comparator<Controller> OLDEST_FIRST = Comparator.comparingLong(Controller::revision)
             .thenComparing(set -> set.meta().created())
             .thenComparing(Controller::name);
 
@@ -36,7 +35,7 @@ final class ReplicaSets {
         this.state = state;
         this.maker = maker;
         for (Controller set : state.all(Controller.class)) {
-            if (set.kind() == Controller.Kind.REPLICA_SET) {
+            if (set.kind() == ControllerProfile.REPLICA_SET) {
                 deploymentOf(set).ifPresent(deployment -> manage(deployment, set));
             }
         }
@@ -52,7 +51,7 @@ final class ReplicaSets {
         for (int count = pods.size(); count < set.replicas(); count++) {
             maker.create(set.asOwner(), set.template(), set.instances());
         }
-        ScaleDown.victims(pods, pods, pods.size() - set.replicas()).forEach(victim -> state.remove(victim.pod()));
+        DeletionRank.victims(pods, pods, pods.size() - set.replicas()).forEach(victim -> state.remove(victim.pod()));
     }
 
     void reconcileDeployment(Controller deployment) {
@@ -77,7 +76,7 @@ final class ReplicaSets {
                 - (long) deployment.replicas()
                 - (surging ? deployment.strategy().maxSurge() : 0);
         for (Controller set : sets) {
-            List<Resident> victims = ScaleDown.victims(maker.podsOf(set), all, surplus);
+            List<Resident> victims = DeletionRank.victims(maker.podsOf(set), all, surplus);
             victims.forEach(victim -> state.remove(victim.pod()));
             surplus -= victims.size();
             state.put(set.withReplicas(maker.podsOf(set).size()));
@@ -106,12 +105,12 @@ final class ReplicaSets {
             sets.add(madeUp(deployment, new Meta.Owner(REPLICA_SET, name, ""), template));
         }
         sets.sort(OLDEST_FIRST);
-        String revision = deployment.annotations().get(REVISION_ANNOTATION);
+        String revision = deployment.annotations().get(Controller.REVISION_ANNOTATION);
         Controller newest = sets.getLast();
         if (revision != null && newest.annotations().isEmpty()) {
             sets.set(
                     sets.size() - 1,
-                    newest.withMeta(newest.meta().withAnnotations(Map.of(REVISION_ANNOTATION, revision))));
+                    newest.withMeta(newest.meta().withAnnotations(Map.of(Controller.REVISION_ANNOTATION, revision))));
         }
         return sets;
     }
@@ -122,14 +121,13 @@ final class ReplicaSets {
         return owner.kind().equals(REPLICA_SET)
                 && owner.name().startsWith(prefix)
                 && (owner.name().indexOf('-', prefix.length()) < 0
-                        || owner.name().equals(prefix + pod.labels().get(Pod.TEMPLATE_HASH_LABEL)))
+                        || owner.name().equals(prefix + ControllerProfile.revisionOf(pod.meta())))
                 && state.controller(deployment.namespace(), REPLICA_SET, owner.name())
                         .isEmpty();
     }
 
     private static Controller madeUp(Controller deployment, Meta.Owner identity, Meta pod) {
-        String hash = pod.labels().get(Pod.TEMPLATE_HASH_LABEL);
-        Selector revision = hash == null ? Selector.EVERYTHING : Selector.of(Map.of(Pod.TEMPLATE_HASH_LABEL, hash));
+
         Meta meta = new Meta(
                 deployment.namespace(),
                 identity.name(),
@@ -143,9 +141,9 @@ final class ReplicaSets {
         Pod template = Revisions.relabel(deployment.template(), pod.labels());
         return new Controller(
                 meta,
-                Controller.Kind.REPLICA_SET,
+                ControllerProfile.REPLICA_SET,
                 0,
-                deployment.selector().and(revision),
+                ControllerProfile.selectingRevisionOf(pod, deployment.selector()),
                 template.withMeta(template.meta().withName(identity.name()).withController(identity)),
                 Controller.Strategy.NONE,
                 deployment.minReadySeconds(),
@@ -178,7 +176,7 @@ final class ReplicaSets {
         }
         // A Deployment adopts the ownerless ReplicaSets that it selects.
         return state.all(Controller.class, set.namespace()).stream()
-                .filter(other -> other.kind() == Controller.Kind.DEPLOYMENT
+                .filter(other -> other.kind() == ControllerProfile.DEPLOYMENT
                         && other.selector().matches(set.template().labels()))
                 .findFirst();
     }
@@ -193,10 +191,5 @@ final class ReplicaSets {
     /** A move hands the old pod to the Deployment so that the ReplicaSet replaces it. */
     private static boolean isBeingMoved(Pod pod) {
         return pod.annotations().containsKey("evenkeel.dev/move");
-    }
-
-    private static long revision(Controller set) {
-        String text = set.annotations().getOrDefault(REVISION_ANNOTATION, "");
-        return REVISION.matcher(text).matches() ? Long.parseLong(text) : 0;
     }
 }

@@ -1,5 +1,6 @@
 package dev.evenkeel.internal.extender;
 
+import dev.evenkeel.api.ClusterObject;
 import dev.evenkeel.internal.http.Refused;
 import dev.evenkeel.internal.http.Routes;
 import dev.evenkeel.internal.http.Tls;
@@ -7,7 +8,10 @@ import dev.evenkeel.internal.http.WebServer;
 import dev.evenkeel.internal.kube.Connection;
 import dev.evenkeel.internal.kube.Permission;
 import dev.evenkeel.internal.kube.Request;
+import dev.evenkeel.internal.live.Component;
 import dev.evenkeel.internal.live.LiveCluster;
+import dev.evenkeel.internal.place.Advisor;
+import dev.evenkeel.internal.place.AssumedPods;
 import io.vertx.core.buffer.Buffer;
 import io.vertx.core.http.HttpHeaders;
 import io.vertx.ext.web.RoutingContext;
@@ -19,7 +23,7 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** The four verbs over a live cluster. Every replica answers; only binding needs the Lease. */
-public final class Extender {
+public final class Extender implements Component {
     /** {@code tls} is null for plain HTTP. */
     public record Settings(
             boolean binds,
@@ -40,7 +44,6 @@ public final class Extender {
     private final ExtenderArgsReader requests;
     private final AssumedPods reservations;
     private final Advisor advisor;
-    private final Lag lag;
 
     /** Before the cluster starts. */
     public Extender(LiveCluster cluster, Connection connection, Settings settings) {
@@ -48,13 +51,17 @@ public final class Extender {
         this.connection = connection;
         this.settings = settings;
         this.requests = new ExtenderArgsReader(connection.decoder());
-        this.reservations = new AssumedPods(
+        this.reservations = ExtenderMeters.measuredPods(
                 cluster.state(), settings.reservationLifetime, cluster.clock()::nanoTime, cluster.meters());
-        this.advisor = new Advisor(cluster.state(), cluster.engine().plugins(), reservations, cluster::steer);
-        this.lag = new Lag(advisor, reservations, cluster.clock()::nanoTime);
-        cluster.add(reservations);
-        cluster.add(lag);
+        this.advisor = new Advisor(
+                cluster.state(), cluster.engine().plugins(), reservations, cluster.clock()::nanoTime, cluster::steer);
+        cluster.add(this);
         cluster.thread().every(EXPIRY_PERIOD, reservations::expire);
+    }
+
+    @Override
+    public void changed(@Nullable ClusterObject before, @Nullable ClusterObject after) {
+        advisor.changed(before, after);
     }
 
     /** Before the server listens. */
@@ -96,12 +103,16 @@ public final class Extender {
     }
 
     private CompletableFuture<Buffer> filter(ExtenderArgsReader.Candidates asked) {
-        return onceCaughtUp(asked, () -> Replies.filter(asked.offer(), advisor.filter(asked.pod(), asked.offer())));
+        return onceCaughtUp(
+                asked,
+                () -> Replies.filter(
+                        asked.offer(), advisor.filter(asked.pod(), asked.offer().names())));
     }
 
     private CompletableFuture<Buffer> prioritize(ExtenderArgsReader.Candidates asked) {
         return onceCaughtUp(asked, () -> {
-            Optional<String> winner = advisor.prioritize(asked.pod(), asked.offer());
+            Optional<String> winner =
+                    advisor.prioritize(asked.pod(), asked.offer().names());
             if (winner.isPresent()) {
                 cluster.reportPluginFailures(asked.pod(), advisor.failures(asked.pod()));
             }
@@ -110,7 +121,7 @@ public final class Extender {
     }
 
     private CompletableFuture<Buffer> preempt(ExtenderArgsReader.Preemption asked) {
-        return cluster.thread().call(() -> Replies.preempt(advisor.preempt(asked.pod(), asked.victims())));
+        return cluster.thread().call(() -> Replies.preempt(asked.worthwhile(advisor)));
     }
 
     private CompletableFuture<Buffer> bind(ExtenderArgsReader.Bind asked) {
@@ -143,7 +154,7 @@ public final class Extender {
     private void answerOrWait(
             ExtenderArgsReader.Candidates asked, Supplier<Buffer> answer, CompletableFuture<Buffer> reply) {
         try {
-            if (lag.shouldWait(asked.pod(), asked.offer())) {
+            if (advisor.shouldWait(asked.pod(), asked.offer().names())) {
                 cluster.thread().after(LAG_POLL, () -> answerOrWait(asked, answer, reply));
             } else {
                 reply.complete(answer.get());

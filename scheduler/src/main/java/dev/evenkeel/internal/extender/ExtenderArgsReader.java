@@ -5,6 +5,7 @@ import dev.evenkeel.api.Pod;
 import dev.evenkeel.internal.decode.DecodeException;
 import dev.evenkeel.internal.decode.Decoder;
 import dev.evenkeel.internal.http.Refused;
+import dev.evenkeel.internal.place.Advisor;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -27,7 +28,15 @@ record ExtenderArgsReader(Decoder decoder) {
     record Candidates(Pod pod, Offer offer) {}
 
     /** For preempt: by node name, the pods that kube-scheduler would remove. */
-    record Preemption(Pod pod, Map<String, Victims> victims) {}
+    record Preemption(Pod pod, Map<String, Victims> victims) {
+        Map<String, Victims> worthwhile(Advisor advisor) {
+            Map<String, Victims> kept = new LinkedHashMap<>(victims);
+            kept.entrySet()
+                    .removeIf(node -> advisor.refusesWithout(
+                            pod, node.getKey(), Set.copyOf(node.getValue().uids())));
+            return kept;
+        }
+    }
 
     record Victims(List<String> uids, long budgetViolations) {}
 

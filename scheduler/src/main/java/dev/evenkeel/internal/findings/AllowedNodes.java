@@ -82,8 +82,6 @@ final class AllowedNodes {
     }
 
     private static boolean tolerates(PodSpec spec, Node node) {
-        return (!node.unschedulable() || spec.tolerates(CORDON))
-                && node.taints().stream()
-                        .allMatch(taint -> taint.effect() == Taint.Effect.PREFER_NO_SCHEDULE || spec.tolerates(taint));
+        return (!node.unschedulable() || spec.tolerates(CORDON)) && spec.toleratesTaintsOf(node);
     }
 }

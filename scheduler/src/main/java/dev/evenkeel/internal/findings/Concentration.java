@@ -13,7 +13,6 @@ import dev.evenkeel.internal.result.Finding.Severity;
 import dev.evenkeel.internal.state.NodeSlot;
 import dev.evenkeel.internal.state.Resident;
 import dev.evenkeel.internal.workload.Workload;
-import dev.evenkeel.internal.workload.WorkloadRef;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -26,8 +25,8 @@ final class Concentration {
     private static final Set<String> ZONE_LABELS = Set.of(Node.ZONE_LABEL, Node.BETA_ZONE_LABEL);
 
     /** Ownerless pods go by their Service or policy. A Job's pods stand in for no other, so they are left out. */
-    private static final Set<String> REPLICATED = Set.of(
-            WorkloadRef.DEPLOYMENT, WorkloadRef.STATEFUL_SET, WorkloadRef.REPLICA_SET, "Service", "PlacementPolicy");
+    private static final Set<String> REPLICATED =
+            Set.of("Deployment", "StatefulSet", "ReplicaSet", "Service", "PlacementPolicy");
 
     private final Engine engine;
     private final AllowedNodes.Cache reaches;

@@ -3,6 +3,7 @@ package dev.evenkeel.internal.findings;
 import dev.evenkeel.api.PlacementPolicy;
 import dev.evenkeel.internal.engine.Engine;
 import dev.evenkeel.internal.model.Controller;
+import dev.evenkeel.internal.model.ControllerProfile;
 import dev.evenkeel.internal.model.Service;
 import dev.evenkeel.internal.result.Finding;
 import dev.evenkeel.internal.state.ClusterState;
@@ -88,7 +89,7 @@ final class Findings {
 
     private Stream<Workload> daemonSetsWithoutNodes() {
         return state.all(Controller.class).stream()
-                .filter(controller -> controller.kind() == Controller.Kind.DAEMON_SET
+                .filter(controller -> controller.kind() == ControllerProfile.DAEMON_SET
                         && state.nodes().isEmpty()
                         && state.podsOf(
                                         controller.namespace(),

@@ -2,6 +2,7 @@ package dev.evenkeel.internal.findings;
 
 import dev.evenkeel.api.PlacementPolicy;
 import dev.evenkeel.api.SpreadConstraint;
+import dev.evenkeel.internal.model.ControllerProfile;
 import dev.evenkeel.internal.rank.Floor;
 import dev.evenkeel.internal.result.Finding;
 import dev.evenkeel.internal.result.Finding.Code;
@@ -9,7 +10,6 @@ import dev.evenkeel.internal.result.Finding.Severity;
 import dev.evenkeel.internal.result.Words;
 import dev.evenkeel.internal.state.ClusterState;
 import dev.evenkeel.internal.workload.Workload;
-import dev.evenkeel.internal.workload.WorkloadRef;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
@@ -60,7 +60,7 @@ final class ReplicaAdvice {
                 || !SPLITS.contains(reading.split())
                 || !reading.load().excludedNodes().isEmpty()
                 || workloads.isEmpty()
-                || workloads.stream().anyMatch(workload -> workload.ref().is(WorkloadRef.DAEMON_SET))) {
+                || workloads.stream().anyMatch(workload -> workload.ref().is(ControllerProfile.DAEMON_SET))) {
             return Optional.empty();
         }
         Workload workload = workloads.getFirst();

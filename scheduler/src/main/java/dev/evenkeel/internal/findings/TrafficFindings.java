@@ -1,6 +1,7 @@
 package dev.evenkeel.internal.findings;
 
 import dev.evenkeel.api.PlacementPolicy;
+import dev.evenkeel.internal.model.ControllerProfile;
 import dev.evenkeel.internal.result.Finding;
 import dev.evenkeel.internal.result.Finding.Code;
 import dev.evenkeel.internal.result.Finding.Severity;
@@ -8,7 +9,6 @@ import dev.evenkeel.internal.result.ServiceLayout;
 import dev.evenkeel.internal.result.Words;
 import dev.evenkeel.internal.traffic.Load;
 import dev.evenkeel.internal.workload.Workload;
-import dev.evenkeel.internal.workload.WorkloadRef;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -135,7 +135,7 @@ record TrafficFindings(TrafficSnapshot reading, List<Workload> workloads, boolea
 
     private boolean onlyDaemons() {
         return !workloads.isEmpty()
-                && workloads.stream().allMatch(workload -> workload.ref().is(WorkloadRef.DAEMON_SET));
+                && workloads.stream().allMatch(workload -> workload.ref().is(ControllerProfile.DAEMON_SET));
     }
 
     private Finding finding(Code code, Severity severity, String message, String fix) {

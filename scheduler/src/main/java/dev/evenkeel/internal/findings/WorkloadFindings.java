@@ -3,6 +3,7 @@ package dev.evenkeel.internal.findings;
 import dev.evenkeel.api.PlacementPolicy;
 import dev.evenkeel.internal.engine.Engine;
 import dev.evenkeel.internal.model.Controller;
+import dev.evenkeel.internal.model.ControllerProfile;
 import dev.evenkeel.internal.result.Finding;
 import dev.evenkeel.internal.result.Finding.Code;
 import dev.evenkeel.internal.result.Finding.Severity;
@@ -49,7 +50,7 @@ final class WorkloadFindings {
     private Optional<Finding> rolloutDeadlock(Workload workload) {
         Controller deployment = workload.controller().orElse(null);
         if (deployment == null
-                || deployment.kind() != Controller.Kind.DEPLOYMENT
+                || deployment.kind() != ControllerProfile.DEPLOYMENT
                 || deployment.strategy().recreate()) {
             return Optional.empty();
         }

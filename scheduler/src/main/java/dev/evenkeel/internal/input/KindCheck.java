@@ -1,6 +1,6 @@
 package dev.evenkeel.internal.input;
 
-import dev.evenkeel.internal.decode.Kind;
+import dev.evenkeel.internal.decode.ResourceKind;
 import dev.evenkeel.internal.json.Names;
 import java.util.List;
 import java.util.Optional;
@@ -17,12 +17,12 @@ final class KindCheck {
 
     /** Whether Evenkeel reads the document. Throws if it was meant to be one that Evenkeel reads. */
     static boolean isRead(Document document) {
-        Optional<Kind> named = Kind.named(document.kind());
+        Optional<ResourceKind> named = ResourceKind.named(document.kind());
         if (named.isEmpty()) {
             refuseMistypedKind(document);
             return false;
         }
-        Kind kind = named.get();
+        ResourceKind kind = named.get();
         String apiVersion = document.apiVersion();
         String current = kind.apiVersions().getFirst();
         if (kind.apiVersions().contains(apiVersion) || (apiVersion.isEmpty() && document.listed())) {
@@ -46,9 +46,9 @@ final class KindCheck {
                 && !KIND_NAME.matcher(document.kind()).matches()) {
             throw document.fault(List.of("kind"), "a kind is one word of ASCII letters and digits");
         }
-        for (Kind kind : Kind.all()) {
-            if (kind.apiVersions().contains(document.apiVersion()) && isNear(document.kind(), kind.name())) {
-                throw document.fault(List.of("kind"), Names.unknown("kind", document.kind(), List.of(kind.name())));
+        for (ResourceKind kind : ResourceKind.values()) {
+            if (kind.apiVersions().contains(document.apiVersion()) && isNear(document.kind(), kind.apiName())) {
+                throw document.fault(List.of("kind"), Names.unknown("kind", document.kind(), List.of(kind.apiName())));
             }
         }
     }

@@ -1,6 +1,7 @@
 package dev.evenkeel.internal.input;
 
-import dev.evenkeel.internal.decode.Kind;
+import dev.evenkeel.internal.decode.ResourceKind;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.regex.Matcher;
@@ -46,9 +47,9 @@ final class KindGuess {
         if (!selfLink.isEmpty()) {
             Matcher link = SELF_LINK.matcher(selfLink);
             String resource = link.matches() ? link.group(1) : "";
-            return Kind.all().stream()
-                    .filter(kind -> kind.resource().equals(resource))
-                    .map(Kind::name)
+            return Arrays.stream(ResourceKind.values())
+                    .filter(kind -> kind.plural().equals(resource))
+                    .map(ResourceKind::apiName)
                     .findFirst()
                     .orElse("");
         }

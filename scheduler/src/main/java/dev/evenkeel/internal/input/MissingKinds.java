@@ -9,8 +9,9 @@ import dev.evenkeel.api.Pod;
 import dev.evenkeel.api.PodVolume;
 import dev.evenkeel.api.Selector;
 import dev.evenkeel.api.Volume;
-import dev.evenkeel.internal.decode.Kind;
+import dev.evenkeel.internal.decode.ResourceKind;
 import dev.evenkeel.internal.model.Controller;
+import dev.evenkeel.internal.model.ControllerProfile;
 import dev.evenkeel.internal.model.DisruptionBudget;
 import dev.evenkeel.internal.model.Namespace;
 import dev.evenkeel.internal.model.NetworkPolicy;
@@ -52,8 +53,8 @@ final class MissingKinds {
             ownerKinds.add(owner.kind());
         }
         if (object instanceof Pod pod) {
-            if (owner != null && pod.labels().containsKey(Pod.TEMPLATE_HASH_LABEL)) {
-                ownerKinds.add(Controller.Kind.DEPLOYMENT.apiName());
+            if (owner != null && ControllerProfile.revisionOf(pod.meta()) != null) {
+                ownerKinds.add(ControllerProfile.DEPLOYMENT.apiName());
             }
             claims |= pod.spec().volumes().stream().anyMatch(PodVolume.Claimed.class::isInstance);
             namespaceSelectors |= pod.spec().affinityTerms().stream()
@@ -67,9 +68,9 @@ final class MissingKinds {
         need(true, Node.class, "nodes", missing);
         need(dump || controllerKinds.isEmpty(), Pod.class, "pods", missing);
         need(true, Service.class, "services", missing);
-        for (Controller.Kind kind : Controller.Kind.values()) {
+        for (ControllerProfile kind : ControllerProfile.values()) {
             if (ownerKinds.contains(kind.apiName()) && !controllerKinds.contains(kind.apiName())) {
-                missing.add(Kind.named(kind.apiName()).orElseThrow().resource());
+                missing.add(ResourceKind.named(kind.apiName()).orElseThrow().plural());
             }
         }
         need(namespaceSelectors, Namespace.class, "namespaces", missing);

@@ -10,6 +10,7 @@ import dev.evenkeel.api.Pod;
 import dev.evenkeel.internal.decode.Decoder;
 import dev.evenkeel.internal.json.InputLimits;
 import dev.evenkeel.internal.model.Controller;
+import dev.evenkeel.internal.model.ControllerProfile;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -24,9 +25,9 @@ import tools.jackson.databind.JsonNode;
  * or among dumps, the last one wins.
  */
 final class Overlay {
-    private record Key(Class<?> type, Controller.@Nullable Kind kind, String namespace, String name) {
+    private record Key(Class<?> type, @Nullable ControllerProfile kind, String namespace, String name) {
         static Key of(ClusterObject object) {
-            Controller.Kind kind = object instanceof Controller controller ? controller.kind() : null;
+            ControllerProfile kind = object instanceof Controller controller ? controller.kind() : null;
             return new Key(object.getClass(), kind, object.namespace(), object.name());
         }
     }

@@ -1,5 +1,6 @@
 package dev.evenkeel.internal.kube;
 
+import dev.evenkeel.internal.decode.ResourceKind;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -18,7 +19,7 @@ public interface ChangeFeed extends AutoCloseable {
     CompletableFuture<Void> start();
 
     /** The kinds whose watch has not worked for longer than this. */
-    List<Kind> downFor(Duration tolerance);
+    List<ResourceKind> downFor(Duration tolerance);
 
     /**
      * Asks the server for the newest version of any unfinished pod, which the watch is bound to reach. It would not

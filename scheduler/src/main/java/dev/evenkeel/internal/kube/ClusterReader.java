@@ -1,6 +1,7 @@
 package dev.evenkeel.internal.kube;
 
 import dev.evenkeel.api.ClusterObject;
+import dev.evenkeel.internal.decode.ResourceKind;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -16,14 +17,17 @@ public final class ClusterReader {
      * @param unreadable objects that could not be decoded, such as invalid policies
      */
     public record Listing(
-            List<ClusterObject> objects, List<Kind> forbidden, List<Kind> absent, List<Observed> unreadable) {
+            List<ClusterObject> objects,
+            List<ResourceKind> forbidden,
+            List<ResourceKind> absent,
+            List<Observed> unreadable) {
 
         /** A line for each thing that the result lacks. */
         public List<String> warnings() {
             List<String> warnings = new ArrayList<>();
             if (!forbidden.isEmpty()) {
                 warnings.add("no permission to list "
-                        + forbidden.stream().map(Kind::resource).collect(Collectors.joining(", "))
+                        + forbidden.stream().map(ResourceKind::resource).collect(Collectors.joining(", "))
                         + "; the result does not take them into account");
             }
             unreadable.forEach(observed -> warnings.add("passed over " + observed.complaint()));
@@ -41,9 +45,9 @@ public final class ClusterReader {
     }
 
     private static Listing read(Connection connection) {
-        record Pending(Kind kind, List<Observed> items, CompletableFuture<Reply> reply) {}
+        record Pending(ResourceKind kind, List<Observed> items, CompletableFuture<Reply> reply) {}
         List<Pending> lists = new ArrayList<>();
-        for (Kind kind : Kind.values()) {
+        for (ResourceKind kind : ResourceKind.values()) {
             List<Observed> items = new ArrayList<>();
             lists.add(new Pending(
                     kind,

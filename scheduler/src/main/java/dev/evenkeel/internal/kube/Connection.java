@@ -3,6 +3,7 @@ package dev.evenkeel.internal.kube;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.evenkeel.internal.decode.Decoder;
+import dev.evenkeel.internal.decode.ResourceKind;
 import io.fabric8.kubernetes.client.Config;
 import io.fabric8.kubernetes.client.http.HttpClient;
 import io.fabric8.kubernetes.client.http.HttpRequest;
@@ -115,7 +116,11 @@ public final class Connection implements ApiServer, AutoCloseable {
 
     /** A consistent listing, read page by page into {@code items}. The reply is the last page's, or the failure. */
     <T> CompletableFuture<Reply> list(
-            Kind kind, String fieldSelector, String accept, BiFunction<String, JsonNode, T> reader, List<T> items) {
+            ResourceKind kind,
+            String fieldSelector,
+            String accept,
+            BiFunction<String, JsonNode, T> reader,
+            List<T> items) {
         String path = kind.listPath() + "?limit=" + ListPage.SIZE + "&fieldSelector=" + encode(fieldSelector);
         return new Object() {
             CompletableFuture<Reply> from(String token, int attempt) {

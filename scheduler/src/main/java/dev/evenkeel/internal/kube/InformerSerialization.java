@@ -1,6 +1,7 @@
 package dev.evenkeel.internal.kube;
 
 import dev.evenkeel.internal.decode.Decoder;
+import dev.evenkeel.internal.decode.ResourceKind;
 import io.fabric8.kubernetes.api.model.ListMeta;
 import io.fabric8.kubernetes.api.model.Status;
 import io.fabric8.kubernetes.api.model.WatchEvent;
@@ -67,7 +68,8 @@ final class InformerSerialization extends KubernetesSerialization {
         return new InformerItem(Observed.decode(decoder, kindNamed(kind), json));
     }
 
-    private static Kind kindNamed(String kind) {
-        return Kind.named(kind).orElseThrow(() -> KubeException.unavailable("unexpected kind \"" + kind + "\""));
+    private static ResourceKind kindNamed(String kind) {
+        return ResourceKind.named(kind)
+                .orElseThrow(() -> KubeException.unavailable("unexpected kind \"" + kind + "\""));
     }
 }

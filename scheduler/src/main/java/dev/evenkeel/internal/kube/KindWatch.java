@@ -1,5 +1,6 @@
 package dev.evenkeel.internal.kube;
 
+import dev.evenkeel.internal.decode.ResourceKind;
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import io.fabric8.kubernetes.client.dsl.base.ResourceDefinitionContext;
 import io.fabric8.kubernetes.client.impl.BaseClient;
@@ -24,7 +25,7 @@ final class KindWatch {
     private static final Duration TIME_TO_RESUME = Duration.ofSeconds(10);
     private static final int ATTEMPTS_AT_START = 5;
 
-    private final Kind kind;
+    private final ResourceKind kind;
     private final Connection connection;
     private final BaseClient client;
     private final Executor thread;
@@ -39,7 +40,12 @@ final class KindWatch {
     private long replaceAt = System.nanoTime();
     private volatile long currentAt = System.nanoTime();
 
-    KindWatch(Kind kind, Connection connection, BaseClient client, Executor thread, ChangeFeed.Listener listener) {
+    KindWatch(
+            ResourceKind kind,
+            Connection connection,
+            BaseClient client,
+            Executor thread,
+            ChangeFeed.Listener listener) {
         this.kind = kind;
         this.connection = connection;
         this.client = client;
@@ -93,13 +99,13 @@ final class KindWatch {
         stop();
         ResourceDefinitionContext resource = new ResourceDefinitionContext.Builder()
                 .withGroup(kind.group())
-                .withVersion(kind.version())
+                .withVersion(kind.apiVersion().replaceFirst(".*/", ""))
                 .withPlural(kind.plural())
                 .withKind(kind.apiName())
                 .withNamespaced(false) // Here that means: do not narrow to the context's namespace.
                 .build();
         var objects = client.newHasMetadataOperation(resource, InformerItem.class, InformerItem.Items.class);
-        SharedIndexInformer<InformerItem> fresh = (kind == Kind.POD
+        SharedIndexInformer<InformerItem> fresh = (kind == ResourceKind.POD
                         ? objects.withoutField("status.phase", "Succeeded").withoutField("status.phase", "Failed")
                         : objects)
                 // Paging also makes the listing consistent, so that a relist never goes back in time.
@@ -158,7 +164,7 @@ final class KindWatch {
         }
         if (synced.isDone()) {
             // When the server is out of reach every watch fails alike, and the pods' speaks for all.
-            if (Integer.bitCount(failures) == 1 && (status != 0 || kind == Kind.POD)) {
+            if (Integer.bitCount(failures) == 1 && (status != 0 || kind == ResourceKind.POD)) {
                 warned = true;
                 log.warn("Lost the watch on {}, and will keep trying: {}", kind.resource(), failure.getMessage());
             }

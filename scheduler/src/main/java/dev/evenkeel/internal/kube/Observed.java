@@ -5,6 +5,7 @@ import dev.evenkeel.api.Meta;
 import dev.evenkeel.api.Pod;
 import dev.evenkeel.api.PodSpec;
 import dev.evenkeel.internal.decode.Decoder;
+import dev.evenkeel.internal.decode.ResourceKind;
 import java.time.Instant;
 import java.util.HashMap;
 import java.util.List;
@@ -20,20 +21,20 @@ import tools.jackson.databind.JsonNode;
  * @param problem why this version could not be decoded; null if it could
  */
 public record Observed(
-        Kind kind,
+        ResourceKind kind,
         Meta meta,
         @Nullable ClusterObject object,
         @Nullable String problem) {
 
     /** Never throws: one bad object must not end a listing or a watch. */
-    public static Observed decode(Decoder decoder, Kind kind, JsonNode json) {
+    public static Observed decode(Decoder decoder, ResourceKind kind, JsonNode json) {
         try {
             ClusterObject object = decoder.decode(json, kind.apiName()).orElse(null);
             return new Observed(kind, object == null ? identity(json) : object.meta(), object, null);
         } catch (RuntimeException e) {
             String problem = Objects.requireNonNullElse(e.getMessage(), e.toString());
             Meta meta = identity(json);
-            return new Observed(kind, meta, kind == Kind.POD ? outline(meta, json, problem) : null, problem);
+            return new Observed(kind, meta, kind == ResourceKind.POD ? outline(meta, json, problem) : null, problem);
         }
     }
 

@@ -1,6 +1,7 @@
 package dev.evenkeel.internal.kube;
 
 import dev.evenkeel.api.Meta;
+import dev.evenkeel.internal.decode.ResourceKind;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -38,13 +39,13 @@ public record Request(
     /** Deletes this very pod, and no later one of its name. */
     public static Request deletion(Meta pod) {
         Object options = Map.of("preconditions", Map.of("uid", pod.uid()));
-        return new Request("DELETE", Kind.POD.path(pod), JSON, ApiJson.write(options));
+        return new Request("DELETE", ResourceKind.POD.path(pod), JSON, ApiJson.write(options));
     }
 
     /** Binds this very pod, and no later one of its name. */
     public static Request binding(Meta pod, String nodeName) {
         return post(
-                Kind.POD.path(pod) + "/binding",
+                ResourceKind.POD.path(pod) + "/binding",
                 Map.of(
                         "apiVersion",
                         "v1",

@@ -2,6 +2,7 @@ package dev.evenkeel.internal.kube;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.evenkeel.internal.decode.ResourceKind;
 import io.fabric8.kubernetes.client.KubernetesClientBuilder;
 import io.fabric8.kubernetes.client.impl.BaseClient;
 import io.fabric8.kubernetes.client.impl.KubernetesClientImpl;
@@ -17,14 +18,14 @@ import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
-/** An informer for every {@link Kind}. */
+/** An informer for every {@link ResourceKind}. */
 final class Watches implements ChangeFeed {
     private static final String METADATA_ONLY =
             "application/json;as=PartialObjectMetadataList;g=meta.k8s.io;v=v1,application/json";
     private static final long SUPERVISION_MILLIS = 250;
 
     private final Connection connection;
-    private final Map<Kind, KindWatch> watches = new EnumMap<>(Kind.class);
+    private final Map<ResourceKind, KindWatch> watches = new EnumMap<>(ResourceKind.class);
     private final ScheduledExecutorService supervisor = Executors.newSingleThreadScheduledExecutor(
             Thread.ofPlatform().daemon().name("evenkeel-watches").factory());
     private final ExecutorService decoding = Executors.newFixedThreadPool(
@@ -35,7 +36,7 @@ final class Watches implements ChangeFeed {
         KubernetesClientBuilder.ExecutorSupplier executor = () -> decoding;
         BaseClient client = new KubernetesClientImpl(
                 connection.http(), connection.config(), executor, new InformerSerialization(connection.decoder()));
-        for (Kind kind : Kind.values()) {
+        for (ResourceKind kind : ResourceKind.values()) {
             watches.put(kind, new KindWatch(kind, connection, client, supervisor, listener));
         }
     }
@@ -53,7 +54,7 @@ final class Watches implements ChangeFeed {
     }
 
     @Override
-    public List<Kind> downFor(Duration tolerance) {
+    public List<ResourceKind> downFor(Duration tolerance) {
         return watches.entrySet().stream()
                 .filter(watch -> watch.getValue().outage().compareTo(tolerance) > 0)
                 .map(Map.Entry::getKey)
@@ -62,12 +63,12 @@ final class Watches implements ChangeFeed {
 
     @Override
     public CompletableFuture<Long> newestPodVersion(@Nullable String schedulerName) {
-        String selector =
-                Kind.POD.fieldSelector() + (schedulerName == null ? "" : ",spec.schedulerName=" + schedulerName);
+        String selector = ResourceKind.POD.fieldSelector()
+                + (schedulerName == null ? "" : ",spec.schedulerName=" + schedulerName);
         List<Long> versions = new ArrayList<>();
         return connection
                 .list(
-                        Kind.POD,
+                        ResourceKind.POD,
                         selector,
                         METADATA_ONLY,
                         (kind, pod) ->
@@ -83,7 +84,7 @@ final class Watches implements ChangeFeed {
 
     @Override
     public long deliveredPodVersion() {
-        return requireNonNull(watches.get(Kind.POD)).deliveredVersion();
+        return requireNonNull(watches.get(ResourceKind.POD)).deliveredVersion();
     }
 
     @Override

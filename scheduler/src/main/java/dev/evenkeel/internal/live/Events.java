@@ -3,7 +3,7 @@ package dev.evenkeel.internal.live;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.evenkeel.api.Meta;
-import dev.evenkeel.internal.kube.Kind;
+import dev.evenkeel.internal.decode.ResourceKind;
 import dev.evenkeel.internal.kube.Reply;
 import dev.evenkeel.internal.kube.Request;
 import dev.evenkeel.internal.kube.Writer;
@@ -23,7 +23,14 @@ import java.util.Map;
 /** Records Kubernetes Events. They cost the server as much as bindings do, so they wait until no other write is. */
 public final class Events {
     private record Event(
-            Kind kind, Meta about, String type, String reason, String action, String note, Instant at, long serial) {}
+            ResourceKind kind,
+            Meta about,
+            String type,
+            String reason,
+            String action,
+            String note,
+            Instant at,
+            long serial) {}
 
     private static final int NOTE_LIMIT_BYTES = 1024;
     private static final int NAME_PREFIX_LIMIT = 230;
@@ -60,15 +67,15 @@ public final class Events {
     }
 
     /** Reason and action are CamelCase words, such as {@code Scheduled} and {@code Binding}. */
-    public void normal(Kind kind, Meta about, String reason, String action, String note) {
+    public void normal(ResourceKind kind, Meta about, String reason, String action, String note) {
         add(kind, about, "Normal", reason, action, note);
     }
 
-    public void warning(Kind kind, Meta about, String reason, String action, String note) {
+    public void warning(ResourceKind kind, Meta about, String reason, String action, String note) {
         add(kind, about, "Warning", reason, action, note);
     }
 
-    private void add(Kind kind, Meta about, String type, String reason, String action, String note) {
+    private void add(ResourceKind kind, Meta about, String type, String reason, String action, String note) {
         Instant now = clock.instant();
         serial = Math.max(serial + 1, ChronoUnit.NANOS.between(Instant.EPOCH, now));
         send(new Event(kind, about, type, reason, action, note, now, serial), 1);

@@ -4,11 +4,11 @@ import dev.evenkeel.api.Change;
 import dev.evenkeel.api.ClusterObject;
 import dev.evenkeel.api.Meta;
 import dev.evenkeel.api.Pod;
+import dev.evenkeel.internal.decode.ResourceKind;
 import dev.evenkeel.internal.engine.Engine;
 import dev.evenkeel.internal.engine.Plugins;
 import dev.evenkeel.internal.kube.ApiServer;
 import dev.evenkeel.internal.kube.ChangeFeed;
-import dev.evenkeel.internal.kube.Kind;
 import dev.evenkeel.internal.kube.KubeException;
 import dev.evenkeel.internal.kube.Leadership;
 import dev.evenkeel.internal.kube.Observed;
@@ -176,7 +176,7 @@ public final class LiveCluster {
         for (String failure : failures) {
             log.warn("While placing {}: {}", pod.meta().key(), failure);
             if (leading()) {
-                events.warning(Kind.POD, pod.meta(), "PluginFailed", "Scheduling", failure);
+                events.warning(ResourceKind.POD, pod.meta(), "PluginFailed", "Scheduling", failure);
             }
         }
     }
@@ -220,7 +220,7 @@ public final class LiveCluster {
             return Optional.of("the state thread is stuck");
         }
         return watches.downFor(settings.watchTolerance()).stream()
-                .map(Kind::resource)
+                .map(ResourceKind::resource)
                 .reduce((some, more) -> some + ", " + more)
                 .map(kinds -> "not watching " + kinds);
     }

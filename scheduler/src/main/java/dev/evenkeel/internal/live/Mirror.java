@@ -2,7 +2,7 @@ package dev.evenkeel.internal.live;
 
 import dev.evenkeel.api.ClusterObject;
 import dev.evenkeel.api.Pod;
-import dev.evenkeel.internal.kube.Kind;
+import dev.evenkeel.internal.decode.ResourceKind;
 import dev.evenkeel.internal.kube.Observed;
 import dev.evenkeel.internal.state.ClusterState;
 import dev.evenkeel.internal.state.NodeSlot;
@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Applies what the watches report to the state, without undoing what was assumed ahead of them. */
 final class Mirror {
-    private record Name(Kind kind, String key) {}
+    private record Name(ResourceKind kind, String key) {}
 
     private final ClusterState state;
     private final BiConsumer<@Nullable ClusterObject, @Nullable ClusterObject> onChange;

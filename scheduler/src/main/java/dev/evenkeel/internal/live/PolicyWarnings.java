@@ -3,8 +3,8 @@ package dev.evenkeel.internal.live;
 import dev.evenkeel.api.ClusterObject;
 import dev.evenkeel.api.Meta;
 import dev.evenkeel.api.PlacementPolicy;
+import dev.evenkeel.internal.decode.ResourceKind;
 import dev.evenkeel.internal.engine.Plugins;
-import dev.evenkeel.internal.kube.Kind;
 import dev.evenkeel.internal.kube.Observed;
 import dev.evenkeel.internal.policy.PolicyNames;
 import java.util.Optional;
@@ -44,7 +44,7 @@ final class PolicyWarnings implements Component {
     }
 
     void unreadable(Observed observed) {
-        if (observed.kind() == Kind.POLICY) {
+        if (observed.kind() == ResourceKind.POLICY) {
             warn(observed.meta(), observed.problem(), effectOf(observed));
         } else {
             log.warn("Cannot read {}", observed.complaint());
@@ -53,8 +53,8 @@ final class PolicyWarnings implements Component {
 
     Optional<String> problem(Meta policy) {
         return cluster.unreadable().stream()
-                .filter(observed ->
-                        observed.kind() == Kind.POLICY && observed.meta().key().equals(policy.key()))
+                .filter(observed -> observed.kind() == ResourceKind.POLICY
+                        && observed.meta().key().equals(policy.key()))
                 .findFirst()
                 .map(observed -> effectOf(observed) + " " + observed.problem())
                 .or(() -> cluster.state()
@@ -74,7 +74,7 @@ final class PolicyWarnings implements Component {
     private void warn(Meta policy, @Nullable String problem, String effect) {
         if (cluster.leading()) {
             log.warn("PlacementPolicy {} is invalid. {} {}", policy.key(), effect, problem);
-            cluster.events().warning(Kind.POLICY, policy, "InvalidPolicy", "Reading", effect + " " + problem);
+            cluster.events().warning(ResourceKind.POLICY, policy, "InvalidPolicy", "Reading", effect + " " + problem);
         }
     }
 }

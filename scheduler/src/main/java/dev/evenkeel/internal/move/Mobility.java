@@ -4,22 +4,20 @@ import dev.evenkeel.api.Claim;
 import dev.evenkeel.api.Meta;
 import dev.evenkeel.api.PlacementPolicy;
 import dev.evenkeel.api.Pod;
-import dev.evenkeel.api.PodQuery;
 import dev.evenkeel.api.PodVolume;
 import dev.evenkeel.api.Selector;
 import dev.evenkeel.internal.engine.Engine;
 import dev.evenkeel.internal.model.Controller;
+import dev.evenkeel.internal.model.ControllerProfile;
 import dev.evenkeel.internal.model.DisruptionBudget;
 import dev.evenkeel.internal.model.NetworkPolicy;
 import dev.evenkeel.internal.model.Service;
 import dev.evenkeel.internal.state.ClusterState;
-import dev.evenkeel.internal.state.Resident;
+import dev.evenkeel.internal.workload.Allowances;
 import dev.evenkeel.internal.workload.Selecting;
 import dev.evenkeel.internal.workload.Workload;
-import dev.evenkeel.internal.workload.WorkloadRef;
 import java.util.Arrays;
 import java.util.Comparator;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -86,7 +84,7 @@ public final class Mobility {
 
     /** Whether a replacement can never run beside the pod that it replaces. */
     public static boolean mustEvictFirst(Workload workload) {
-        return workload.ref().is(WorkloadRef.STATEFUL_SET)
+        return workload.ref().is(ControllerProfile.STATEFUL_SET)
                 || workload.controller().filter(c -> c.strategy().recreate()).isPresent();
     }
 
@@ -101,21 +99,21 @@ public final class Mobility {
             return obstacle(
                     Obstacle.Kind.OWNER, "its pods have no controller to replace them", "Run them under a Deployment.");
         }
-        if (workload.ref().is(WorkloadRef.DAEMON_SET)) {
+        if (workload.ref().is(ControllerProfile.DAEMON_SET)) {
             return obstacle(
                     Obstacle.Kind.OWNER,
                     "a DaemonSet's pods are tied to their nodes",
                     "Change its nodeSelector or tolerations, or the balancer's settings.");
         }
         if (mustEvictFirst(workload)) {
-            String why = workload.ref().is(WorkloadRef.STATEFUL_SET)
+            String why = workload.ref().is(ControllerProfile.STATEFUL_SET)
                     ? "a StatefulSet's pod"
                     : "under the Recreate strategy a pod";
             return workload.rebalance().evictFirst()
                     ? Optional.empty()
                     : obstacle(Obstacle.Kind.OWNER, why + " cannot run beside its replacement", ALLOW_EVICT_FIRST);
         }
-        if (workload.ref().is(WorkloadRef.DEPLOYMENT)) {
+        if (workload.ref().is(ControllerProfile.DEPLOYMENT)) {
             return Optional.empty();
         }
         String why = owner.kind().equals("Node")
@@ -144,8 +142,7 @@ public final class Mobility {
     /** A move removes the template hash from the old pod, which must not change what selects it. */
     private Optional<Obstacle> hashSelector(Workload workload) {
         Pod pod = workload.sample();
-        Map<String, String> without = new HashMap<>(pod.labels());
-        without.remove(Pod.TEMPLATE_HASH_LABEL);
+        Map<String, String> without = ControllerProfile.withRevision(pod, null).labels();
         Predicate<Selector> notices = selector -> selector.matches(pod.labels()) != selector.matches(without);
         return Stream.of(
                         workload.services().stream()
@@ -179,12 +176,12 @@ public final class Mobility {
                     "Keep one of them.");
         }
         DisruptionBudget budget = matching.getFirst();
-        List<Resident> covered = state.pods(PodQuery.in(budget.namespace(), budget.selector()));
-        long healthy = covered.stream()
-                .map(Resident::pod)
-                .filter(pod -> pod.status().ready() || pod.nodeName() == null)
-                .count();
-        int desired = budget.desiredHealthy(covered.size());
+        Allowances allowances = new Allowances(state);
+        long healthy = allowances.healthy(budget, pod -> pod.status().ready() || pod.nodeName() == null);
+        // A dump may lack the controllers, whose replicas are then the pods that there are.
+        int desired = allowances
+                .desiredHealthy(budget)
+                .orElseGet(() -> budget.desiredHealthy((int) allowances.healthy(budget, pod -> true)));
         return healthy - (evictsFirst ? 1 : 0) >= desired
                 ? Optional.empty()
                 : obstacle(

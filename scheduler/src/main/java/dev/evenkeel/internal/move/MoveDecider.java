@@ -5,6 +5,7 @@ import dev.evenkeel.api.Pod;
 import dev.evenkeel.api.PodStatus;
 import dev.evenkeel.internal.engine.Engine;
 import dev.evenkeel.internal.model.Controller;
+import dev.evenkeel.internal.model.ControllerProfile;
 import dev.evenkeel.internal.move.ActiveMoves.Leaver;
 import dev.evenkeel.internal.state.ClusterState;
 import dev.evenkeel.internal.state.Resident;
@@ -12,9 +13,7 @@ import dev.evenkeel.internal.traffic.TrafficModel;
 import dev.evenkeel.internal.workload.WorkloadRef;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
 
@@ -35,7 +34,6 @@ public final class MoveDecider {
     /** A {@code setback} is a failure of the move itself, and would likely happen again. */
     public record Undo(String reason, boolean setback) implements Step {}
 
-    public static final String REVISION = "deployment.kubernetes.io/revision";
     /** A controller creates a pod at once or is being refused, and room that is missing now was promised. */
     private static final Duration PLACEMENT_LIMIT = Duration.ofSeconds(30);
 
@@ -55,10 +53,6 @@ public final class MoveDecider {
         this.record = group.record();
         this.pod = group.sample();
         this.elapsed = Duration.between(record.started(), now);
-    }
-
-    public static String revisionOf(Controller workload) {
-        return workload.annotations().getOrDefault(REVISION, "");
     }
 
     public Step next() {
@@ -92,7 +86,7 @@ public final class MoveDecider {
         Mobility mobility = new Mobility(engine);
         for (Leaver leaver : group.remaining()) {
             Pod old = leaver.pod();
-            if (!record.evictsFirst() && old.labels().containsKey(Pod.TEMPLATE_HASH_LABEL)) {
+            if (!record.evictsFirst() && ControllerProfile.revisionOf(old.meta()) != null) {
                 return Optional.of(new Undo("someone has given pod " + old.name() + " its label back", true));
             }
             Optional<Undo> undo = Destinations.objection(engine, old, leaver.record.to())
@@ -128,7 +122,7 @@ public final class MoveDecider {
         if (workload.isEmpty() || workload.get().meta().deleting()) {
             return Optional.of("its workload is being deleted");
         }
-        if (!revisionOf(workload.get()).equals(record.revision())) {
+        if (!record.isOf(workload.get())) {
             return Optional.of("a rollout has begun");
         }
         if (workload.get().replicas() != record.replicas()) {
@@ -136,20 +130,12 @@ public final class MoveDecider {
                     + workload.get().replicas());
         }
         boolean applies = engine.workloads()
-                .policyOf(pod.withMeta(pod.meta().withLabels(originalLabels())))
+                .policyOf(record.attach(pod))
                 .filter(policy -> policy.rebalance().mode() == PlacementPolicy.Mode.APPLY)
                 .isPresent();
         return applies
                 ? Pause.of(state, pod.namespace())
                 : Optional.of("no policy says rebalance.mode: Apply any more");
-    }
-
-    private Map<String, String> originalLabels() {
-        Map<String, String> labels = new HashMap<>(pod.labels());
-        if (!record.evictsFirst()) {
-            labels.put(Pod.TEMPLATE_HASH_LABEL, record.templateHash());
-        }
-        return labels;
     }
 
     private Step evictFirst(Controller owner) {

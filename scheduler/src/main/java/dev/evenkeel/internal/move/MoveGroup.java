@@ -4,7 +4,6 @@ import dev.evenkeel.api.Meta;
 import dev.evenkeel.api.Pod;
 import dev.evenkeel.internal.move.ActiveMoves.Leaver;
 import dev.evenkeel.internal.state.ClusterState;
-import dev.evenkeel.internal.state.NodeSlot;
 import dev.evenkeel.internal.state.Resident;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -68,7 +67,7 @@ public record MoveGroup(List<Leaver> leavers, List<Resident> replacements) {
                 remaining().stream().map(leaver -> leaver.record.to()).collect(Collectors.toSet());
         return replacements.stream()
                 .sorted(Comparator.comparing(MoveGroup::isReady)
-                        .thenComparing(pod -> !destinations.contains(nodeName(pod))))
+                        .thenComparing(pod -> !destinations.contains(pod.nodeName())))
                 .limit(record().evictsFirst() ? 0 : remaining().size())
                 .toList();
     }
@@ -77,15 +76,9 @@ public record MoveGroup(List<Leaver> leavers, List<Resident> replacements) {
         return pod.pod().status().ready();
     }
 
-    /** Empty for a pod that counts nowhere. */
-    public static String nodeName(Resident pod) {
-        NodeSlot node = pod.node();
-        return node == null ? "" : node.name();
-    }
-
     private List<String> lacking(Stream<Leaver> movers, Predicate<Resident> counts) {
         List<String> nodes = movers.map(leaver -> leaver.record.to()).collect(Collectors.toCollection(ArrayList::new));
-        replacements.stream().filter(counts).forEach(pod -> nodes.remove(nodeName(pod)));
+        replacements.stream().filter(counts).forEach(pod -> nodes.remove(pod.nodeName()));
         return nodes;
     }
 }

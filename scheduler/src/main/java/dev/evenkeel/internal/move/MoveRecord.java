@@ -2,6 +2,8 @@ package dev.evenkeel.internal.move;
 
 import dev.evenkeel.api.Meta;
 import dev.evenkeel.api.Pod;
+import dev.evenkeel.internal.model.Controller;
+import dev.evenkeel.internal.model.ControllerProfile;
 import java.time.Instant;
 import java.time.format.DateTimeParseException;
 import java.util.Optional;
@@ -36,6 +38,16 @@ public record MoveRecord(
 
     public boolean evictsFirst() {
         return templateHash.isEmpty();
+    }
+
+    /** Whether the workload still has the revision that it had at the start. */
+    boolean isOf(Controller workload) {
+        return revision.equals(Long.toString(workload.revision())) || (revision.isEmpty() && workload.revision() == 0);
+    }
+
+    /** The pod with the labels that it had at the start. */
+    Pod attach(Pod pod) {
+        return evictsFirst() ? pod : ControllerProfile.withRevision(pod, templateHash);
     }
 
     /** Empty unless the pod carries a record of its own that this release can read. */

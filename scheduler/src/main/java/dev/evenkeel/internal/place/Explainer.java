@@ -11,9 +11,9 @@ import dev.evenkeel.internal.state.PodsByNode;
 import dev.evenkeel.internal.state.Resident;
 import dev.evenkeel.internal.traffic.Route;
 import dev.evenkeel.internal.traffic.TrafficModel;
-import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Asks the scheduler's own rules and placer about one pod, and keeps every answer. */
@@ -22,13 +22,12 @@ public final class Explainer {
     private record Served(List<Route> routes, PodsByNode others) {
         double peakWithPodOn(NodeSlot node) {
             others.add(node, 1);
-            NodeSlot[] nodes = others.nodes().toArray(NodeSlot[]::new);
-            int[] pods = Arrays.stream(nodes).mapToInt(others::on).toArray();
-            others.add(node, -1);
-            return routes.stream()
-                    .mapToDouble(route -> route.weigh(nodes, pods, new double[nodes.length]))
+            double peak = routes.stream()
+                    .mapToDouble(route -> route.weigh(others))
                     .max()
                     .orElse(0);
+            others.add(node, -1);
+            return peak;
         }
     }
 
@@ -72,8 +71,12 @@ public final class Explainer {
     }
 
     private static NodeVerdict verdict(NodeSlot node, Checks checks, List<Served> services) {
-        List<RuleVerdict> rules = checks.explain(node).stream()
-                .map(ruling -> new RuleVerdict(ruling.rule(), ruling.verdict().reasons(), ruling.cost()))
+        List<RuleVerdict> rules = Stream.concat(
+                        checks.verdicts(node).stream()
+                                .map(rule -> new RuleVerdict(
+                                        rule.rule(), rule.verdict().reasons(), 0)),
+                        checks.costs(node).entrySet().stream()
+                                .map(cost -> new RuleVerdict(cost.getKey(), List.of(), cost.getValue())))
                 .toList();
         return new NodeVerdict(
                 node.name(), node.node().zone(), checks.admits(node) ? peak(node, services) : null, rules);

@@ -4,17 +4,16 @@ import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import dev.evenkeel.api.Counts;
 import dev.evenkeel.api.Node;
-import dev.evenkeel.api.Pod;
 import dev.evenkeel.api.PodQuery;
 import dev.evenkeel.internal.engine.Checks;
 import dev.evenkeel.internal.engine.Engine;
+import dev.evenkeel.internal.model.ControllerProfile;
 import dev.evenkeel.internal.model.Service;
 import dev.evenkeel.internal.state.ClusterState;
 import dev.evenkeel.internal.state.NodeSlot;
 import dev.evenkeel.internal.state.PodsByNode;
 import dev.evenkeel.internal.state.Resident;
 import dev.evenkeel.internal.workload.Workload;
-import dev.evenkeel.internal.workload.WorkloadRef;
 import java.util.List;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
@@ -50,7 +49,7 @@ public final class PodPlacer {
         Checks checks = engine.checks(pod);
         Workload workload = engine.workloads().of(pod);
         NodeSlot node = null;
-        if (!workload.ref().is(WorkloadRef.DAEMON_SET) && engine.traffic().balanced(workload)) {
+        if (!workload.ref().is(ControllerProfile.DAEMON_SET) && engine.traffic().balanced(workload)) {
             node = steer(pod, workload, offered, candidate -> offered.test(candidate) && checks.admits(candidate));
         }
         if (node == null) {
@@ -73,7 +72,7 @@ public final class PodPlacer {
             ScaleUpSearch additions = new ScaleUpSearch(engine, pod, workload, placed);
             // A move's old pod has no template hash, and its place is not to be kept.
             List<Resident> outgoing = workload.outgoing().stream()
-                    .filter(old -> old.pod().labels().containsKey(Pod.TEMPLATE_HASH_LABEL))
+                    .filter(old -> ControllerProfile.revisionOf(old.pod().meta()) != null)
                     .toList();
             target = new TargetShape(premises, afterRollout(additions, outgoing), placed, outgoing);
             node = target.next(takes);

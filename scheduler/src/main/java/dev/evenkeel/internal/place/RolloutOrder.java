@@ -3,17 +3,18 @@ package dev.evenkeel.internal.place;
 import dev.evenkeel.api.Counts;
 import dev.evenkeel.api.Pod;
 import dev.evenkeel.internal.engine.Engine;
+import dev.evenkeel.internal.model.ControllerProfile;
 import dev.evenkeel.internal.model.Service;
 import dev.evenkeel.internal.state.NodeSlot;
 import dev.evenkeel.internal.state.PodsByNode;
 import dev.evenkeel.internal.state.Resident;
 import dev.evenkeel.internal.traffic.TrafficPath;
+import dev.evenkeel.internal.workload.DeletionRank;
 import dev.evenkeel.internal.workload.Workload;
 import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
-import java.util.OptionalInt;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
@@ -23,15 +24,10 @@ import java.util.stream.Stream;
  * cost, so each new pod goes where an old one will be missed.
  */
 public final class RolloutOrder {
-    public static final String DELETION_COST = "controller.kubernetes.io/pod-deletion-cost";
-
-    public static final Comparator<Resident> BY_DELETION_COST = Comparator.comparingInt(
-                    (Resident resident) -> deletionCost(resident.pod()).orElse(0))
-            .thenComparing(resident -> resident.pod().name());
 
     /** The ReplicaSet controller's order, as far as it can be foreseen. */
     private static final Comparator<Resident> FIRST_DELETED =
-            Comparator.comparing((Resident old) -> old.pod().status().ready()).thenComparing(BY_DELETION_COST);
+            Comparator.comparing((Resident old) -> old.pod().status().ready()).thenComparing(DeletionRank.BY_COST);
 
     private RolloutOrder() {}
 
@@ -61,7 +57,7 @@ public final class RolloutOrder {
      * where the Deployment asks for {@code maxUnavailable: 0}, and then the pod should wait for its turn.
      */
     public static boolean mustWait(Engine engine, Pod pod) {
-        if (!pod.labels().containsKey(Pod.TEMPLATE_HASH_LABEL)) {
+        if (ControllerProfile.revisionOf(pod.meta()) == null) {
             return false;
         }
         Workload workload = engine.workloads().of(pod);
@@ -97,18 +93,8 @@ public final class RolloutOrder {
     private static List<Resident> inDeletionOrder(List<Resident> outgoing) {
         return outgoing.stream()
                 .filter(old -> old.node() != null && !old.pod().meta().deleting())
-                .filter(old -> old.pod().labels().containsKey(Pod.TEMPLATE_HASH_LABEL))
+                .filter(old -> ControllerProfile.revisionOf(old.pod().meta()) != null)
                 .sorted(FIRST_DELETED)
                 .toList();
-    }
-
-    /** Empty where the ReplicaSet controller takes the default of 0. */
-    public static OptionalInt deletionCost(Pod pod) {
-        String cost = pod.annotations().get(DELETION_COST);
-        try {
-            return cost == null ? OptionalInt.empty() : OptionalInt.of(Integer.parseInt(cost));
-        } catch (NumberFormatException invalid) {
-            return OptionalInt.empty();
-        }
     }
 }

@@ -1,5 +1,6 @@
 package dev.evenkeel.internal.plan;
 
+import dev.evenkeel.internal.model.ControllerProfile;
 import dev.evenkeel.internal.move.Obstacle;
 import dev.evenkeel.internal.rank.Level;
 import dev.evenkeel.internal.rank.Rank;
@@ -8,7 +9,6 @@ import dev.evenkeel.internal.shape.Shape;
 import dev.evenkeel.internal.shape.ShapeSearch;
 import dev.evenkeel.internal.state.PodsByNode;
 import dev.evenkeel.internal.workload.Workload;
-import dev.evenkeel.internal.workload.WorkloadRef;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
@@ -31,7 +31,7 @@ final class BlockedMoves {
                         && !workload.rank().flawless())
                 .flatMap(workload -> pinned(workload).or(() -> refused(workload)).stream());
         Stream<Plan.Blocked> ofDaemons = plan.sources.stream()
-                .filter(workload -> workload.ref().is(WorkloadRef.DAEMON_SET)
+                .filter(workload -> workload.ref().is(ControllerProfile.DAEMON_SET)
                         && plan.options.movable().test(workload))
                 .flatMap(workload -> daemonSet(workload).stream());
         return Stream.concat(ofWorkloads, ofDaemons).toList();

@@ -2,7 +2,6 @@ package dev.evenkeel.internal.plan;
 
 import dev.evenkeel.internal.engine.Checks;
 import dev.evenkeel.internal.engine.Engine;
-import dev.evenkeel.internal.engine.Ruling;
 import dev.evenkeel.internal.state.PodsByNode;
 import dev.evenkeel.internal.state.QueryIndex;
 import dev.evenkeel.internal.workload.Workload;
@@ -23,21 +22,21 @@ final class Breaches {
             this.checks = checks;
         }
 
-        List<Ruling> measure() {
+        List<Checks.Breach> measure() {
             return checks.breaches(PodsByNode.of(workload.members().get()).nodes());
         }
     }
 
     /** The breaches at one moment. */
     static final class Reading {
-        private final Map<Watcher, List<Ruling>> breaches = new LinkedHashMap<>();
+        private final Map<Watcher, List<Checks.Breach>> breaches = new LinkedHashMap<>();
 
         /** The first rule that is now broken by more than it was. */
         Optional<String> worsened() {
-            for (Map.Entry<Watcher, List<Ruling>> before : breaches.entrySet()) {
-                List<Ruling> now = before.getKey().measure();
+            for (Map.Entry<Watcher, List<Checks.Breach>> before : breaches.entrySet()) {
+                List<Checks.Breach> now = before.getKey().measure();
                 for (int i = 0; i < now.size(); i++) {
-                    if (now.get(i).cost() > before.getValue().get(i).cost()) {
+                    if (now.get(i).amount() > before.getValue().get(i).amount()) {
                         return Optional.of("it would break the " + now.get(i).rule() + " rule of "
                                 + before.getKey().workload.ref());
                     }

@@ -13,6 +13,13 @@ public final class PlanCost implements Comparable<PlanCost> {
     /** The ranking down to its line 7, then the unbalanced pods that are off the node their preferences chose. */
     public static final int SOFT_LEVELS = 12;
 
+    static {
+        // Timefold's annotation needs a constant, so a new level has to be counted here.
+        if (SOFT_LEVELS != Level.FULLEST_ZONE.ordinal() + 2) {
+            throw new AssertionError("SOFT_LEVELS does not match the levels");
+        }
+    }
+
     private final long[] levels = new long[HARD_LEVELS + SOFT_LEVELS];
 
     static PlanCost of(Rank rank) {

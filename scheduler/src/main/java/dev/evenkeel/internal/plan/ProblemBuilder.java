@@ -2,13 +2,13 @@ package dev.evenkeel.internal.plan;
 
 import dev.evenkeel.api.Pod;
 import dev.evenkeel.internal.engine.Engine;
+import dev.evenkeel.internal.model.ControllerProfile;
 import dev.evenkeel.internal.model.Service;
 import dev.evenkeel.internal.move.Mobility;
 import dev.evenkeel.internal.move.Obstacle;
 import dev.evenkeel.internal.state.NodeSlot;
 import dev.evenkeel.internal.state.Resident;
 import dev.evenkeel.internal.workload.Workload;
-import dev.evenkeel.internal.workload.WorkloadRef;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -34,7 +34,8 @@ final class ProblemBuilder {
             add(
                     source,
                     source.pods(),
-                    !source.ref().is(WorkloadRef.DAEMON_SET) && engine.traffic().balanced(source));
+                    !source.ref().is(ControllerProfile.DAEMON_SET)
+                            && engine.traffic().balanced(source));
             add(source, source.outgoing(), false);
         }
         joinFamilies();

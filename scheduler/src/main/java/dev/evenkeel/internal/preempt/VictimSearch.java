@@ -6,6 +6,7 @@ import dev.evenkeel.internal.engine.Ruling;
 import dev.evenkeel.internal.state.ClusterState;
 import dev.evenkeel.internal.state.NodeSlot;
 import dev.evenkeel.internal.state.Resident;
+import dev.evenkeel.internal.workload.Allowances;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;

@@ -2,7 +2,7 @@ package dev.evenkeel.internal.rank;
 
 import dev.evenkeel.internal.state.NodeSlot;
 import dev.evenkeel.internal.state.PodsByNode;
-import dev.evenkeel.internal.traffic.Route;
+import dev.evenkeel.internal.traffic.ServiceWeigher;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;
@@ -18,8 +18,6 @@ public final class LayoutEvaluator {
     /** Up to here a search can afford to deal the pods again for each node that it raises. */
     private static final int FEW_NODES = 32;
 
-    private record Lane(Route route, int[] background, double[] loads) {}
-
     private record Shared(Floor floor, int[] background) {}
 
     public final Objective objective;
@@ -31,7 +29,7 @@ public final class LayoutEvaluator {
     public final long[] podPreference;
     public final long[] pluginPreference;
 
-    private final List<Lane> lanes = new ArrayList<>();
+    private final List<ServiceWeigher> weighers = new ArrayList<>();
     private final List<Shared> sharedFloors = new ArrayList<>();
     private final int[] together;
 
@@ -58,16 +56,16 @@ public final class LayoutEvaluator {
         }
         for (int i = 0; i < backgrounds.size(); i++) {
             Objective.Served served = objective.services.get(i);
-            int[] background = countsOf(backgrounds.get(i));
-            served.routes().forEach(route -> lanes.add(new Lane(route, background, new double[nodes.length])));
+            int index = i;
+            served.routes().forEach(route -> weighers.add(new ServiceWeigher(route, nodes, backgrounds.get(index))));
             if (served.sharedFloor() != null) {
-                sharedFloors.add(new Shared(served.sharedFloor(), background));
+                sharedFloors.add(new Shared(served.sharedFloor(), countsOf(backgrounds.get(i))));
             }
         }
     }
 
     public int[] countsOf(PodsByNode layout) {
-        return Arrays.stream(nodes).mapToInt(layout::on).toArray();
+        return layout.countsOn(nodes);
     }
 
     public PodsByNode layoutOf(int[] pods) {
@@ -89,12 +87,12 @@ public final class LayoutEvaluator {
             shared.floor.judge(zoneOf, zoneCount, withBackground(pods, shared.background), rank);
         }
         double peak = 1;
-        for (Lane lane : lanes) {
-            double lanePeak = lane.route.weigh(nodes, withBackground(pods, lane.background), lane.loads);
+        for (ServiceWeigher weigher : weighers) {
+            double routePeak = weigher.weigh(pods);
             // With no pod that gets traffic, everyone is cut off, whether or not the path counts its callers.
-            rank.add(Level.CUT_OFF_CALLERS, Math.max(lane.route.cutOff(), lanePeak == 0 ? 1 : 0));
-            if (lane.route.path().split().placementMatters()) {
-                peak = Math.max(peak, lanePeak);
+            rank.add(Level.CUT_OFF_CALLERS, Math.max(weigher.route.cutOff(), routePeak == 0 ? 1 : 0));
+            if (weigher.route.placementMatters()) {
+                peak = Math.max(peak, routePeak);
             }
         }
         rank.setPeak(peak, objective.costOf(moves));
@@ -107,15 +105,15 @@ public final class LayoutEvaluator {
      */
     public boolean raiseToBeat(double peak, int[] pods, int[] least) {
         boolean raised = false;
-        for (Lane lane : lanes) {
+        for (ServiceWeigher weigher : weighers) {
             // Callers that fall back are shared by a zone's pods, so one more pod there may relieve all its nodes.
             boolean onePerZone =
-                    nodes.length <= FEW_NODES && lane.route.path().split().followsCallers();
+                    nodes.length <= FEW_NODES && weigher.route.path().split().followsCallers();
             boolean[] relieved = new boolean[zoneCount];
-            for (int i = 0; i < nodes.length && lane.route.path().split().placementMatters(); i++) {
-                int needed = (int) (lane.loads[i] * (pods[i] + lane.background[i]) / peak + ROUNDING)
+            for (int i = 0; i < nodes.length && weigher.route.placementMatters(); i++) {
+                int needed = (int) (weigher.load(i) * (pods[i] + weigher.background(i)) / peak + ROUNDING)
                         + 1
-                        - lane.background[i];
+                        - weigher.background(i);
                 if (pods[i] > 0 && needed > least[i] && !relieved[zoneOf[i]]) {
                     relieved[zoneOf[i]] = onePerZone && needed > pods[i];
                     least[i] = needed;

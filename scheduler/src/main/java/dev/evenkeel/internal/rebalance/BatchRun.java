@@ -8,10 +8,10 @@ import dev.evenkeel.internal.move.ActiveMoves;
 import dev.evenkeel.internal.move.ActiveMoves.Leaver;
 import dev.evenkeel.internal.move.MoveDecider;
 import dev.evenkeel.internal.move.MoveGroup;
-import dev.evenkeel.internal.place.RolloutOrder;
 import dev.evenkeel.internal.rebalance.Preflight.Departure;
 import dev.evenkeel.internal.scaledown.DeletionCosts;
 import dev.evenkeel.internal.state.Resident;
+import dev.evenkeel.internal.workload.DeletionRank;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
@@ -179,7 +179,7 @@ final class BatchRun {
     /** The costs go first. Without them the ReplicaSet may delete a healthy bystander when its old pods return. */
     private void restore(MoveGroup group, String reason) {
         List<Resident> unmarked = group.surplus().stream()
-                .filter(pod -> RolloutOrder.deletionCost(pod.pod()).orElse(0) != DeletionCosts.LOWEST)
+                .filter(pod -> DeletionRank.cost(pod.pod()).orElse(0) != DeletionCosts.LOWEST)
                 .toList();
         for (Resident replacement : unmarked) {
             send(PodWrites.sacrifice(replacement.pod().meta()), this::retryUnlessOk);

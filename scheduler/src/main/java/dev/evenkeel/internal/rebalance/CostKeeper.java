@@ -6,13 +6,12 @@ import dev.evenkeel.internal.engine.Engine;
 import dev.evenkeel.internal.kube.Reply;
 import dev.evenkeel.internal.live.LiveCluster;
 import dev.evenkeel.internal.model.Controller;
-import dev.evenkeel.internal.move.MoveDecider;
+import dev.evenkeel.internal.model.ControllerProfile;
 import dev.evenkeel.internal.move.MoveRecord;
-import dev.evenkeel.internal.place.RolloutOrder;
 import dev.evenkeel.internal.scaledown.DeletionCosts;
 import dev.evenkeel.internal.state.Resident;
+import dev.evenkeel.internal.workload.DeletionRank;
 import dev.evenkeel.internal.workload.Workload;
-import dev.evenkeel.internal.workload.WorkloadRef;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
@@ -99,7 +98,7 @@ final class CostKeeper {
         Map<Meta.Owner, List<Resident>> byReplicaSet = new HashMap<>();
         for (Resident member : members) {
             Meta.Owner owner = member.pod().meta().controller();
-            if (owner != null && owner.kind().equals(WorkloadRef.REPLICA_SET)) {
+            if (owner != null && ControllerProfile.REPLICA_SET.controls(member.pod())) {
                 byReplicaSet.computeIfAbsent(owner, unused -> new ArrayList<>()).add(member);
             }
         }
@@ -142,11 +141,10 @@ final class CostKeeper {
         List<Resident> bound =
                 pods.stream().filter(pod -> pod.pod().nodeName() != null).toList();
         boolean outgoing = revision.controller()
-                .filter(parent -> !MoveDecider.revisionOf(parent).equals(MoveDecider.revisionOf(replicaSet)))
+                .filter(parent -> parent.revision() != replicaSet.revision())
                 .isPresent();
         if (outgoing
-                && bound.stream()
-                        .allMatch(pod -> RolloutOrder.deletionCost(pod.pod()).isPresent())) {
+                && bound.stream().allMatch(pod -> DeletionRank.cost(pod.pod()).isPresent())) {
             // New pods are being placed by this order.
             return true;
         }
@@ -168,8 +166,8 @@ final class CostKeeper {
                 && !pod.meta().deleting()
                 && !DeletionCosts.isForeign(pod)
                 && Objects.equals(
-                        pod.annotations().get(RolloutOrder.DELETION_COST),
-                        write.pod.annotations().get(RolloutOrder.DELETION_COST));
+                        pod.annotations().get(DeletionRank.COST),
+                        write.pod.annotations().get(DeletionRank.COST));
     }
 
     private void answered(Write write, Reply reply) {
@@ -207,7 +205,7 @@ final class CostKeeper {
                 .min(Comparator.naturalOrder())
                 .map(name -> new Trouble(
                         "ForeignDeletionCost",
-                        "someone else has set " + RolloutOrder.DELETION_COST + " on pod " + name
+                        "someone else has set " + DeletionRank.COST + " on pod " + name
                                 + "; it is left as it is, so scaling down may not keep zones even"))
                 .orElse(null);
         if (foreign != null && tracked.costs.foreign == null) {
@@ -223,7 +221,7 @@ final class CostKeeper {
             hash += WorkloadFingerprint.mix(Objects.hash(
                     pod.name(),
                     pod.nodeName(),
-                    pod.annotations().get(RolloutOrder.DELETION_COST),
+                    pod.annotations().get(DeletionRank.COST),
                     pod.annotations().get(DeletionCosts.SIGNATURE)));
         }
         return hash;

@@ -2,7 +2,7 @@ package dev.evenkeel.internal.rebalance;
 
 import dev.evenkeel.api.Meta;
 import dev.evenkeel.api.Pod;
-import dev.evenkeel.internal.kube.Kind;
+import dev.evenkeel.internal.decode.ResourceKind;
 import dev.evenkeel.internal.kube.Reply;
 import dev.evenkeel.internal.live.LiveCluster;
 import dev.evenkeel.internal.move.MoveRecord;
@@ -91,10 +91,11 @@ final class MoveEvents {
         about(ref, (kind, meta) -> cluster.events().warning(kind, meta, reason, ACTION, note));
     }
 
-    private void about(WorkloadRef ref, BiConsumer<Kind, Meta> record) {
+    private void about(WorkloadRef ref, BiConsumer<ResourceKind, Meta> record) {
         cluster.state()
                 .controller(ref.namespace(), ref.kind(), ref.name())
-                .ifPresent(controller -> record.accept(Kind.named(ref.kind()).orElseThrow(), controller.meta()));
+                .ifPresent(controller ->
+                        record.accept(ResourceKind.named(ref.kind()).orElseThrow(), controller.meta()));
     }
 
     private WorkloadRef workloadOf(Pod pod) {

@@ -180,7 +180,7 @@ final class PlannerRunner {
     private void announce(TrackedWorkload workload, TrackedWorkload.LastPlan lastPlan) {
         Optional<Hold> hold = lastPlan.moves().isEmpty()
                 ? Optional.empty()
-                : gate.hold(workload).filter(why -> !why.reason().equals("Settling"));
+                : gate.hold(workload).filter(why -> why.reason() != Hold.Reason.SETTLING);
         String note = hold.map(why -> describe(lastPlan.moves()) + "; " + why.message())
                 .or(() -> lastPlan.blocked().map(PlannerRunner::describe))
                 .orElse("");

@@ -2,7 +2,7 @@ package dev.evenkeel.internal.rebalance;
 
 import dev.evenkeel.api.Meta;
 import dev.evenkeel.api.Pod;
-import dev.evenkeel.internal.kube.Kind;
+import dev.evenkeel.internal.decode.ResourceKind;
 import dev.evenkeel.internal.kube.Request;
 import dev.evenkeel.internal.move.MoveRecord;
 import dev.evenkeel.internal.scaledown.DeletionCosts;
@@ -44,7 +44,7 @@ final class PodWrites {
 
     static Request evict(Meta pod) {
         return Request.post(
-                Kind.POD.path(pod) + "/eviction",
+                ResourceKind.POD.path(pod) + "/eviction",
                 Map.of(
                         "apiVersion",
                         "policy/v1",
@@ -87,6 +87,6 @@ final class PodWrites {
     }
 
     private static Request patch(Meta pod, Map<String, Object> metadata) {
-        return Request.strategicPatch(Kind.POD.path(pod), Map.of("metadata", metadata));
+        return Request.strategicPatch(ResourceKind.POD.path(pod), Map.of("metadata", metadata));
     }
 }

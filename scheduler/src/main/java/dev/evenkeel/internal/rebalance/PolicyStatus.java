@@ -106,9 +106,13 @@ record PolicyStatus(
             return about(workload, "Unknown", "Planning", "it has changed since the last plan");
         }
         if (!lastPlan.moves().isEmpty()) {
-            Hold hold = holds.apply(workload).orElse(new Hold("Waiting", "they wait for other workloads' moves"));
+            Hold hold =
+                    holds.apply(workload).orElse(new Hold(Hold.Reason.WAITING, "they wait for other workloads' moves"));
             return about(
-                    workload, "False", hold.reason(), PlannerRunner.describe(lastPlan.moves()) + "; " + hold.message());
+                    workload,
+                    "False",
+                    hold.reason().camelCase(),
+                    PlannerRunner.describe(lastPlan.moves()) + "; " + hold.message());
         }
         return lastPlan.blocked()
                 .map(blocked -> about(workload, "False", "Blocked", PlannerRunner.describe(blocked)))

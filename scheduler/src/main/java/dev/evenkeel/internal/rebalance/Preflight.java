@@ -8,9 +8,9 @@ import dev.evenkeel.api.Pod;
 import dev.evenkeel.internal.engine.Engine;
 import dev.evenkeel.internal.engine.Ruling;
 import dev.evenkeel.internal.model.Controller;
+import dev.evenkeel.internal.model.ControllerProfile;
 import dev.evenkeel.internal.move.Destinations;
 import dev.evenkeel.internal.move.Mobility;
-import dev.evenkeel.internal.move.MoveDecider;
 import dev.evenkeel.internal.move.MoveRecord;
 import dev.evenkeel.internal.move.Obstacle;
 import dev.evenkeel.internal.plan.Plan;
@@ -100,7 +100,7 @@ final class Preflight {
                 homes.put(pod, home);
                 state.place(pod, null);
                 if (!move.evictFirst() && home != null) {
-                    standIns.add(state.standIn(withoutHash(pod.pod()), home));
+                    standIns.add(state.standIn(ControllerProfile.withRevision(pod.pod(), null), home));
                 }
             });
             for (Map.Entry<Resident, Plan.Move> mover : movers.entrySet()) {
@@ -116,12 +116,6 @@ final class Preflight {
             standIns.forEach(state::release);
             homes.forEach(state::place);
         }
-    }
-
-    private static Pod withoutHash(Pod pod) {
-        Map<String, String> labels = new HashMap<>(pod.labels());
-        labels.remove(Pod.TEMPLATE_HASH_LABEL);
-        return pod.withMeta(pod.meta().withLabels(labels));
     }
 
     private List<Departure> departures(Map<Resident, Plan.Move> movers, Instant now) {
@@ -143,9 +137,9 @@ final class Preflight {
                     requireNonNull(sizes.get(move.workload())),
                     move.to(),
                     requireNonNull(pod.meta().controller()),
-                    move.evictFirst() ? "" : requireNonNull(pod.labels().get(Pod.TEMPLATE_HASH_LABEL)),
+                    move.evictFirst() ? "" : requireNonNull(ControllerProfile.revisionOf(pod.meta())),
                     controller.replicas(),
-                    MoveDecider.revisionOf(controller),
+                    Long.toString(controller.revision()),
                     newest.computeIfAbsent(move.workload(), unused -> newestCreation(workload)),
                     now);
             departures.add(new Departure(pod, record, controller.asOwner()));

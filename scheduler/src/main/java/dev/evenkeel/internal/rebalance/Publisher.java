@@ -2,7 +2,7 @@ package dev.evenkeel.internal.rebalance;
 
 import dev.evenkeel.api.Meta;
 import dev.evenkeel.api.PlacementPolicy;
-import dev.evenkeel.internal.kube.Kind;
+import dev.evenkeel.internal.decode.ResourceKind;
 import dev.evenkeel.internal.kube.Observed;
 import dev.evenkeel.internal.live.LiveCluster;
 import dev.evenkeel.internal.workload.WorkloadRef;
@@ -71,7 +71,7 @@ final class Publisher {
                 .filter(policy -> tracker.covers(policy.namespace()))
                 .forEach(policy -> policies.put(policy.meta().key(), policy.meta()));
         for (Observed unreadable : cluster.unreadable()) {
-            if (unreadable.kind() == Kind.POLICY) {
+            if (unreadable.kind() == ResourceKind.POLICY) {
                 policies.put(unreadable.meta().key(), unreadable.meta());
             }
         }

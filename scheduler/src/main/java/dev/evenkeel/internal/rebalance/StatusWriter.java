@@ -2,7 +2,7 @@ package dev.evenkeel.internal.rebalance;
 
 import dev.evenkeel.api.Meta;
 import dev.evenkeel.api.PlacementPolicy;
-import dev.evenkeel.internal.kube.Kind;
+import dev.evenkeel.internal.decode.ResourceKind;
 import dev.evenkeel.internal.kube.Reply;
 import dev.evenkeel.internal.kube.Request;
 import dev.evenkeel.internal.kube.Writer;
@@ -59,7 +59,7 @@ final class StatusWriter {
             if (!slot.written.equals(report.content()) && clock.instant().isAfter(slot.notBefore)) {
                 slot.notBefore = Instant.MAX;
                 // The model keeps neither the generation nor the times of the present conditions.
-                send(slot, Request.get(Kind.POLICY.path(report.policy)), stored -> patch(slot, report, stored));
+                send(slot, Request.get(ResourceKind.POLICY.path(report.policy)), stored -> patch(slot, report, stored));
             }
         }
     }
@@ -75,7 +75,7 @@ final class StatusWriter {
                 Map.of("resourceVersion", version),
                 "status",
                 toJson(report.status, stored, clock.instant()));
-        send(slot, Request.mergePatch(Kind.POLICY.path(report.policy) + "/status", patch), unused -> {
+        send(slot, Request.mergePatch(ResourceKind.POLICY.path(report.policy) + "/status", patch), unused -> {
             slot.written = report.content();
             slot.notBefore = clock.instant().plus(PACE);
         });

@@ -2,7 +2,6 @@ package dev.evenkeel.internal.rebalance;
 
 import dev.evenkeel.api.PlacementPolicy;
 import dev.evenkeel.api.Pod;
-import dev.evenkeel.internal.move.MoveGroup;
 import dev.evenkeel.internal.plan.Plan;
 import dev.evenkeel.internal.state.Resident;
 import dev.evenkeel.internal.workload.WorkloadRef;
@@ -62,9 +61,7 @@ final class TrackedWorkload {
     }
 
     static int podsOn(List<Resident> members, String node) {
-        return (int) members.stream()
-                .filter(pod -> MoveGroup.nodeName(pod).equals(node))
-                .count();
+        return (int) members.stream().filter(pod -> pod.nodeName().equals(node)).count();
     }
 
     void update(Pod sample, WorkloadFingerprint next, Instant now) {
@@ -72,7 +69,7 @@ final class TrackedWorkload {
         if (next.equals(fingerprint)) {
             return;
         }
-        boolean newRevision = !next.revision().equals(fingerprint.revision());
+        boolean newRevision = next.revision() != fingerprint.revision();
         if (newRevision || next.replicas() != fingerprint.replicas()) {
             backoff.forgetLandings();
         }

@@ -6,10 +6,9 @@ import dev.evenkeel.api.Pod;
 import dev.evenkeel.internal.engine.Checks;
 import dev.evenkeel.internal.engine.Engine;
 import dev.evenkeel.internal.model.Controller;
+import dev.evenkeel.internal.model.NodeRemoval;
 import dev.evenkeel.internal.model.Service;
-import dev.evenkeel.internal.move.Destinations;
 import dev.evenkeel.internal.move.Mobility;
-import dev.evenkeel.internal.move.MoveDecider;
 import dev.evenkeel.internal.move.MoveGroup;
 import dev.evenkeel.internal.move.Obstacle;
 import dev.evenkeel.internal.state.Resident;
@@ -29,7 +28,7 @@ import java.util.Optional;
  */
 record WorkloadFingerprint(
         int replicas,
-        String revision,
+        long revision,
         long nodes,
         Optional<PlacementPolicy> policy,
         List<Service> services,
@@ -53,7 +52,7 @@ record WorkloadFingerprint(
         boolean steady = isSteady(workload, members);
         return new WorkloadFingerprint(
                 workload.controller().map(Controller::replicas).orElse(members.size()),
-                workload.controller().map(MoveDecider::revisionOf).orElse(""),
+                workload.controller().map(Controller::revision).orElse(0L),
                 nodes,
                 workload.policy().map(WorkloadFingerprint::specOf),
                 workload.services(),
@@ -65,7 +64,7 @@ record WorkloadFingerprint(
     static boolean isSteady(Workload workload, List<Resident> members) {
         Controller controller = workload.controller().orElse(null);
         boolean complete = controller == null
-                || controller.kind() == Controller.Kind.DAEMON_SET
+                || !controller.kind().scales()
                 || (controller.replicas() == members.size() && !controller.rollingOut());
         return complete
                 && members.stream()
@@ -78,7 +77,7 @@ record WorkloadFingerprint(
     static long nodesFor(Engine engine, Pod pod) {
         Checks checks = engine.checks(pod);
         return engine.state().nodes().stream()
-                .filter(node -> checks.allows(node) && !Destinations.isDoomed(node.node()))
+                .filter(node -> checks.allows(node) && !NodeRemoval.isMarked(node.node()))
                 .mapToLong(node ->
                         mix(31L * node.name().hashCode() + node.node().zone().hashCode()))
                 .sum();
@@ -108,12 +107,12 @@ record WorkloadFingerprint(
 
     /** Whether the time that {@code settleSeconds} counts runs on. */
     boolean hasScaleOf(WorkloadFingerprint other) {
-        return replicas == other.replicas && revision.equals(other.revision) && nodes == other.nodes;
+        return replicas == other.replicas && revision == other.revision && nodes == other.nodes;
     }
 
     private static long hashOf(Resident pod) {
         return mix(mix(pod.pod().meta().uid().hashCode())
-                + 31L * MoveGroup.nodeName(pod).hashCode()
+                + 31L * pod.nodeName().hashCode()
                 + Boolean.hashCode(MoveGroup.isReady(pod)));
     }
 }

@@ -2,8 +2,8 @@ package dev.evenkeel.internal.scaledown;
 
 import dev.evenkeel.api.Pod;
 import dev.evenkeel.internal.engine.Engine;
-import dev.evenkeel.internal.place.RolloutOrder;
 import dev.evenkeel.internal.state.Resident;
+import dev.evenkeel.internal.workload.DeletionRank;
 import dev.evenkeel.internal.workload.Workload;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -24,7 +24,7 @@ public final class DeletionCosts {
     private DeletionCosts() {}
 
     public static boolean isForeign(Pod pod) {
-        String cost = pod.annotations().get(RolloutOrder.DELETION_COST);
+        String cost = pod.annotations().get(DeletionRank.COST);
         return cost != null && !cost.equals(pod.annotations().get(SIGNATURE));
     }
 
@@ -32,7 +32,7 @@ public final class DeletionCosts {
     public static Map<String, @Nullable String> annotations(OptionalInt cost) {
         String value = cost.isPresent() ? Integer.toString(cost.getAsInt()) : null;
         Map<String, @Nullable String> annotations = new HashMap<>();
-        annotations.put(RolloutOrder.DELETION_COST, value);
+        annotations.put(DeletionRank.COST, value);
         annotations.put(SIGNATURE, value);
         return annotations;
     }
@@ -48,7 +48,7 @@ public final class DeletionCosts {
         long low = LOWEST;
         long high = Integer.MAX_VALUE;
         for (Resident resident : boundPods) {
-            int cost = RolloutOrder.deletionCost(resident.pod()).orElse(0);
+            int cost = DeletionRank.cost(resident.pod()).orElse(0);
             if (!isForeign(resident.pod())) {
                 ours.add(resident);
             } else if (cost > 0) {
@@ -60,10 +60,10 @@ public final class DeletionCosts {
         }
         // Above the default, so that pods too new to have a cost are the first to go again.
         low = high > ours.size() ? 0 : low;
-        ours.sort(RolloutOrder.BY_DELETION_COST);
+        ours.sort(DeletionRank.BY_COST);
         List<Resident> order = DeletionOrder.of(engine, workload, ours, staying);
         List<OptionalInt> present = order.stream()
-                .map(resident -> RolloutOrder.deletionCost(resident.pod()))
+                .map(resident -> DeletionRank.cost(resident.pod()))
                 .toList();
         Optional<int[]> numbers = CostNumbering.of(present, low, high);
         Map<Resident, OptionalInt> changes = new LinkedHashMap<>();

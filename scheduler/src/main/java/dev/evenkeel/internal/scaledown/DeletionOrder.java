@@ -8,12 +8,11 @@ import dev.evenkeel.internal.rank.Rank;
 import dev.evenkeel.internal.state.NodeSlot;
 import dev.evenkeel.internal.state.PodsByNode;
 import dev.evenkeel.internal.state.Resident;
-import dev.evenkeel.internal.traffic.Route;
+import dev.evenkeel.internal.traffic.ServiceWeigher;
 import dev.evenkeel.internal.traffic.TrafficModel;
 import dev.evenkeel.internal.workload.Workload;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.Deque;
@@ -34,8 +33,6 @@ import java.util.stream.Collectors;
  * of consecutive pods at once. A step depends only on the pods that remain, so deleting some does not reorder the rest.
  */
 final class DeletionOrder {
-    @SuppressWarnings("ArrayRecordComponent") // Scratch space, never compared.
-    private record Lane(Route route, int[] background, double[] loads) {}
 
     /** Taking the next pod of one node. {@code loadAfter} is what its neighbours there would carry. */
     private record Step(int node, int cutsOff, int zoneRank, long loadAfter, long load, int position) {}
@@ -53,9 +50,9 @@ final class DeletionOrder {
     private final NodeSlot[] nodes;
     private final int[] onNode;
     private final int[] inZone;
-    private final int[] together;
+
     private final List<Deque<Integer>> waiting = new ArrayList<>();
-    private final List<Lane> lanes = new ArrayList<>();
+    private final List<ServiceWeigher> weighers = new ArrayList<>();
     private final boolean followsCallers;
 
     /**
@@ -88,8 +85,8 @@ final class DeletionOrder {
             all.addAll(others.nodes());
         }
         nodes = all.toArray(NodeSlot[]::new);
-        onNode = countsOf(own);
-        together = new int[nodes.length];
+        onNode = own.countsOn(nodes);
+
         inZone = new int[engine.state().zones().size() + 1];
         Map<NodeSlot, Deque<Integer>> byNode = new HashMap<>();
         for (int node = 0; node < nodes.length; node++) {
@@ -101,9 +98,9 @@ final class DeletionOrder {
         }
         neighbours.forEach((service, others) -> engine.traffic()
                 .routes(service)
-                .forEach(route -> lanes.add(new Lane(route, countsOf(others), new double[nodes.length]))));
-        followsCallers =
-                lanes.stream().anyMatch(lane -> lane.route.path().split().followsCallers());
+                .forEach(route -> weighers.add(new ServiceWeigher(route, nodes, others))));
+        followsCallers = weighers.stream()
+                .anyMatch(weigher -> weigher.route.path().split().followsCallers());
         weigh();
     }
 
@@ -135,14 +132,14 @@ final class DeletionOrder {
 
     private Step step(int node) {
         int cutsOff = 0;
-        double load = lanes.isEmpty() ? 1 : 0;
-        double loadAfter = lanes.isEmpty() ? sharedAmongFewer(1, onNode[node]) : 0;
-        for (Lane lane : lanes) {
-            int serving = onNode[node] + lane.background[node];
-            double laneLoad = lane.route.path().split().placementMatters() ? lane.loads[node] : 1;
-            cutsOff += serving == 1 ? lane.route.dependents(nodes[node]) : 0;
-            load = Math.max(load, laneLoad);
-            loadAfter = Math.max(loadAfter, sharedAmongFewer(laneLoad, serving));
+        double load = weighers.isEmpty() ? 1 : 0;
+        double loadAfter = weighers.isEmpty() ? sharedAmongFewer(1, onNode[node]) : 0;
+        for (ServiceWeigher weigher : weighers) {
+            int serving = onNode[node] + weigher.background(node);
+            double routeLoad = weigher.route.placementMatters() ? weigher.load(node) : 1;
+            cutsOff += serving == 1 ? weigher.route.dependents(nodes[node]) : 0;
+            load = Math.max(load, routeLoad);
+            loadAfter = Math.max(loadAfter, sharedAmongFewer(routeLoad, serving));
         }
         int zonePods = inZone[zoneOf(node)];
         // Pods that follow their callers need not keep zones even, only occupied.
@@ -177,16 +174,11 @@ final class DeletionOrder {
 
     private double weigh() {
         double peak = 0;
-        for (Lane lane : lanes) {
-            Arrays.setAll(together, node -> onNode[node] + lane.background[node]);
-            double lanePeak = lane.route.weigh(nodes, together, lane.loads);
-            peak = Math.max(peak, lane.route.path().split().placementMatters() ? lanePeak : 0);
+        for (ServiceWeigher weigher : weighers) {
+            double routePeak = weigher.weigh(onNode);
+            peak = Math.max(peak, weigher.route.placementMatters() ? routePeak : 0);
         }
         return peak;
-    }
-
-    private int[] countsOf(PodsByNode tally) {
-        return Arrays.stream(nodes).mapToInt(tally::on).toArray();
     }
 
     private int zoneOf(int node) {

@@ -3,8 +3,8 @@ package dev.evenkeel.internal.serve;
 import dev.evenkeel.api.Action;
 import dev.evenkeel.api.Change;
 import dev.evenkeel.api.Meta;
+import dev.evenkeel.internal.decode.ResourceKind;
 import dev.evenkeel.internal.engine.Checks;
-import dev.evenkeel.internal.kube.Kind;
 import dev.evenkeel.internal.kube.Reply;
 import dev.evenkeel.internal.kube.Request;
 import dev.evenkeel.internal.live.LiveCluster;
@@ -123,7 +123,7 @@ final class Binding {
     @SuppressWarnings("FutureReturnValueIgnored") // The future cannot fail, and the thread reports what is thrown.
     private void reread(Reply refusal) {
         cluster.server()
-                .get(Kind.POD.path(pod))
+                .get(ResourceKind.POD.path(pod))
                 .thenAccept(read -> cluster.thread().execute(() -> settle(refusal, read)));
     }
 

@@ -6,13 +6,13 @@ import dev.evenkeel.api.Change;
 import dev.evenkeel.api.ClusterObject;
 import dev.evenkeel.api.Meta;
 import dev.evenkeel.api.Pod;
+import dev.evenkeel.internal.decode.ResourceKind;
 import dev.evenkeel.internal.engine.Checks;
-import dev.evenkeel.internal.kube.Kind;
 import dev.evenkeel.internal.kube.Reply;
 import dev.evenkeel.internal.kube.Request;
 import dev.evenkeel.internal.live.Component;
 import dev.evenkeel.internal.live.LiveCluster;
-import dev.evenkeel.internal.model.Controller;
+import dev.evenkeel.internal.model.ControllerProfile;
 import dev.evenkeel.internal.place.Decision;
 import dev.evenkeel.internal.preempt.Nominations;
 import dev.evenkeel.internal.preempt.VictimSearch;
@@ -131,7 +131,7 @@ final class Preemptor implements Component {
     /** While a pod is being moved its Deployment owns it directly. Its replacement exists only for balance. */
     private boolean replacesMovedPod(Resident pod) {
         WorkloadRef workload = cluster.engine().workloads().of(pod).ref();
-        return workload.kind().equals(Controller.Kind.DEPLOYMENT.apiName())
+        return workload.is(ControllerProfile.DEPLOYMENT)
                 && cluster.state().podsOf(workload.namespace(), workload.kind(), workload.name()).stream()
                         .anyMatch(moved -> !moved.pod().meta().deleting());
     }
@@ -176,7 +176,7 @@ final class Preemptor implements Component {
                     preempted.increment();
                     cluster.events()
                             .normal(
-                                    Kind.POD,
+                                    ResourceKind.POD,
                                     victim,
                                     "Preempted",
                                     "Preempting",
@@ -193,7 +193,7 @@ final class Preemptor implements Component {
                 victimUids.remove(victim.uid());
                 cluster.events()
                         .warning(
-                                Kind.POD,
+                                ResourceKind.POD,
                                 preemptor,
                                 "FailedPreemption",
                                 "Preempting",
@@ -206,6 +206,6 @@ final class Preemptor implements Component {
     /** With the UID, the patch fails on a later pod of the same name. */
     private static Request statusPatch(Meta pod, Map<String, Object> status) {
         return Request.strategicPatch(
-                Kind.POD.path(pod) + "/status", Map.of("metadata", Map.of("uid", pod.uid()), "status", status));
+                ResourceKind.POD.path(pod) + "/status", Map.of("metadata", Map.of("uid", pod.uid()), "status", status));
     }
 }

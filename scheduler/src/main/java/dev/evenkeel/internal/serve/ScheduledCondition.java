@@ -3,7 +3,7 @@ package dev.evenkeel.internal.serve;
 import dev.evenkeel.api.Meta;
 import dev.evenkeel.api.Pod;
 import dev.evenkeel.api.PodStatus;
-import dev.evenkeel.internal.kube.Kind;
+import dev.evenkeel.internal.decode.ResourceKind;
 import dev.evenkeel.internal.kube.Request;
 import dev.evenkeel.internal.live.LiveCluster;
 import java.time.Duration;
@@ -43,7 +43,7 @@ final class ScheduledCondition {
         PodStatus.Unscheduled condition = new PodStatus.Unscheduled(reason, message);
         Wanted before = byUid.get(pod.meta().uid());
         if (!condition.equals(before == null ? pod.status().unscheduled() : before.condition)) {
-            cluster.events().warning(Kind.POD, pod.meta(), "FailedScheduling", "Scheduling", message);
+            cluster.events().warning(ResourceKind.POD, pod.meta(), "FailedScheduling", "Scheduling", message);
         }
         byUid.computeIfAbsent(pod.meta().uid(), unused -> new Wanted(condition)).condition = condition;
         reconcile(pod);
@@ -84,7 +84,7 @@ final class ScheduledCondition {
                     cluster.clock().instant().truncatedTo(ChronoUnit.SECONDS).toString());
         }
         return Request.strategicPatch(
-                Kind.POD.path(pod.meta()) + "/status",
+                ResourceKind.POD.path(pod.meta()) + "/status",
                 Map.of(
                         "metadata", Map.of("resourceVersion", pod.meta().resourceVersion()),
                         "status", Map.of("conditions", List.of(condition))));

@@ -4,12 +4,13 @@ import dev.evenkeel.api.Change;
 import dev.evenkeel.api.ClusterObject;
 import dev.evenkeel.api.Meta;
 import dev.evenkeel.api.Pod;
-import dev.evenkeel.internal.kube.Kind;
+import dev.evenkeel.internal.decode.ResourceKind;
 import dev.evenkeel.internal.kube.Permission;
 import dev.evenkeel.internal.live.Component;
 import dev.evenkeel.internal.live.EventLoop;
 import dev.evenkeel.internal.live.LiveCluster;
 import dev.evenkeel.internal.place.Decision;
+import dev.evenkeel.internal.place.Newcomers;
 import dev.evenkeel.internal.place.PodPlacer;
 import dev.evenkeel.internal.place.RolloutOrder;
 import dev.evenkeel.internal.state.NodeSlot;
@@ -33,6 +34,7 @@ public final class Scheduler implements Component {
 
     private static final Logger log = LoggerFactory.getLogger(Scheduler.class);
     private static final Duration TICK = Duration.ofMillis(50);
+    private static final Duration FOR_A_SERVICE = Duration.ofSeconds(1);
     private static final Duration HANDOVER_RECHECK = Duration.ofMillis(500);
     /** A rollout's pod does not wait for ever on one that will never be Ready. */
     private static final Duration LONGEST_HANDOVER = Duration.ofMinutes(10);
@@ -62,7 +64,7 @@ public final class Scheduler implements Component {
         this.queue = new PodQueue(clock::nanoTime, clock);
         this.pausedUntil = clock.nanoTime();
         this.placer = new PodPlacer(cluster.engine());
-        this.newcomers = new Newcomers(cluster.engine());
+        this.newcomers = new Newcomers(cluster.engine(), FOR_A_SERVICE, clock::nanoTime);
         this.conditions = new ScheduledCondition(cluster);
         this.preemptor = new Preemptor(cluster, name);
         this.meters = new SchedulerMeters(cluster.meters(), queue);
@@ -73,6 +75,7 @@ public final class Scheduler implements Component {
     @Override
     public void changed(@Nullable ClusterObject before, @Nullable ClusterObject after) {
         wakeups.note(before, after);
+        newcomers.changed(before, after);
         preemptor.changed(before, after);
         if (after instanceof Pod pod && needsNode(pod)) {
             enqueue(before, pod);
@@ -154,9 +157,9 @@ public final class Scheduler implements Component {
 
     private void attempt(PodQueue.Entry entry) {
         long now = clock.nanoTime();
-        long readyAt = newcomers.readyAt(entry.pod.pod(), entry.seenAt);
-        if (readyAt - now > 0) {
-            queue.waitUntil(entry, readyAt);
+        long wait = newcomers.waitFor(entry.pod.pod());
+        if (wait > 0) {
+            queue.waitUntil(entry, now + wait);
             return;
         }
         if (now - entry.seenAt < LONGEST_HANDOVER.toNanos()
@@ -203,7 +206,7 @@ public final class Scheduler implements Component {
             meters.scheduling.record(clock.nanoTime() - seenAt, TimeUnit.NANOSECONDS);
             cluster.events()
                     .normal(
-                            Kind.POD,
+                            ResourceKind.POD,
                             pod,
                             "Scheduled",
                             "Binding",

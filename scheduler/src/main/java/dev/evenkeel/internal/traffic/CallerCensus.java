@@ -1,14 +1,13 @@
 package dev.evenkeel.internal.traffic;
 
-import dev.evenkeel.api.Meta;
 import dev.evenkeel.api.Node;
 import dev.evenkeel.api.Pod;
 import dev.evenkeel.api.PodQuery;
 import dev.evenkeel.api.Taint;
 import dev.evenkeel.internal.model.Controller;
+import dev.evenkeel.internal.model.ControllerProfile;
 import dev.evenkeel.internal.state.ClusterState;
 import dev.evenkeel.internal.state.NodeSlot;
-import dev.evenkeel.internal.workload.WorkloadRef;
 import dev.evenkeel.internal.workload.Workloads;
 import java.util.BitSet;
 import java.util.HashMap;
@@ -62,7 +61,7 @@ final class CallerCensus {
         BitSet hosts = new BitSet();
         for (Pod template : templates) {
             for (NodeSlot node : tainted) {
-                if (tolerates(template, node.node())
+                if (template.spec().toleratesTaintsOf(node.node())
                         && allowedNodes.apply(template).test(node)) {
                     hosts.set(node.index());
                 }
@@ -78,19 +77,9 @@ final class CallerCensus {
         return new Callers(state.nodes(), state.zones().size(), callers);
     }
 
-    private static boolean tolerates(Pod pod, Node node) {
-        for (Taint taint : node.taints()) {
-            if (taint.effect() != Taint.Effect.PREFER_NO_SCHEDULE && !pod.spec().tolerates(taint)) {
-                return false;
-            }
-        }
-        return true;
-    }
-
     /** A DaemonSet ties each of its pods to one node, which says nothing of where the others may run. */
     private Pod asTemplate(Pod pod) {
-        Meta.Owner owner = pod.meta().controller();
-        if (owner == null || !owner.kind().equals(WorkloadRef.DAEMON_SET)) {
+        if (!ControllerProfile.DAEMON_SET.controls(pod)) {
             return pod;
         }
         return workloads

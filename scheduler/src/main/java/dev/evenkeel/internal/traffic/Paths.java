@@ -58,9 +58,8 @@ final class Paths {
 
     private static Inference.Guess overridden(Inference.Guess guess, TrafficSplit split, String reason) {
         // Whoever calls a split uneven knows of a balancer that the Service does not show.
-        boolean hiddenBalancer = guess.balancer() == Balancer.KUBE_PROXY
-                && !split.followsCallers()
-                && !split.name().equals(Splits.PER_POD);
+        boolean hiddenBalancer =
+                guess.balancer() == Balancer.KUBE_PROXY && !split.followsCallers() && !split.alwaysEven();
         return new Inference.Guess(split.name(), reason, hiddenBalancer ? Balancer.UNKNOWN : guess.balancer());
     }
 
@@ -69,14 +68,11 @@ final class Paths {
         boolean checkedPort = guess.balancer() == Balancer.NODE_PORT && settings.healthChecked();
         Balancer balancer = checkedPort ? Balancer.UNKNOWN : guess.balancer();
         boolean cutsOff = external
-                ? balancer == Balancer.NODE_PORT
-                        && !split.targetsPods()
-                        && !split.name().equals(Splits.PER_POD)
+                ? balancer == Balancer.NODE_PORT && !split.targetsPods() && !split.alwaysEven()
                 : service.internalLocal() && !service.headless();
         // Where every pod gets the same, a fall time can only be that of a balancer which addresses pods.
-        boolean hiddenPodTargets = balancer == Balancer.KUBE_PROXY
-                && split.name().equals(Splits.PER_POD)
-                && settings.fallSeconds() != null;
+        boolean hiddenPodTargets =
+                balancer == Balancer.KUBE_PROXY && split.alwaysEven() && settings.fallSeconds() != null;
         return new TrafficPath(
                 external,
                 split,

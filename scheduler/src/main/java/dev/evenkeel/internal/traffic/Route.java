@@ -6,6 +6,7 @@ import dev.evenkeel.api.Arguments;
 import dev.evenkeel.api.Node;
 import dev.evenkeel.api.Site;
 import dev.evenkeel.internal.state.NodeSlot;
+import dev.evenkeel.internal.state.PodsByNode;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.Optional;
@@ -29,6 +30,17 @@ public final class Route {
 
     public TrafficPath path() {
         return path;
+    }
+
+    /** False where no layout has a lower peak than another. */
+    public boolean placementMatters() {
+        return path.split().placementMatters();
+    }
+
+    /** The peak of a layout, for callers that weigh it once. */
+    public double weigh(PodsByNode layout) {
+        NodeSlot[] nodes = layout.nodes().toArray(NodeSlot[]::new);
+        return weigh(nodes, layout.countsOn(nodes), new double[nodes.length]);
     }
 
     /** Whether the balancer sends nothing to this node. */

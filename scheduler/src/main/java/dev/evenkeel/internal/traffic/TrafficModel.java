@@ -8,6 +8,7 @@ import dev.evenkeel.api.PlacementPolicy;
 import dev.evenkeel.api.Pod;
 import dev.evenkeel.api.PodQuery;
 import dev.evenkeel.api.TrafficSplit;
+import dev.evenkeel.internal.model.NodeRemoval;
 import dev.evenkeel.internal.model.Service;
 import dev.evenkeel.internal.state.ClusterState;
 import dev.evenkeel.internal.state.NodeSlot;
@@ -32,7 +33,6 @@ import java.util.stream.Stream;
 /** Tells how each Service is reached, and how its connections fall on its pods. */
 public final class TrafficModel {
     private static final String EXCLUDE_LABEL = "node.kubernetes.io/exclude-from-external-load-balancers";
-    private static final String AUTOSCALER_TAINT = "ToBeDeletedByClusterAutoscaler";
 
     private final ClusterState state;
     private final Workloads workloads;
@@ -195,7 +195,7 @@ public final class TrafficModel {
                     !node.labels().getOrDefault(EXCLUDE_LABEL, "false").equalsIgnoreCase("false")
                             || node.meta().deleting()
                             || node.taints().stream()
-                                    .anyMatch(taint -> taint.key().equals(AUTOSCALER_TAINT)));
+                                    .anyMatch(taint -> taint.key().equals(NodeRemoval.CLUSTER_AUTOSCALER)));
         }
     }
 }

@@ -22,6 +22,6 @@ public record TrafficPath(
 
     /** Whether placement has any effect on the pods' shares. */
     public boolean dependsOnPlacement() {
-        return !split.name().equals(Splits.PER_POD);
+        return !split.alwaysEven();
     }
 }

@@ -4,6 +4,7 @@ import dev.evenkeel.api.Meta;
 import dev.evenkeel.api.Node;
 import dev.evenkeel.api.Resources;
 import dev.evenkeel.api.Taint;
+import dev.evenkeel.internal.model.NodeRemoval;
 import dev.evenkeel.internal.state.ClusterState;
 import dev.evenkeel.internal.state.NodeSlot;
 import java.util.ArrayList;
@@ -25,14 +26,6 @@ final class NewNodes {
             1_000L,
             "ephemeral-storage",
             64 * TEBIBYTE));
-
-    /** Taints that tell of one node's condition, which a fresh copy would not share. */
-    private static final List<String> PASSING_TAINTS = List.of(
-            "node.kubernetes.io/",
-            "node.cloudprovider.kubernetes.io/",
-            "karpenter.sh/disrupt",
-            "ToBeDeletedByClusterAutoscaler",
-            "DeletionCandidateOfClusterAutoscaler");
 
     private NewNodes() {}
 
@@ -73,9 +66,11 @@ final class NewNodes {
         return new Node(Meta.of("", zone).withLabels(labels), ROOMY, List.of(), false, provider);
     }
 
+    /** Without those that tell of one node's condition, which a fresh copy would not share. */
     private static List<Taint> lastingTaints(Node node) {
         return node.taints().stream()
-                .filter(taint -> PASSING_TAINTS.stream().noneMatch(taint.key()::startsWith))
+                .filter(taint -> !NodeRemoval.isMark(taint)
+                        && !taint.key().matches("node\\.(cloudprovider\\.)?kubernetes\\.io/.*"))
                 .toList();
     }
 }

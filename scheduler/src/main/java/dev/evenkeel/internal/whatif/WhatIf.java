@@ -4,6 +4,7 @@ import dev.evenkeel.api.Node;
 import dev.evenkeel.api.Pod;
 import dev.evenkeel.api.PodStatus;
 import dev.evenkeel.internal.model.Controller;
+import dev.evenkeel.internal.model.ControllerProfile;
 import dev.evenkeel.internal.result.Words;
 import dev.evenkeel.internal.state.ClusterState;
 import dev.evenkeel.internal.state.NodeSlot;
@@ -71,7 +72,7 @@ public record WhatIf(
             String owner = pod.meta().controller() == null
                     ? ""
                     : pod.meta().controller().kind();
-            if (owner.equals("DaemonSet")
+            if (ControllerProfile.DAEMON_SET.controls(pod)
                     || owner.equals("Node")
                     || pod.annotations().containsKey("kubernetes.io/config.mirror")) {
                 if (nodeIsGone) {
@@ -97,8 +98,8 @@ public record WhatIf(
 
     private static Controller controller(ClusterState state, String name) {
         List<Controller> scalable = state.all(Controller.class).stream()
-                .filter(controller -> controller.kind() != Controller.Kind.DAEMON_SET)
-                .filter(controller -> controller.kind() != Controller.Kind.REPLICA_SET
+                .filter(controller -> controller.kind().scales())
+                .filter(controller -> controller.kind() != ControllerProfile.REPLICA_SET
                         || controller.meta().controller() == null)
                 .toList();
         List<Controller> named = scalable.stream()

@@ -4,6 +4,7 @@ import dev.evenkeel.api.PlacementPolicy;
 import dev.evenkeel.api.Pod;
 import dev.evenkeel.api.PodQuery;
 import dev.evenkeel.internal.model.Controller;
+import dev.evenkeel.internal.model.ControllerProfile;
 import dev.evenkeel.internal.model.Service;
 import dev.evenkeel.internal.state.Resident;
 import java.util.List;
@@ -44,9 +45,9 @@ public record Workload(
     }
 
     private boolean isCurrent(Resident resident) {
-        return !ref.is(WorkloadRef.DEPLOYMENT)
+        return !ref.is(ControllerProfile.DEPLOYMENT)
                 || Objects.equals(
-                        resident.pod().labels().get(Pod.TEMPLATE_HASH_LABEL),
-                        sample.labels().get(Pod.TEMPLATE_HASH_LABEL));
+                        ControllerProfile.revisionOf(resident.pod().meta()),
+                        ControllerProfile.revisionOf(sample.meta()));
     }
 }

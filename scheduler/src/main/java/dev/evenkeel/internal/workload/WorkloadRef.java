@@ -1,20 +1,17 @@
 package dev.evenkeel.internal.workload;
 
+import dev.evenkeel.internal.model.ControllerProfile;
 import java.util.Comparator;
 
 /** A workload's topmost known controller. Ownerless pods go by the Service or policy that selects them, else singly. */
 public record WorkloadRef(String namespace, String kind, String name) {
-    public static final String DEPLOYMENT = "Deployment";
-    public static final String REPLICA_SET = "ReplicaSet";
-    public static final String STATEFUL_SET = "StatefulSet";
-    public static final String DAEMON_SET = "DaemonSet";
 
     public static final Comparator<WorkloadRef> ORDER = Comparator.comparing(WorkloadRef::namespace)
             .thenComparing(WorkloadRef::name)
             .thenComparing(WorkloadRef::kind);
 
-    public boolean is(String kind) {
-        return this.kind.equals(kind);
+    public boolean is(ControllerProfile profile) {
+        return kind.equals(profile.apiName());
     }
 
     /** {@code Kind/name}. */

@@ -8,11 +8,11 @@ import dev.evenkeel.api.Pod;
 import dev.evenkeel.api.PodQuery;
 import dev.evenkeel.api.Selector;
 import dev.evenkeel.internal.model.Controller;
+import dev.evenkeel.internal.model.ControllerProfile;
 import dev.evenkeel.internal.model.Service;
 import dev.evenkeel.internal.state.ClusterState;
 import dev.evenkeel.internal.state.Resident;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -32,7 +32,6 @@ public final class Workloads {
             .thenComparing(policy -> policy.meta().created())
             .thenComparing(PlacementPolicy::name);
 
-    private static final String REVISION_ANNOTATION = "deployment.kubernetes.io/revision";
     private static final Set<String> PER_POD_LABELS = Set.of(
             "statefulset.kubernetes.io/pod-name",
             "apps.kubernetes.io/pod-index",
@@ -100,7 +99,7 @@ public final class Workloads {
                     .orElseGet(() -> new WorkloadRef(pod.namespace(), "Pod", pod.name()));
         }
         return deploymentName(pod, owner)
-                .map(name -> new WorkloadRef(pod.namespace(), WorkloadRef.DEPLOYMENT, name))
+                .map(name -> new WorkloadRef(pod.namespace(), ControllerProfile.DEPLOYMENT.apiName(), name))
                 .orElseGet(() -> new WorkloadRef(pod.namespace(), owner.kind(), owner.name()));
     }
 
@@ -120,9 +119,7 @@ public final class Workloads {
     /** False while a controller that would tell how many replicas follow is missing. */
     public boolean ownerKnown(Pod pod) {
         Meta.Owner owner = pod.meta().controller();
-        if (owner == null
-                || Arrays.stream(Controller.Kind.values())
-                        .noneMatch(kind -> kind.apiName().equals(owner.kind()))) {
+        if (owner == null || ControllerProfile.named(owner.kind()).isEmpty()) {
             return true;
         }
         return ownerOf(pod).isPresent() && controllerOf(refOf(pod)).isPresent();
@@ -148,7 +145,7 @@ public final class Workloads {
         PodQuery revision = PodQuery.in(sample.namespace(), revisionSelector(sample));
         boolean superseded = owner.isPresent()
                 && controller.isPresent()
-                && revisionNumber(owner.get()) < revisionNumber(controller.get());
+                && owner.get().revision() < controller.get().revision();
         int wanted = (superseded ? owner : controller.or(() -> owner))
                 .map(Controller::replicas)
                 .orElse(0);
@@ -168,26 +165,26 @@ public final class Workloads {
     }
 
     private Optional<String> deploymentName(Pod pod, Meta.Owner owner) {
-        if (!owner.kind().equals(WorkloadRef.REPLICA_SET)) {
+        if (!ControllerProfile.REPLICA_SET.controls(pod)) {
             return Optional.empty();
         }
         Optional<Controller> replicaSet = ownerOf(pod);
         if (replicaSet.isPresent()) {
-            return Optional.ofNullable(replicaSet.get().meta().controller())
-                    .filter(parent -> parent.kind().equals(WorkloadRef.DEPLOYMENT))
+            return replicaSet
+                    .filter(ControllerProfile.DEPLOYMENT::controls)
+                    .map(set -> set.meta().controller())
                     .map(Meta.Owner::name);
         }
         // Without the ReplicaSet, its name still tells: a Deployment names it after itself and the template's hash.
-        String suffix = "-" + pod.labels().get(Pod.TEMPLATE_HASH_LABEL);
+        String suffix = "-" + ControllerProfile.revisionOf(pod.meta());
         return owner.name().endsWith(suffix)
                 ? Optional.of(owner.name().substring(0, owner.name().length() - suffix.length()))
                 : Optional.empty();
     }
 
     private Selector revisionSelector(Pod pod) {
-        Selector selector = ownerOf(pod).map(Controller::selector).orElseGet(() -> likeSelector(pod));
-        String hash = pod.labels().get(Pod.TEMPLATE_HASH_LABEL);
-        return hash == null ? selector : selector.and(Selector.of(Map.of(Pod.TEMPLATE_HASH_LABEL, hash)));
+        return ControllerProfile.selectingRevisionOf(
+                pod.meta(), ownerOf(pod).map(Controller::selector).orElseGet(() -> likeSelector(pod)));
     }
 
     private PodQuery everyRevision(WorkloadRef ref, Pod pod) {
@@ -217,17 +214,9 @@ public final class Workloads {
                 onePerOwner.putIfAbsent(Optional.ofNullable(member.pod().meta().controller()), member.pod()));
         return Collections.max(
                 onePerOwner.values(),
-                Comparator.comparing((Pod pod) -> pod.labels().containsKey(Pod.TEMPLATE_HASH_LABEL))
-                        .thenComparingLong(pod ->
-                                ownerOf(pod).map(Workloads::revisionNumber).orElse(0L))
+                Comparator.comparing((Pod pod) -> ControllerProfile.revisionOf(pod.meta()) != null)
+                        .thenComparingLong(
+                                pod -> ownerOf(pod).map(Controller::revision).orElse(0L))
                         .thenComparing(pod -> pod.meta().created()));
-    }
-
-    private static long revisionNumber(Controller controller) {
-        try {
-            return Long.parseLong(controller.annotations().getOrDefault(REVISION_ANNOTATION, "0"));
-        } catch (NumberFormatException edited) {
-            return 0;
-        }
     }
 }

@@ -1,10 +1,10 @@
 package dev.evenkeel.internal.extender;
 
-import static dev.evenkeel.internal.extender.Desk.bytes;
-import static dev.evenkeel.internal.extender.Desk.json;
-import static dev.evenkeel.internal.extender.Desk.offering;
-import static dev.evenkeel.internal.extender.Desk.offeringWhole;
-import static dev.evenkeel.internal.extender.Desk.pod;
+import static dev.evenkeel.internal.extender.ExtenderHarness.bytes;
+import static dev.evenkeel.internal.extender.ExtenderHarness.json;
+import static dev.evenkeel.internal.extender.ExtenderHarness.offering;
+import static dev.evenkeel.internal.extender.ExtenderHarness.offeringWhole;
+import static dev.evenkeel.internal.extender.ExtenderHarness.pod;
 import static java.nio.charset.StandardCharsets.UTF_16LE;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -45,12 +45,12 @@ class ExtenderArgsReaderTest {
             "'\\ud800\\u0000'",
             "99999999999999999999");
 
-    private final Desk desk = new Desk(NODES);
+    private final ExtenderHarness extender = new ExtenderHarness(NODES);
 
     @Test
     void keysMatchInAnyCaseAndUnknownOnesAreSkipped() {
         String request = " { 'later' : [ {'Pod':1} ] , 'nodenames' : [ 'n\\u0031' , 'né' ] , 'POD' : " + POD + " }\r\n";
-        assertThat(desk.ask("filter", request)).isEqualTo(json("{'NodeNames':['n1','né']}"));
+        assertThat(extender.ask("filter", request)).isEqualTo(json("{'NodeNames':['n1','né']}"));
     }
 
     @ParameterizedTest
@@ -69,7 +69,7 @@ class ExtenderArgsReaderTest {
             bind    | {'PodNamespace':'ns','PodName':'a/../b'}    | PodName is not a valid name
             """)
     void aMalformedRequestIsToldWhy(String verb, String request, String why) {
-        assertThatThrownBy(() -> desk.ask(verb, request.replace("POD", POD)))
+        assertThatThrownBy(() -> extender.ask(verb, request.replace("POD", POD)))
                 .isInstanceOfSatisfying(
                         Refused.class, refused -> assertThat(refused.status).isEqualTo(400))
                 .hasMessageContaining(why);
@@ -83,7 +83,7 @@ class ExtenderArgsReaderTest {
                 bytes(offering(POD, Collections.nCopies(100_001, "n1"))),
                 new String(bytes(offering(POD, NODES)), UTF_8).getBytes(UTF_16LE));
         for (byte[] request : requests) {
-            assertThatThrownBy(() -> desk.ask("filter", request)).isInstanceOf(Refused.class);
+            assertThatThrownBy(() -> extender.ask("filter", request)).isInstanceOf(Refused.class);
         }
     }
 
@@ -94,7 +94,7 @@ class ExtenderArgsReaderTest {
             """)
     void aPreemptionOfTooManyIsRefused(String victims, String each, String why) {
         String request = "{'NodeNameToMetaVictims':" + victims.replace("%s", each.repeat(500_001)) + "}";
-        assertThatThrownBy(() -> desk.ask("preempt", request))
+        assertThatThrownBy(() -> extender.ask("preempt", request))
                 .isInstanceOfSatisfying(
                         Refused.class, refused -> assertThat(refused.status).isEqualTo(413))
                 .hasMessage(why);
@@ -102,9 +102,9 @@ class ExtenderArgsReaderTest {
 
     @Test
     void anyDamageGetsValidJsonOrA4xxAndLeavesNothingBehind() {
-        desk.seesWorkload("gw", 3);
-        desk.seesPolicy("gw", "'antiAffinity':{'topologyKey':'kubernetes.io/hostname'},");
-        desk.seesBound("gw-1", "n2");
+        extender.seesWorkload("gw", 3);
+        extender.seesPolicy("gw", "'antiAffinity':{'topologyKey':'kubernetes.io/hostname'},");
+        extender.seesBound("gw-1", "n2");
         List<Map.Entry<String, String>> seeds = List.of(
                 Map.entry("filter", offering(POD, NODES)),
                 Map.entry("filter", offeringWhole(POD, NODES)),
@@ -126,19 +126,19 @@ class ExtenderArgsReaderTest {
                     ? withOddValue(seed.getValue(), random)
                     : withBadBytes(bytes(seed.getValue()), random);
             try {
-                assertThat(desk.ask(seed.getKey(), request).isContainer()).isTrue();
+                assertThat(extender.ask(seed.getKey(), request).isContainer()).isTrue();
                 answered++;
             } catch (Refused refused) {
                 assertThat(refused.status).isBetween(400, 499);
             } catch (RuntimeException e) {
                 throw new AssertionError(seed.getKey() + " " + new String(request, UTF_8), e);
             }
-            desk.passes(Duration.ofSeconds(10));
+            extender.passes(Duration.ofSeconds(10));
         }
-        desk.passes(Desk.LIFETIME);
+        extender.passes(ExtenderHarness.LIFETIME);
         assertThat(answered).isBetween(rounds / 10, rounds * 9 / 10);
-        assertThat(desk.counts()).containsExactly(0, 1, 0);
-        assertThat(desk.state.recount()).isEmpty();
+        assertThat(extender.counts()).containsExactly(0, 1, 0);
+        assertThat(extender.state.recount()).isEmpty();
     }
 
     private static byte[] withBadBytes(byte[] request, Random random) {

@@ -8,7 +8,7 @@ import dev.evenkeel.api.Node;
 import dev.evenkeel.api.Pod;
 import dev.evenkeel.api.PodSpec;
 import dev.evenkeel.api.Resources;
-import dev.evenkeel.internal.kube.Kind;
+import dev.evenkeel.internal.decode.ResourceKind;
 import dev.evenkeel.internal.kube.Observed;
 import dev.evenkeel.internal.state.ClusterState;
 import dev.evenkeel.internal.state.NodeSlot;
@@ -69,6 +69,6 @@ class MirrorTest {
     private static Observed pod(String uid, String node, Map<String, String> labels) {
         Meta meta = new Meta("shop", "web", uid, "1", labels, Map.of(), null, Instant.EPOCH, false);
         return new Observed(
-                Kind.POD, meta, Pod.of(meta, PodSpec.builder().build()).withNodeName(node), null);
+                ResourceKind.POD, meta, Pod.of(meta, PodSpec.builder().build()).withNodeName(node), null);
     }
 }

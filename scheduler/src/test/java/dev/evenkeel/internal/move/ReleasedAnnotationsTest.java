@@ -5,9 +5,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.evenkeel.api.Meta;
 import dev.evenkeel.api.Pod;
 import dev.evenkeel.api.PodSpec;
-import dev.evenkeel.internal.place.RolloutOrder;
 import dev.evenkeel.internal.scaledown.DeletionCosts;
 import dev.evenkeel.internal.testing.Releases;
+import dev.evenkeel.internal.workload.DeletionRank;
 import java.time.Instant;
 import java.util.HashMap;
 import java.util.Map;
@@ -48,7 +48,7 @@ class ReleasedAnnotationsTest {
     void aDeletionCostIsStillOursUntilSomeoneChangesIt() {
         Map<String, String> annotations = released("withDeletionCost");
 
-        assertThat(RolloutOrder.deletionCost(pod(annotations))).hasValue(1000);
+        assertThat(DeletionRank.cost(pod(annotations))).hasValue(1000);
         assertThat(DeletionCosts.isForeign(pod(annotations))).isFalse();
         assertThat(DeletionCosts.annotations(OptionalInt.of(1000))).containsAllEntriesOf(annotations);
         assertThat(DeletionCosts.annotations(OptionalInt.empty()).keySet()).containsAll(annotations.keySet());

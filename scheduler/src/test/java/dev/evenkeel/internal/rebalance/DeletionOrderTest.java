@@ -6,10 +6,10 @@ import dev.evenkeel.api.Meta;
 import dev.evenkeel.api.Node;
 import dev.evenkeel.api.Selector;
 import dev.evenkeel.internal.model.Service;
-import dev.evenkeel.internal.place.RolloutOrder;
 import dev.evenkeel.internal.scaledown.DeletionCosts;
 import dev.evenkeel.internal.state.Resident;
 import dev.evenkeel.internal.testing.Sketch;
+import dev.evenkeel.internal.workload.DeletionRank;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
@@ -136,8 +136,8 @@ class DeletionOrderTest {
     void foreignCostsKeepTheirMeaning() {
         SketchedDeployment app = SketchedDeployment.perNode(1, 1, 1).with(2, 2, 2);
         app.writeCosts();
-        Resident kept = app.annotate(app.inDeletionOrder().getFirst(), Map.of(RolloutOrder.DELETION_COST, "1"));
-        Resident doomed = app.annotate(app.inDeletionOrder().getLast(), Map.of(RolloutOrder.DELETION_COST, "-100"));
+        Resident kept = app.annotate(app.inDeletionOrder().getFirst(), Map.of(DeletionRank.COST, "1"));
+        Resident doomed = app.annotate(app.inDeletionOrder().getLast(), Map.of(DeletionRank.COST, "-100"));
 
         assertThat(app.writeCosts()).isEqualTo(4);
 
@@ -150,8 +150,8 @@ class DeletionOrderTest {
         SketchedDeployment app = SketchedDeployment.perNode(3).with(2, 2, 2);
         app.writeCosts();
         List<Resident> pods = app.pods();
-        app.annotate(pods.get(0), Map.of(RolloutOrder.DELETION_COST, "1"));
-        app.annotate(pods.get(1), Map.of(RolloutOrder.DELETION_COST, "-1"));
+        app.annotate(pods.get(0), Map.of(DeletionRank.COST, "1"));
+        app.annotate(pods.get(1), Map.of(DeletionRank.COST, "-1"));
 
         app.writeCosts();
 
@@ -167,7 +167,6 @@ class DeletionOrderTest {
         app.annotate(app.inDeletionOrder().getFirst(), DeletionCosts.annotations(OptionalInt.of(DeletionCosts.LOWEST)));
 
         assertThat(app.writeCosts()).isEqualTo(1);
-        assertThat(app.pods())
-                .allMatch(pod -> RolloutOrder.deletionCost(pod.pod()).orElseThrow() > 0);
+        assertThat(app.pods()).allMatch(pod -> DeletionRank.cost(pod.pod()).orElseThrow() > 0);
     }
 }

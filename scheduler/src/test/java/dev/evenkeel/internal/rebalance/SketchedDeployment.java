@@ -9,18 +9,17 @@ import dev.evenkeel.api.Selector;
 import dev.evenkeel.internal.engine.Engine;
 import dev.evenkeel.internal.engine.Plugins;
 import dev.evenkeel.internal.model.Controller;
+import dev.evenkeel.internal.model.ControllerProfile;
 import dev.evenkeel.internal.model.Service;
-import dev.evenkeel.internal.move.MoveDecider;
 import dev.evenkeel.internal.move.MoveGroup;
 import dev.evenkeel.internal.place.PodPlacer;
-import dev.evenkeel.internal.place.RolloutOrder;
 import dev.evenkeel.internal.scaledown.DeletionCosts;
 import dev.evenkeel.internal.state.ClusterState;
 import dev.evenkeel.internal.state.PodsByNode;
 import dev.evenkeel.internal.state.Resident;
 import dev.evenkeel.internal.testing.Sketch;
 import dev.evenkeel.internal.traffic.Splits;
-import dev.evenkeel.internal.workload.WorkloadRef;
+import dev.evenkeel.internal.workload.DeletionRank;
 import java.time.Instant;
 import java.util.Arrays;
 import java.util.HashMap;
@@ -85,10 +84,10 @@ final class SketchedDeployment {
     void declare(int replicas, Controller.Strategy strategy) {
         Map<String, String> labels = Map.of("app", APP, Pod.TEMPLATE_HASH_LABEL, "r" + revision);
         Pod template = Pod.of(Meta.of(Sketch.NAMESPACE, APP).withLabels(labels), spec);
-        Map<String, String> annotations = Map.of(MoveDecider.REVISION, Integer.toString(revision));
+        Map<String, String> annotations = Map.of(Controller.REVISION_ANNOTATION, Integer.toString(revision));
         Controller deployment = new Controller(
                 meta(APP).withAnnotations(annotations),
-                Controller.Kind.DEPLOYMENT,
+                ControllerProfile.DEPLOYMENT,
                 replicas,
                 Sketch.selecting(APP),
                 template,
@@ -98,7 +97,7 @@ final class SketchedDeployment {
         state.put(deployment);
         state.put(new Controller(
                 meta(APP + "-r" + revision).withAnnotations(annotations).withController(deployment.asOwner()),
-                Controller.Kind.REPLICA_SET,
+                ControllerProfile.REPLICA_SET,
                 replicas,
                 Selector.of(labels),
                 template,
@@ -108,11 +107,12 @@ final class SketchedDeployment {
     }
 
     Controller deployment() {
-        return state.controller(Sketch.NAMESPACE, WorkloadRef.DEPLOYMENT, APP).orElseThrow();
+        return state.controller(Sketch.NAMESPACE, ControllerProfile.DEPLOYMENT.apiName(), APP)
+                .orElseThrow();
     }
 
     Controller replicaSet() {
-        return state.controller(Sketch.NAMESPACE, WorkloadRef.REPLICA_SET, APP + "-r" + revision)
+        return state.controller(Sketch.NAMESPACE, ControllerProfile.REPLICA_SET.apiName(), APP + "-r" + revision)
                 .orElseThrow();
     }
 
@@ -165,7 +165,7 @@ final class SketchedDeployment {
     }
 
     List<Resident> inDeletionOrder() {
-        return pods().stream().sorted(RolloutOrder.BY_DELETION_COST).toList();
+        return pods().stream().sorted(DeletionRank.BY_COST).toList();
     }
 
     /** Ready pods, node by node. */

@@ -6,7 +6,14 @@ package dev.evenkeel.internal.simulation;
  * @param split {@code per-node}, {@code per-zone} or {@code node-local}
  * @param maxUnavailablePercent of a rollout; its surge is the default quarter
  */
-public record AppSpec(String name, String split, int riseSeconds, int fallSeconds, int drainSeconds, HardRule rule, int maxUnavailablePercent) {
+public record AppSpec(
+        String name,
+        String split,
+        int riseSeconds,
+        int fallSeconds,
+        int drainSeconds,
+        HardRule rule,
+        int maxUnavailablePercent) {
     public enum HardRule {
         NONE,
         ONE_PER_NODE,

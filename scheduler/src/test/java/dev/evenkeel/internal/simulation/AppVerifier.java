@@ -1,6 +1,5 @@
 package dev.evenkeel.internal.simulation;
 
-import java.util.function.Consumer;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
@@ -8,6 +7,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
 
 /**
@@ -129,11 +129,13 @@ final class AppVerifier {
             evicted.add(pod);
         }
         if (app.serving() - 1 < app.replicas && couldKnowOfAll()) {
-            onBreach.accept("capacity: without %s, %d of %d pods are Ready".formatted(pod, app.serving() - 1, app.replicas));
+            onBreach.accept(
+                    "capacity: without %s, %d of %d pods are Ready".formatted(pod, app.serving() - 1, app.replicas));
         }
         boolean last = app.pods.stream().noneMatch(other -> other != pod && other.node == pod.node && other.serving());
         if (last && balancer.sendsTo(pod.node) && balancer.mayTarget(pod.node) && lacksDrain() && couldKnowOfAll()) {
-            onBreach.accept("drain: %s is the last pod of %s, and serves %d s of %d".formatted(pod, pod.node, app.spec.drainSeconds(), app.spec.fallSeconds()));
+            onBreach.accept("drain: %s is the last pod of %s, and serves %d s of %d"
+                    .formatted(pod, pod.node, app.spec.drainSeconds(), app.spec.fallSeconds()));
         }
     }
 
@@ -172,12 +174,22 @@ final class AppVerifier {
         double limit = Math.max(Math.max(HOT, loadAtStart), BalancerModel.hottest(loadsWithoutTheBatch()));
         Map<SimNode, Double> hot = balancer.loads(layout, balancer.targets());
         hot.entrySet().removeIf(load -> load.getValue() <= limit + ROUNDING || !balancer.mayTarget(load.getKey()));
-        Map<SimNode, Integer> older = BalancerModel.layout(app.pods.stream().filter(pod -> pod.serving() && !replacements.contains(pod)));
-        int alone = hot.keySet().stream().filter(node -> !older.containsKey(node)).mapToInt(layout::get).sum();
+        Map<SimNode, Integer> older =
+                BalancerModel.layout(app.pods.stream().filter(pod -> pod.serving() && !replacements.contains(pod)));
+        int alone = hot.keySet().stream()
+                .filter(node -> !older.containsKey(node))
+                .mapToInt(layout::get)
+                .sum();
         if (hot.isEmpty() || (alone > 0 && (lacksDrain() || app.serving() - alone < app.replicas))) {
             return Optional.empty();
         }
-        return Optional.of(String.format(Locale.ROOT, "a load of %.2f, above %.2f, on %s of %s", BalancerModel.hottest(hot), limit, hot.keySet(), layout));
+        return Optional.of(String.format(
+                Locale.ROOT,
+                "a load of %.2f, above %.2f, on %s of %s",
+                BalancerModel.hottest(hot),
+                limit,
+                hot.keySet(),
+                layout));
     }
 
     private Map<SimNode, Double> loadsWithoutTheBatch() {

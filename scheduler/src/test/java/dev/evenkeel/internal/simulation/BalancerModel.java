@@ -37,7 +37,8 @@ final class BalancerModel {
         long now = store.time.now();
         long rise = 1000L * app.spec.riseSeconds();
         long fall = 1000L * app.spec.fallSeconds();
-        Set<SimNode> healthy = layout(app.pods.stream().filter(pod -> pod.serving() && mayTarget(pod.node))).keySet();
+        Set<SimNode> healthy = layout(app.pods.stream().filter(pod -> pod.serving() && mayTarget(pod.node)))
+                .keySet();
         healthySince.keySet().retainAll(healthy);
         failingSince.keySet().removeAll(healthy);
         for (SimNode node : healthy) {
@@ -46,7 +47,8 @@ final class BalancerModel {
             }
         }
         targets.removeIf(node -> node.deleted
-                || (!healthy.contains(node) && now - failingSince.computeIfAbsent(node, unused -> lookAgainAfter(fall)) >= fall));
+                || (!healthy.contains(node)
+                        && now - failingSince.computeIfAbsent(node, unused -> lookAgainAfter(fall)) >= fall));
     }
 
     boolean sendsTo(SimNode node) {
@@ -55,7 +57,8 @@ final class BalancerModel {
 
     /** The hottest pod's share of new connections, times the replicas asked for. A node's last pods serve as they drain. */
     double load() {
-        Map<SimNode, Integer> layout = layout(app.pods.stream().filter(SimPod::ready).filter(SimPod::terminating));
+        Map<SimNode, Integer> layout =
+                layout(app.pods.stream().filter(SimPod::ready).filter(SimPod::terminating));
         layout.putAll(layout(app.pods.stream().filter(SimPod::serving)));
         return hottest(loads(layout, targets));
     }
@@ -66,7 +69,9 @@ final class BalancerModel {
         sentTo.forEach(node -> nodesInZone.merge(node.zone(), 1, Integer::sum));
         Map<SimNode, Double> loads = new LinkedHashMap<>();
         for (SimNode node : sentTo) {
-            int ways = app.spec.split().equals("per-zone") ? nodesInZone.size() * nodesInZone.get(node.zone()) : sentTo.size();
+            int ways = app.spec.split().equals("per-zone")
+                    ? nodesInZone.size() * nodesInZone.get(node.zone())
+                    : sentTo.size();
             if (layout.containsKey(node)) {
                 loads.put(node, (double) app.replicas / ways / layout.get(node));
             }

@@ -1,11 +1,12 @@
 package dev.evenkeel.internal.simulation;
 
-import java.util.function.Consumer;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
-import static org.assertj.core.api.Assertions.assertThat;
+import java.util.function.Consumer;
 
 /** What the simulation's models take the real controllers to do. Each scenario runs on both. */
 public final class ControllerScenarios {
@@ -27,9 +28,13 @@ public final class ControllerScenarios {
         cluster.startPods(pod -> null);
 
         cluster.rollOut();
-        cluster.await("a surge of three and two unavailable", () -> cluster.pods().size() == 12 && cluster.fewestServing() == 7);
+        cluster.await(
+                "a surge of three and two unavailable",
+                () -> cluster.pods().size() == 12 && cluster.fewestServing() == 7);
         cluster.startPods(pod -> Duration.ZERO);
-        cluster.await("the old pods are gone", () -> cluster.pods(pod -> old.contains(pod.name())).isEmpty());
+        cluster.await(
+                "the old pods are gone",
+                () -> cluster.pods(pod -> old.contains(pod.name())).isEmpty());
 
         cluster.awaitCounts(3, 3, 3);
         assertThat(cluster.fewestServing()).isEqualTo(7);

@@ -26,12 +26,16 @@ final class DeploymentModel implements Store.Listener {
             store.update(app, null);
         }
         SimReplicaSet newest = app.replicaSets.getLast();
-        List<SimReplicaSet> old = app.replicaSets.stream().filter(each -> each != newest && each.replicas > 0).toList();
+        List<SimReplicaSet> old = app.replicaSets.stream()
+                .filter(each -> each != newest && each.replicas > 0)
+                .toList();
         int room = app.replicas + app.maxSurge() - wanted(app);
         scale(newest, Math.min(app.replicas, newest.replicas + (old.isEmpty() ? app.replicas : Math.max(0, room))));
         shrink(app, newest, old);
-        var status = new SimDeployment.Status(app.generation,
-                app.replicaSets.stream().mapToInt(each -> each.active().size()).sum(), newest.active().size());
+        var status = new SimDeployment.Status(
+                app.generation,
+                app.replicaSets.stream().mapToInt(each -> each.active().size()).sum(),
+                newest.active().size());
         if (!status.equals(app.status)) {
             app.status = status;
             store.update(app, null);
@@ -50,7 +54,8 @@ final class DeploymentModel implements Store.Listener {
             allowed -= cut;
             scale(each, each.replicas - cut);
         }
-        int spare = app.replicaSets.stream().mapToInt(DeploymentModel::available).sum() - minimum;
+        int spare =
+                app.replicaSets.stream().mapToInt(DeploymentModel::available).sum() - minimum;
         for (SimReplicaSet each : old) {
             int cut = Math.clamp(spare, 0, each.replicas);
             spare -= cut;

@@ -18,13 +18,17 @@ final class DisruptionModel implements Store.Listener {
 
     DisruptionModel(Store store) {
         this.store = store;
-        wake = store.time.debounced(LATENCY,
-                () -> budgets.forEach((app, budget) -> budget.spare = app.serving() - Math.max(0, app.replicas - budget.maxUnavailable)));
+        wake = store.time.debounced(
+                LATENCY,
+                () -> budgets.forEach((app, budget) ->
+                        budget.spare = app.serving() - Math.max(0, app.replicas - budget.maxUnavailable)));
     }
 
     void protect(SimDeployment app, int maxUnavailable) {
         budgets.computeIfAbsent(app, unused -> new Budget()).maxUnavailable = maxUnavailable;
-        store.create(new PlainObject("PodDisruptionBudget", app.name,
+        store.create(new PlainObject(
+                "PodDisruptionBudget",
+                app.name,
                 "spec: {selector: {matchLabels: {app: %s}}, maxUnavailable: %d}".formatted(app.name, maxUnavailable)));
     }
 

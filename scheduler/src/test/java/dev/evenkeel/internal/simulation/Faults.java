@@ -18,7 +18,8 @@ final class Faults {
     private long lagUntil;
     private double failing;
     private long failingUntil;
-    private long impairedUntil; private long lastArrival;
+    private long impairedUntil;
+    private long lastArrival;
 
     Faults(Store store, long seed) {
         this.store = store;
@@ -57,10 +58,10 @@ final class Faults {
     }
 
     /** Requests arrive in the order in which they were sent. */
-long requestLatency() {
-    lastArrival = Math.max(lastArrival, store.time.now() + 2 + random.nextInt(8));
-    return lastArrival - store.time.now();
-}
+    long requestLatency() {
+        lastArrival = Math.max(lastArrival, store.time.now() + 2 + random.nextInt(8));
+        return lastArrival - store.time.now();
+    }
 
     WriteFault nextWrite() {
         if (store.time.now() >= failingUntil || random.nextDouble() >= failing) {

@@ -4,7 +4,6 @@ import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
-
 import java.util.function.ToLongFunction;
 
 /** Every node's kubelet: it starts pods, lets them serve through their preStop, and removes them. */
@@ -46,7 +45,8 @@ final class KubeletModel implements Store.Listener {
         if (object instanceof SimPod pod) {
             if (pod.terminating() && stopping.add(pod)) {
                 starting.remove(pod);
-                store.time.after(LATENCY + (pod.started < 0 ? 0 : 1000L * pod.app.spec.drainSeconds()), () -> store.remove(pod));
+                store.time.after(
+                        LATENCY + (pod.started < 0 ? 0 : 1000L * pod.app.spec.drainSeconds()), () -> store.remove(pod));
             } else if (pod.node != null && known.add(pod)) {
                 store.time.after(LATENCY, () -> start(pod));
             }

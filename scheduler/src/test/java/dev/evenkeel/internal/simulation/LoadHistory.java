@@ -23,7 +23,10 @@ final class LoadHistory {
     }
 
     double mean() {
-        return millisByLoad.entrySet().stream().mapToDouble(step -> step.getKey() * step.getValue()).sum() / total();
+        return millisByLoad.entrySet().stream()
+                        .mapToDouble(step -> step.getKey() * step.getValue())
+                        .sum()
+                / total();
     }
 
     /** The load that is not exceeded for this share of the time. */

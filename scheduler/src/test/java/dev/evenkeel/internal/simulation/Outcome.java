@@ -6,6 +6,12 @@ import java.util.Locale;
 record Outcome(double mean, double percentile95, double worst, int replaced) {
     @Override
     public String toString() {
-        return String.format(Locale.ROOT, "mean %.3f, 95th percentile %.2f, worst %.2f, %d pods replaced", mean, percentile95, worst, replaced);
+        return String.format(
+                Locale.ROOT,
+                "mean %.3f, 95th percentile %.2f, worst %.2f, %d pods replaced",
+                mean,
+                percentile95,
+                worst,
+                replaced);
     }
 }

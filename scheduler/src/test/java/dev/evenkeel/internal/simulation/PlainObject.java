@@ -1,9 +1,8 @@
 package dev.evenkeel.internal.simulation;
 
-import tools.jackson.databind.json.JsonMapper;
 import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.json.JsonMapper;
 import tools.jackson.databind.node.ObjectNode;
-
 import tools.jackson.dataformat.yaml.YAMLMapper;
 
 /** An object that no model acts on. */

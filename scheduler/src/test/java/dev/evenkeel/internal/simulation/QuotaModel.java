@@ -43,7 +43,8 @@ final class QuotaModel implements Store.Listener {
     private void report() {
         if (quota != null && store.pods().count() != reported) {
             reported = store.pods().count();
-            quota.set("{spec: {hard: {pods: '%1$d'}}, status: {hard: {pods: '%1$d'}, used: {pods: '%2$d'}}}".formatted(limit, reported));
+            quota.set("{spec: {hard: {pods: '%1$d'}}, status: {hard: {pods: '%1$d'}, used: {pods: '%2$d'}}}"
+                    .formatted(limit, reported));
             store.update(quota, null);
         }
     }

@@ -2,11 +2,11 @@ package dev.evenkeel.internal.simulation;
 
 import java.util.ArrayList;
 import java.util.Collections;
-import java.util.function.Consumer;
-import java.util.stream.IntStream;
 import java.util.List;
 import java.util.Random;
 import java.util.SplittableRandom;
+import java.util.function.Consumer;
+import java.util.stream.IntStream;
 
 /**
  * An hour in the life of a 12-node cluster, drawn from a seed, and then a rest. What happens from outside is drawn
@@ -43,8 +43,18 @@ final class RandomHour {
         room = Room.values()[Math.floorMod(seed, 3)];
         String split = SPLITS.get(Math.floorMod(seed / 3, 3));
         int timing = split.equals("node-local") ? 0 : oneOf(3, 10, 20);
-        spec = new AppSpec("gateway", split, timing, timing, oneOf(timing, timing + 5, timing + 5, 0),
-                oneOf(AppSpec.HardRule.NONE, AppSpec.HardRule.NONE, AppSpec.HardRule.NONE, AppSpec.HardRule.ZONE_SPREAD, AppSpec.HardRule.ONE_PER_NODE),
+        spec = new AppSpec(
+                "gateway",
+                split,
+                timing,
+                timing,
+                oneOf(timing, timing + 5, timing + 5, 0),
+                oneOf(
+                        AppSpec.HardRule.NONE,
+                        AppSpec.HardRule.NONE,
+                        AppSpec.HardRule.NONE,
+                        AppSpec.HardRule.ZONE_SPREAD,
+                        AppSpec.HardRule.ONE_PER_NODE),
                 oneOf(0, 25));
         settings = "settleSeconds: %d".formatted(oneOf(0, 20, 300));
     }
@@ -64,7 +74,11 @@ final class RandomHour {
         gateway.history.restart(cluster.time.now());
         cluster.time.runFor(HOUR);
         gateway.look();
-        Outcome outcome = new Outcome(gateway.history.mean(), gateway.history.quantile(0.95), gateway.history.quantile(1), gateway.replaced());
+        Outcome outcome = new Outcome(
+                gateway.history.mean(),
+                gateway.history.quantile(0.95),
+                gateway.history.quantile(1),
+                gateway.replaced());
         rest();
         return outcome;
     }
@@ -84,7 +98,10 @@ final class RandomHour {
         }
         if (random.nextInt(4) == 0) {
             AppSpec other = new AppSpec("other", "per-node", 5, 5, 5, AppSpec.HardRule.NONE, 25);
-            cluster.policy(other.name(), other.traffic() + "rebalance: {mode: %s, settleSeconds: 20}".formatted(moves ? "Apply" : "Disabled"));
+            cluster.policy(
+                    other.name(),
+                    other.traffic()
+                            + "rebalance: {mode: %s, settleSeconds: 20}".formatted(moves ? "Apply" : "Disabled"));
             cluster.create(other, 4 + random.nextInt(5));
         }
         cluster.time.runFor(2 * MINUTE);
@@ -92,7 +109,8 @@ final class RandomHour {
 
     private void happen(Random dice) {
         SimDeployment app = cluster.app();
-        List<SimNode> nodes = cluster.store.nodes.stream().filter(SimNode::schedulable).toList();
+        List<SimNode> nodes =
+                cluster.store.nodes.stream().filter(SimNode::schedulable).toList();
         SimNode node = nodes.get(dice.nextInt(nodes.size()));
         long during = dice.nextLong(2_000, 90_000);
         switch (dice.nextInt(20)) {
@@ -110,7 +128,8 @@ final class RandomHour {
             }
             case 12 -> {
                 SimNode extra = addNode(dice, node.name.charAt(0));
-                cluster.time.after(4 * during, () -> remove(extra, each -> each.tainted = true, "is tainted for removal"));
+                cluster.time.after(
+                        4 * during, () -> remove(extra, each -> each.tainted = true, "is tainted for removal"));
             }
             case 13 -> failProbes(dice, app, during);
             case 14 -> {
@@ -122,7 +141,10 @@ final class RandomHour {
                 cluster.time.after(during, () -> setMode("Apply"));
             }
             case 16 -> {
-                cluster.limitPods(cluster.store.apps.stream().mapToInt(each -> each.replicas).sum() + dice.nextInt(4));
+                cluster.limitPods(cluster.store.apps.stream()
+                                .mapToInt(each -> each.replicas)
+                                .sum()
+                        + dice.nextInt(4));
                 cluster.time.after(during, () -> cluster.limitPods(1_000));
             }
             case 17 -> cluster.faults.delayWatches(dice.nextLong(200, 3_000), during);
@@ -144,7 +166,8 @@ final class RandomHour {
     }
 
     private void failProbes(Random dice, SimDeployment app, long during) {
-        List<SimPod> serving = new ArrayList<>(app.pods.stream().filter(SimPod::serving).toList());
+        List<SimPod> serving =
+                new ArrayList<>(app.pods.stream().filter(SimPod::serving).toList());
         Collections.shuffle(serving, dice);
         for (SimPod pod : serving.subList(0, Math.min(serving.size() / 2, 1 + dice.nextInt(4)))) {
             cluster.kubelet.setReady(pod, false);
@@ -164,23 +187,30 @@ final class RandomHour {
     }
 
     private boolean isRestless() {
-        long quietSince = cluster.store.apps.stream().mapToLong(app -> cluster.verifier.of(app).lastMoveAt()).max().orElseThrow();
+        long quietSince = cluster.store.apps.stream()
+                .mapToLong(app -> cluster.verifier.of(app).lastMoveAt())
+                .max()
+                .orElseThrow();
         return cluster.time.now() < Math.max(quietSince, 2 * MINUTE + HOUR) + 6 * MINUTE
                 || cluster.store.pods().anyMatch(SimPod::detached)
                 || !cluster.store.nodes.stream().allMatch(SimNode::schedulable);
     }
 
     private void setMode(String mode) {
-        cluster.policy(spec.name(), spec.traffic() + "rebalance: {mode: %s, %s}".formatted(moves ? mode : "Disabled", settings));
+        cluster.policy(
+                spec.name(),
+                spec.traffic() + "rebalance: {mode: %s, %s}".formatted(moves ? mode : "Disabled", settings));
     }
 
     private SimNode addNode(Random dice, char zone) {
         int drawn = List.of(1, 2, 4, 8, 16).get(dice.nextInt(5));
-        return cluster.addNode(zone + Integer.toString(++nodesMade), switch (room) {
-            case ROOMY -> Simulation.ROOMY;
-            case TIGHT -> 4;
-            case MIXED -> drawn;
-        });
+        return cluster.addNode(
+                zone + Integer.toString(++nodesMade),
+                switch (room) {
+                    case ROOMY -> Simulation.ROOMY;
+                    case TIGHT -> 4;
+                    case MIXED -> drawn;
+                });
     }
 
     private int replicas(Random dice) {

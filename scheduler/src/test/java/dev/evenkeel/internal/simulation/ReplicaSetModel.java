@@ -43,11 +43,15 @@ final class ReplicaSetModel implements Store.Listener {
                 return;
             }
             // Real names are random, so their order must not be that of creation.
-            store.create(new SimPod("%s-%03d".formatted(replicaSet.app, made * 379 % 1000 + made++ / 1000 * 1000), replicaSet));
+            store.create(new SimPod(
+                    "%s-%03d".formatted(replicaSet.app, made * 379 % 1000 + made++ / 1000 * 1000), replicaSet));
         }
         if (active.size() > replicaSet.replicas) {
             // The ranks are worked out once for the whole lot.
-            active.stream().sorted(victimsFirst(replicaSet.app)).limit(active.size() - replicaSet.replicas).toList()
+            active.stream()
+                    .sorted(victimsFirst(replicaSet.app))
+                    .limit(active.size() - replicaSet.replicas)
+                    .toList()
                     .forEach(pod -> store.delete(pod, Store.Actor.REPLICA_SET));
         }
     }
@@ -58,7 +62,8 @@ final class ReplicaSetModel implements Store.Listener {
                 .thenComparing(SimPod::ready)
                 .thenComparingInt(pod -> Integer.parseInt(pod.annotations.getOrDefault(SimPod.COST, "0")))
                 .thenComparingLong(pod -> -app.pods.stream()
-                        .filter(other -> other.node == pod.node && !other.detached() && !other.terminating()).count())
+                        .filter(other -> other.node == pod.node && !other.detached() && !other.terminating())
+                        .count())
                 .thenComparingLong(pod -> -pod.readySince)
                 .thenComparingLong(pod -> -pod.created);
     }

@@ -1,11 +1,11 @@
 package dev.evenkeel.internal.simulation;
 
-import java.util.function.BooleanSupplier;
-import java.util.Comparator;
 import java.time.Duration;
-import java.util.function.Function;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
+import java.util.function.BooleanSupplier;
+import java.util.function.Function;
 import java.util.function.Predicate;
 
 /** One app on nodes of its own, as a scenario sees it. Both the simulation and the real control plane can be this. */
@@ -66,7 +66,9 @@ public interface ScenarioCluster {
 
     /** Serving pods per node, fullest first. */
     default List<Integer> counts() {
-        return history().getLast().serving().values().stream().sorted(Comparator.reverseOrder()).toList();
+        return history().getLast().serving().values().stream()
+                .sorted(Comparator.reverseOrder())
+                .toList();
     }
 
     default List<String> pods(Predicate<PodView> which) {
@@ -75,25 +77,40 @@ public interface ScenarioCluster {
 
     /** Waits until there are this many pods, all serving and none moving. */
     default void awaitWhole(int pods) {
-        await(pods + " pods serve, and no other exists",
-                () -> pods().size() == pods && pods(pod -> pod.serving() && !pod.moving()).size() == pods);
+        await(
+                pods + " pods serve, and no other exists",
+                () -> pods().size() == pods
+                        && pods(pod -> pod.serving() && !pod.moving()).size() == pods);
     }
 
-    default void awaitServing(int pods) { await(pods + " pods serve", () -> pods(PodView::serving).size() == pods); }
+    default void awaitServing(int pods) {
+        await(pods + " pods serve", () -> pods(PodView::serving).size() == pods);
+    }
 
-default void awaitCounts(Integer... podsPerNode) {
-        await("the pods stand at " + List.of(podsPerNode),
-                () -> counts().equals(List.of(podsPerNode)) && pods(pod -> !pod.serving() || pod.moving()).isEmpty());
+    default void awaitCounts(Integer... podsPerNode) {
+        await(
+                "the pods stand at " + List.of(podsPerNode),
+                () -> counts().equals(List.of(podsPerNode))
+                        && pods(pod -> !pod.serving() || pod.moving()).isEmpty());
     }
 
     /** Waits until this many pods are being moved and their replacements are bound, and returns those. */
     default List<String> awaitReplacements(int moves, int replicas) {
-        await(moves + " replacements are bound", () -> pods(PodView::moving).size() == moves
-                && pods(pod -> !pod.node().isEmpty() && !pod.terminating()).size() == replicas + moves);
+        await(
+                moves + " replacements are bound",
+                () -> pods(PodView::moving).size() == moves
+                        && pods(pod -> !pod.node().isEmpty() && !pod.terminating())
+                                        .size()
+                                == replicas + moves);
         return pods(pod -> !pod.terminating()).subList(replicas, replicas + moves);
     }
 
     default int fewestServing() {
-        return history().stream().mapToInt(moment -> moment.serving().values().stream().mapToInt(Integer::intValue).sum()).min().orElseThrow();
+        return history().stream()
+                .mapToInt(moment -> moment.serving().values().stream()
+                        .mapToInt(Integer::intValue)
+                        .sum())
+                .min()
+                .orElseThrow();
     }
 }

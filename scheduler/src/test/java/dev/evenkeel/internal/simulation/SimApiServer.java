@@ -1,21 +1,22 @@
 package dev.evenkeel.internal.simulation;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.evenkeel.internal.kube.ApiServer;
-import java.util.ArrayList;
-import java.util.function.BooleanSupplier;
 import dev.evenkeel.internal.kube.ChangeFeed;
-import java.util.concurrent.CompletableFuture;
-import java.util.function.Consumer;
-import java.time.Duration;
+import dev.evenkeel.internal.kube.Reply;
+import dev.evenkeel.internal.kube.Request;
 import java.io.IOException;
-import tools.jackson.databind.json.JsonMapper;
-import tools.jackson.databind.JsonNode;
+import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import dev.evenkeel.internal.kube.Reply;
-import dev.evenkeel.internal.kube.Request;
-import static java.nio.charset.StandardCharsets.UTF_8;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.json.JsonMapper;
 
 /** Answers Evenkeel's requests from the store, with the real server's preconditions. It fails on any that it does not know. */
 final class SimApiServer implements ApiServer {
@@ -33,8 +34,10 @@ final class SimApiServer implements ApiServer {
 
     /** The notes of the Events that have this reason. */
     List<String> events(String reason) {
-        return events.stream().filter(event -> event.path("reason").asString().equals(reason))
-                .map(event -> event.path("note").asString()).toList();
+        return events.stream()
+                .filter(event -> event.path("reason").asString().equals(reason))
+                .map(event -> event.path("note").asString())
+                .toList();
     }
 
     void dropConnections() {
@@ -83,10 +86,16 @@ final class SimApiServer implements ApiServer {
         if (request.path().endsWith("/selfsubjectaccessreviews")) {
             return ok("{\"status\": {\"allowed\": true}}");
         }
-        String[] path = request.path().substring(request.path().indexOf(Stored.NAMESPACE)).split("/", -1);
+        String[] path = request.path()
+                .substring(request.path().indexOf(Stored.NAMESPACE))
+                .split("/", -1);
         if (path[1].equals("events")) {
             events.add(body);
-            store.note("Event", body.path("reason").asString().matches("Scheduled|Moved|FailedScheduling") ? null : body.path("note").asString());
+            store.note(
+                    "Event",
+                    body.path("reason").asString().matches("Scheduled|Moved|FailedScheduling")
+                            ? null
+                            : body.path("note").asString());
             return ok("{}");
         }
         Stored object = store.find(path[1].equals("pods") ? "Pod" : "PlacementPolicy", path[2]);
@@ -100,12 +109,16 @@ final class SimApiServer implements ApiServer {
         String verb = request.method() + " " + path[1] + (path.length > 3 ? "/" + path[3] : "");
         return switch (verb) {
             case "GET pods", "GET placementpolicies" -> ok(object.toJson().toString());
-            case "POST pods/binding" -> bind((SimPod) object, body.path("target").path("name").asString());
-            case "POST pods/eviction" -> disruptions.evict((SimPod) object, Store.Actor.EVENKEEL)
-                    ? ok("{}") : failure(429, "Cannot evict pod as it would violate the pod's disruption budget.");
+            case "POST pods/binding" ->
+                bind((SimPod) object, body.path("target").path("name").asString());
+            case "POST pods/eviction" ->
+                disruptions.evict((SimPod) object, Store.Actor.EVENKEEL)
+                        ? ok("{}")
+                        : failure(429, "Cannot evict pod as it would violate the pod's disruption budget.");
             case "PATCH pods" -> patch((SimPod) object, body.path("metadata"));
             case "PATCH pods/status" -> {
-                ((SimPod) object).scheduledCondition = body.path("status").path("conditions").required(0);
+                ((SimPod) object).scheduledCondition =
+                        body.path("status").path("conditions").required(0);
                 yield written(object, null);
             }
             case "PATCH placementpolicies/status" -> {
@@ -136,17 +149,21 @@ final class SimApiServer implements ApiServer {
         Stored before = pod.owner;
         for (JsonNode owner : metadata.path("ownerReferences")) {
             if (!owner.has("$patch")) {
-                pod.owner = store.find(owner.path("kind").asString(), owner.path("name").asString());
+                pod.owner = store.find(
+                        owner.path("kind").asString(), owner.path("name").asString());
             }
         }
         if (pod.detached() == pod.labels.containsKey(SimPod.HASH)) {
             throw new AssertionError("the label and the owner of " + pod + " disagree");
         }
-        return written(pod, pod.owner == before ? null : "on " + pod.node + (pod.detached() ? " is detached" : " is restored"));
+        return written(
+                pod,
+                pod.owner == before ? null : "on " + pod.node + (pod.detached() ? " is detached" : " is restored"));
     }
 
     private static void merge(JsonNode patch, Map<String, String> into) {
-        patch.forEachEntry((key, value) -> into.compute(key, (unused, old) -> value.isNull() ? null : value.asString()));
+        patch.forEachEntry(
+                (key, value) -> into.compute(key, (unused, old) -> value.isNull() ? null : value.asString()));
     }
 
     private Reply written(Stored object, String what) {

@@ -4,7 +4,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import tools.jackson.databind.node.ObjectNode;
-
 import tools.jackson.dataformat.yaml.YAMLMapper;
 
 /** A Deployment, with all its pods and ReplicaSets. */
@@ -26,15 +25,16 @@ final class SimDeployment extends Stored {
         super("Deployment", spec.name());
         this.spec = spec;
         this.replicas = replicas;
-        String rule = switch (spec.rule()) {
-            case NONE -> "";
-            case ONE_PER_NODE -> """
+        String rule =
+                switch (spec.rule()) {
+                    case NONE -> "";
+                    case ONE_PER_NODE -> """
                 affinity:
                   podAntiAffinity:
                     requiredDuringSchedulingIgnoredDuringExecution:
                     - {topologyKey: kubernetes.io/hostname, labelSelector: {matchLabels: {app: %s}}}
                 """.formatted(name);
-            case ZONE_SPREAD -> """
+                    case ZONE_SPREAD -> """
                 topologySpreadConstraints:
                 - topologyKey: topology.kubernetes.io/zone
                   maxSkew: 1
@@ -42,7 +42,7 @@ final class SimDeployment extends Stored {
                   labelSelector: {matchLabels: {app: %s}}
                   matchLabelKeys: [pod-template-hash]
                 """.formatted(name);
-        };
+                };
         podSpec = (ObjectNode) YAMLMapper.shared().readTree("""
             schedulerName: evenkeel
             terminationGracePeriodSeconds: 90
@@ -75,7 +75,9 @@ final class SimDeployment extends Stored {
         describeTemplate(json, replicas, Map.of("app", name));
         json.withObject("/spec/strategy/rollingUpdate").put("maxUnavailable", spec.maxUnavailablePercent() + "%");
         json.withObjectProperty("metadata").put("generation", generation);
-        json.putObject("status").put("observedGeneration", status.observedGeneration).put("replicas", status.replicas)
+        json.putObject("status")
+                .put("observedGeneration", status.observedGeneration)
+                .put("replicas", status.replicas)
                 .put("updatedReplicas", status.updatedReplicas);
     }
 }

@@ -33,6 +33,9 @@ final class SimNode extends Stored {
         if (tainted) {
             taints.addObject().put("key", AUTOSCALER_TAINT).put("effect", "NoSchedule");
         }
-        json.putObject("status").putObject("allocatable").put("cpu", Integer.toString(cores)).put("pods", "110");
+        json.putObject("status")
+                .putObject("allocatable")
+                .put("cpu", Integer.toString(cores))
+                .put("pods", "110");
     }
 }

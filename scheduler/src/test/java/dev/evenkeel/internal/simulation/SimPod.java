@@ -1,7 +1,7 @@
 package dev.evenkeel.internal.simulation;
 
-import tools.jackson.databind.node.ArrayNode;
 import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ArrayNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /** A pod. Times are -1 until they have come. */
@@ -58,10 +58,18 @@ final class SimPod extends Stored {
             status.put("startTime", VirtualTime.stamp(started));
         }
         if (ready()) {
-            conditions.addObject().put("type", "Ready").put("status", "True").put("lastTransitionTime", VirtualTime.stamp(readySince));
+            conditions
+                    .addObject()
+                    .put("type", "Ready")
+                    .put("status", "True")
+                    .put("lastTransitionTime", VirtualTime.stamp(readySince));
         }
         if (evicted) {
-            conditions.addObject().put("type", "DisruptionTarget").put("status", "True").put("reason", "EvictionByEvictionAPI");
+            conditions
+                    .addObject()
+                    .put("type", "DisruptionTarget")
+                    .put("status", "True")
+                    .put("reason", "EvictionByEvictionAPI");
         }
         if (terminating()) {
             json.withObjectProperty("metadata").put("deletionTimestamp", VirtualTime.stamp(deleted));

@@ -1,17 +1,16 @@
 package dev.evenkeel.internal.simulation;
 
-import dev.evenkeel.internal.kube.ApiServer;
-import java.time.Duration;
-import dev.evenkeel.internal.live.EventLoop;
-import java.time.Instant;
-import dev.evenkeel.internal.kube.Leadership;
-import dev.evenkeel.internal.live.LiveCluster;
-import io.micrometer.core.instrument.MeterRegistry;
 import dev.evenkeel.internal.engine.Plugins;
+import dev.evenkeel.internal.kube.ApiServer;
+import dev.evenkeel.internal.kube.Leadership;
+import dev.evenkeel.internal.live.EventLoop;
+import dev.evenkeel.internal.live.LiveCluster;
 import dev.evenkeel.internal.rebalance.Rebalancer;
 import dev.evenkeel.internal.serve.Scheduler;
-
+import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
+import java.time.Duration;
+import java.time.Instant;
 
 /** One run of {@code serve}: the real scheduler and rebalancer, on virtual time. */
 final class SimProcess implements EventLoop, Leadership {

@@ -19,7 +19,9 @@ final class SimReplicaSet extends Stored {
 
     /** The pods that it counts. */
     List<SimPod> active() {
-        return app.pods.stream().filter(pod -> pod.owner == this && !pod.terminating()).toList();
+        return app.pods.stream()
+                .filter(pod -> pod.owner == this && !pod.terminating())
+                .toList();
     }
 
     int available() {

@@ -1,15 +1,14 @@
 package dev.evenkeel.internal.simulation;
 
-import dev.evenkeel.internal.kube.ChangeFeed;
-import java.util.concurrent.CompletableFuture;
 import dev.evenkeel.internal.decode.Decoder;
+import dev.evenkeel.internal.decode.ResourceKind;
+import dev.evenkeel.internal.kube.ChangeFeed;
+import dev.evenkeel.internal.kube.Observed;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import dev.evenkeel.internal.kube.Observed;
-
-import dev.evenkeel.internal.kube.Kind;
+import java.util.concurrent.CompletableFuture;
 
 /** Delivers changes through the product's own decoder: in order within a kind, each kind at its own pace. */
 final class SimWatch implements ChangeFeed, Store.Listener {
@@ -50,7 +49,9 @@ final class SimWatch implements ChangeFeed, Store.Listener {
     }
 
     private Observed observe(Stored object) {
-        Observed observed = Kind.named(object.kind).map(kind -> Observed.decode(decoder, kind, object.toJson())).orElse(null);
+        Observed observed = ResourceKind.named(object.kind)
+                .map(kind -> Observed.decode(decoder, kind, object.toJson()))
+                .orElse(null);
         if (observed != null && observed.problem() != null) {
             throw new AssertionError(observed.complaint());
         }
@@ -73,13 +74,14 @@ final class SimWatch implements ChangeFeed, Store.Listener {
     }
 
     @Override
-    public List<Kind> downFor(Duration tolerance) {
+    public List<ResourceKind> downFor(Duration tolerance) {
         return List.of();
     }
 
     @Override
     public CompletableFuture<Long> newestPodVersion(String schedulerName) {
-        return CompletableFuture.completedFuture(store.pods().mapToLong(pod -> pod.version).max().orElse(0));
+        return CompletableFuture.completedFuture(
+                store.pods().mapToLong(pod -> pod.version).max().orElse(0));
     }
 
     @Override

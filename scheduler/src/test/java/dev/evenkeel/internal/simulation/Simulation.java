@@ -1,17 +1,17 @@
 package dev.evenkeel.internal.simulation;
 
-import java.util.ArrayList;
-import java.util.function.BooleanSupplier;
-import java.util.function.Consumer;
+import dev.evenkeel.internal.live.StateReport;
 import java.time.Duration;
-import java.util.function.Function;
-import tools.jackson.databind.JsonNode;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import dev.evenkeel.internal.live.StateReport;
-import java.util.stream.Stream;
 import java.util.TreeMap;
+import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import tools.jackson.databind.JsonNode;
 
 /** A cluster with Evenkeel in it, in virtual time. It fails at the first broken promise, with its seed and a timeline. */
 final class Simulation implements ScenarioCluster {
@@ -44,7 +44,8 @@ final class Simulation implements ScenarioCluster {
         faults = new Faults(store, seed);
         verifier = new Verifier(store, faults, this::fail);
         server = new SimApiServer(store, disruptions, faults);
-        List.of(verifier, quota, kubelet, disruptions, new ReplicaSetModel(store, quota), new DeploymentModel(store)).forEach(store::listen);
+        List.of(verifier, quota, kubelet, disruptions, new ReplicaSetModel(store, quota), new DeploymentModel(store))
+                .forEach(store::listen);
         store.listen(new Store.Listener() {
             @Override
             public void changed(Stored object) {
@@ -92,8 +93,15 @@ final class Simulation implements ScenarioCluster {
     }
 
     SimDeployment create(AppSpec spec, int replicas) {
-        store.create(new PlainObject("Service", spec.name(), "spec: {selector: {app: %s}, ports: [{port: 80}], %s}".formatted(
-                spec.name(), spec.nodeLocal() ? "internalTrafficPolicy: Local" : "type: LoadBalancer, externalTrafficPolicy: Local")));
+        store.create(new PlainObject(
+                "Service",
+                spec.name(),
+                "spec: {selector: {app: %s}, ports: [{port: 80}], %s}"
+                        .formatted(
+                                spec.name(),
+                                spec.nodeLocal()
+                                        ? "internalTrafficPolicy: Local"
+                                        : "type: LoadBalancer, externalTrafficPolicy: Local")));
         return store.create(new SimDeployment(spec, replicas));
     }
 
@@ -108,7 +116,8 @@ final class Simulation implements ScenarioCluster {
     }
 
     void policy(String app, String spec) {
-        String yaml = "apiVersion: evenkeel.dev/v1alpha1\nspec:\n  selector: {matchLabels: {app: %s}}\n%s".formatted(app, spec.indent(2));
+        String yaml = "apiVersion: evenkeel.dev/v1alpha1\nspec:\n  selector: {matchLabels: {app: %s}}\n%s"
+                .formatted(app, spec.indent(2));
         if (store.find("PlacementPolicy", app) instanceof PlainObject policy) {
             policy.set(yaml);
             store.update(policy, "has the policy " + spec.replace('\n', ' '));
@@ -130,7 +139,9 @@ final class Simulation implements ScenarioCluster {
         verifier.checkAtRest();
         checkProcess();
         StateReport state = StateReport.of(evenkeel.cluster);
-        if (!state.differences().isEmpty() || !state.reservations().isEmpty() || !state.assumed().isEmpty()) {
+        if (!state.differences().isEmpty()
+                || !state.reservations().isEmpty()
+                || !state.assumed().isEmpty()) {
             fail("Evenkeel's state is not at rest: " + state);
         }
     }
@@ -152,7 +163,9 @@ final class Simulation implements ScenarioCluster {
     @Override
     public void deploy(AppSpec app, int replicas) {
         create(app, replicas);
-        awaitWhole(replicas); time.runFor(1000L * app.riseSeconds()); restartHistory();
+        awaitWhole(replicas);
+        time.runFor(1000L * app.riseSeconds());
+        restartHistory();
     }
 
     @Override
@@ -189,7 +202,9 @@ final class Simulation implements ScenarioCluster {
 
     @Override
     public void startPods(Function<String, Duration> startUp) {
-        kubelet.startPods(pod -> Optional.ofNullable(startUp.apply(pod.name)).map(Duration::toMillis).orElse(KubeletModel.NEVER));
+        kubelet.startPods(pod -> Optional.ofNullable(startUp.apply(pod.name))
+                .map(Duration::toMillis)
+                .orElse(KubeletModel.NEVER));
     }
 
     @Override
@@ -204,14 +219,21 @@ final class Simulation implements ScenarioCluster {
 
     @Override
     public List<PodView> pods() {
-        return app().pods.stream().map(pod -> new PodView(pod.name, pod.node == null ? "" : pod.node.name, pod.serving(),
-                pod.terminating(), pod.annotations.containsKey(SimPod.RECORD) && !pod.terminating())).toList();
+        return app().pods.stream()
+                .map(pod -> new PodView(
+                        pod.name,
+                        pod.node == null ? "" : pod.node.name,
+                        pod.serving(),
+                        pod.terminating(),
+                        pod.annotations.containsKey(SimPod.RECORD) && !pod.terminating()))
+                .toList();
     }
 
     @Override
     public String balance() {
         JsonNode condition = store.find("PlacementPolicy", app().name).toJson().at("/status/conditions/0");
-        return condition.path("reason").asString("") + ": " + condition.path("message").asString("");
+        return condition.path("reason").asString("") + ": "
+                + condition.path("message").asString("");
     }
 
     @Override
@@ -231,7 +253,8 @@ final class Simulation implements ScenarioCluster {
         long end = time.now() + PATIENCE_MILLIS;
         while (!condition.getAsBoolean()) {
             if (time.now() > end) {
-                fail("waited in vain until " + what + "; the pods stand at " + present().serving());
+                fail("waited in vain until " + what + "; the pods stand at "
+                        + present().serving());
             }
             time.runFor(POLL_MILLIS);
         }

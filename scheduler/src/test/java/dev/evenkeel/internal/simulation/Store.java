@@ -2,11 +2,11 @@ package dev.evenkeel.internal.simulation;
 
 import java.util.ArrayList;
 import java.util.Collection;
-import java.util.stream.Collectors;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** The simulated cluster's objects, and the journal of all that happens to them. */
@@ -124,7 +124,8 @@ final class Store {
 
     /** The last lines of the journal. */
     String timeline(int lines) {
-        return journal.stream().skip(Math.max(0, journal.size() - lines))
+        return journal.stream()
+                .skip(Math.max(0, journal.size() - lines))
                 .map(line -> String.format(Locale.ROOT, "%9.3f  %s %s", line.at / 1e3, line.subject, line.what))
                 .collect(Collectors.joining("\n"));
     }

@@ -1,10 +1,9 @@
 package dev.evenkeel.internal.simulation;
 
 import java.util.Map;
-import tools.jackson.databind.node.ObjectNode;
 import java.util.TreeMap;
-
 import tools.jackson.databind.node.JsonNodeFactory;
+import tools.jackson.databind.node.ObjectNode;
 
 /** An object in the simulated API server. Models change its fields, and then tell the {@link Store}. */
 abstract class Stored {
@@ -41,8 +40,13 @@ abstract class Stored {
         labels.forEach(metadata.putObject("labels")::put);
         annotations.forEach(metadata.putObject("annotations")::put);
         if (owner != null) {
-            metadata.putArray("ownerReferences").addObject().put("apiVersion", "apps/v1").put("kind", owner.kind)
-                    .put("name", owner.name).put("uid", owner.uid()).put("controller", true);
+            metadata.putArray("ownerReferences")
+                    .addObject()
+                    .put("apiVersion", "apps/v1")
+                    .put("kind", owner.kind)
+                    .put("name", owner.name)
+                    .put("uid", owner.uid())
+                    .put("controller", true);
         }
         describe(json);
         return json;

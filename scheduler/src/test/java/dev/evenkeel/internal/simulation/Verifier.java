@@ -1,11 +1,11 @@
 package dev.evenkeel.internal.simulation;
 
-import java.util.function.Consumer;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.function.Consumer;
 import java.util.function.ToIntFunction;
 
 /**
@@ -35,7 +35,9 @@ final class Verifier implements Store.Listener {
             of(pod.app).changed(pod);
         } else if (object instanceof SimNode || object instanceof SimDeployment) {
             if (object instanceof SimNode node) {
-                closedAt.compute(node, (unused, at) -> node.schedulable() ? null : Objects.requireNonNullElse(at, store.time.now()));
+                closedAt.compute(
+                        node,
+                        (unused, at) -> node.schedulable() ? null : Objects.requireNonNullElse(at, store.time.now()));
             }
             apps.values().forEach(AppVerifier::look);
         }
@@ -64,9 +66,13 @@ final class Verifier implements Store.Listener {
             broken = "it is full";
         } else if (!node.schedulable() && of(pod.app).couldKnowOf(closedAt.get(node))) {
             broken = "it is cordoned or tainted";
-        } else if (pod.app.spec.rule() == AppSpec.HardRule.ONE_PER_NODE && there.stream().anyMatch(other -> other.app == pod.app)) {
+        } else if (pod.app.spec.rule() == AppSpec.HardRule.ONE_PER_NODE
+                && there.stream().anyMatch(other -> other.app == pod.app)) {
             broken = "it has a sibling";
-        } else if (pod.app.spec.rule() == AppSpec.HardRule.ZONE_SPREAD && skewWith(pod, node) > 1 && of(pod.app).couldKnowOfAll() && of(pod.app).couldKnowOf(faults.impairedUntil())) {
+        } else if (pod.app.spec.rule() == AppSpec.HardRule.ZONE_SPREAD
+                && skewWith(pod, node) > 1
+                && of(pod.app).couldKnowOfAll()
+                && of(pod.app).couldKnowOf(faults.impairedUntil())) {
             broken = "its zone is ahead";
         }
         if (broken != null) {
@@ -77,7 +83,8 @@ final class Verifier implements Store.Listener {
     /** For when the cluster has been left alone for a long time. */
     void checkAtRest() {
         for (SimDeployment app : store.apps) {
-            app.pods.stream().filter(pod -> pod.detached() || pod.annotations.containsKey(SimPod.RECORD))
+            app.pods.stream()
+                    .filter(pod -> pod.detached() || pod.annotations.containsKey(SimPod.RECORD))
                     .forEach(pod -> onBreach.accept("stray pod: " + pod + " is still being moved"));
             if (app.pods.size() > app.replicas && app.status.updatedReplicas() == app.status.replicas()) {
                 onBreach.accept("stray pod: " + app + " has " + app.pods.size() + " of " + app.replicas);
@@ -87,7 +94,10 @@ final class Verifier implements Store.Listener {
 
     private long skewWith(SimPod pod, SimNode node) {
         ToIntFunction<SimNode> inZoneOf = some -> (int) pod.replicaSet.active().stream()
-                .filter(other -> other.node != null && other.node.zone().equals(some.zone())).count();
-        return inZoneOf.applyAsInt(node) + 1L - store.nodes.stream().mapToInt(inZoneOf).min().orElseThrow();
+                .filter(other -> other.node != null && other.node.zone().equals(some.zone()))
+                .count();
+        return inZoneOf.applyAsInt(node)
+                + 1L
+                - store.nodes.stream().mapToInt(inZoneOf).min().orElseThrow();
     }
 }

@@ -13,6 +13,7 @@ import dev.evenkeel.api.Resources;
 import dev.evenkeel.api.Selector;
 import dev.evenkeel.api.Shutdown;
 import dev.evenkeel.internal.model.Controller;
+import dev.evenkeel.internal.model.ControllerProfile;
 import dev.evenkeel.internal.model.Service;
 import dev.evenkeel.internal.state.ClusterState;
 import dev.evenkeel.internal.traffic.Splits;
@@ -108,7 +109,7 @@ public final class Sketch {
         Pod template = Pod.of(Meta.of(NAMESPACE, name).withLabels(podLabels), spec);
         Controller deployment = new Controller(
                 Meta.of(NAMESPACE, name),
-                Controller.Kind.DEPLOYMENT,
+                ControllerProfile.DEPLOYMENT,
                 replicas,
                 Selector.of(labels),
                 template,
@@ -117,7 +118,7 @@ public final class Sketch {
                 false);
         Controller replicaSet = new Controller(
                 Meta.of(NAMESPACE, name + "-" + name + "1").withController(deployment.asOwner()),
-                Controller.Kind.REPLICA_SET,
+                ControllerProfile.REPLICA_SET,
                 replicas,
                 Selector.of(podLabels),
                 template,

@@ -39,7 +39,7 @@ final class KnownFaults {
         }
         victims.forEach(victim -> state.place(victim, null));
         try {
-            List<String> refusing = engine.checks(pod).explain(node).stream()
+            List<String> refusing = engine.checks(pod).verdicts(node).stream()
                     .filter(ruling -> !ruling.verdict().allowed())
                     .map(ruling -> ruling.rule())
                     .toList();

@@ -2,10 +2,8 @@ package dev.evenkeel.internal.plugins.rules;
 
 import dev.evenkeel.api.Check;
 import dev.evenkeel.api.Context;
-import dev.evenkeel.api.Node;
 import dev.evenkeel.api.Pod;
 import dev.evenkeel.api.PodSpec;
-import dev.evenkeel.api.Taint;
 import dev.evenkeel.api.Verdict;
 import dev.evenkeel.internal.plugins.BuiltInRule;
 import java.util.Optional;
@@ -21,15 +19,6 @@ public final class Taints extends BuiltInRule {
     @Override
     public Optional<Check> prepare(Pod pod, Context context) {
         PodSpec spec = pod.spec();
-        return Optional.of(node -> admits(spec, node.node()));
-    }
-
-    private static Verdict admits(PodSpec spec, Node node) {
-        for (Taint taint : node.taints()) {
-            if (taint.effect() != Taint.Effect.PREFER_NO_SCHEDULE && !spec.tolerates(taint)) {
-                return UNTOLERATED;
-            }
-        }
-        return Verdict.ALLOWED;
+        return Optional.of(node -> spec.toleratesTaintsOf(node.node()) ? Verdict.ALLOWED : UNTOLERATED);
     }
 }

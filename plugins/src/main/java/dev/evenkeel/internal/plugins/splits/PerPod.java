@@ -14,4 +14,9 @@ public final class PerPod implements TrafficSplit {
     public double weight(Site site) {
         return 1;
     }
+
+    @Override
+    public boolean alwaysEven() {
+        return true;
+    }
 }

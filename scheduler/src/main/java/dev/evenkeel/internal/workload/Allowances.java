@@ -1,4 +1,4 @@
-package dev.evenkeel.internal.preempt;
+package dev.evenkeel.internal.workload;
 
 import dev.evenkeel.api.ClusterObject;
 import dev.evenkeel.api.Pod;
@@ -12,20 +12,22 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalInt;
 import java.util.Set;
+import java.util.function.Predicate;
 
 /** How many disruptions each budget allows, worked out as the disruption controller does. It lasts for one search. */
-final class Allowances {
+public final class Allowances {
     private final ClusterState state;
     private final Map<String, List<DisruptionBudget>> byNamespace = new HashMap<>();
     private final Map<String, Integer> allowed = new HashMap<>();
 
-    Allowances(ClusterState state) {
+    public Allowances(ClusterState state) {
         this.state = state;
     }
 
     /** The pods that would overdraw a budget if all of them were removed in this order. */
-    Set<Resident> overdrawing(List<Resident> pods) {
+    public Set<Resident> overdrawing(List<Resident> pods) {
         Map<String, Integer> spent = new HashMap<>();
         Set<Resident> overdrawing = new HashSet<>();
         for (Resident resident : pods) {
@@ -45,17 +47,29 @@ final class Allowances {
         return byNamespace.computeIfAbsent(namespace, unused -> state.all(DisruptionBudget.class, namespace));
     }
 
-    private int disruptionsAllowed(DisruptionBudget budget) {
+    /** How many of the budget's pods must stay healthy; empty if the controller cannot tell, and so allows no disruption. */
+    public OptionalInt desiredHealthy(DisruptionBudget budget) {
         List<Pod> pods = state.pods(new PodQuery(Set.of(budget.namespace()), budget.selector(), true)).stream()
                 .map(Resident::pod)
                 .toList();
-        long healthy = pods.stream()
-                .filter(pod -> pod.status().ready() && !pod.meta().deleting())
-                .count();
         boolean needsScale =
                 budget.minAvailable() == null || budget.minAvailable().percent();
         int expected = needsScale ? replicasBehind(pods) : pods.size();
-        return expected == 0 ? 0 : (int) Math.max(0, healthy - budget.desiredHealthy(expected));
+        return expected == 0 ? OptionalInt.empty() : OptionalInt.of(budget.desiredHealthy(expected));
+    }
+
+    public long healthy(DisruptionBudget budget, Predicate<Pod> counts) {
+        return state.pods(PodQuery.in(budget.namespace(), budget.selector())).stream()
+                .map(Resident::pod)
+                .filter(counts)
+                .count();
+    }
+
+    private int disruptionsAllowed(DisruptionBudget budget) {
+        return (int) Math.max(
+                0,
+                healthy(budget, pod -> pod.status().ready())
+                        - desiredHealthy(budget).orElse(Integer.MAX_VALUE));
     }
 
     /** Zero if a controller's scale is unknown, which closes the whole budget. */
@@ -65,7 +79,7 @@ final class Allowances {
             if (pod.meta().controller() != null) {
                 Controller controller =
                         ownerOf(pod).map(owner -> ownerOf(owner).orElse(owner)).orElse(null);
-                if (controller == null || controller.kind() == Controller.Kind.DAEMON_SET) {
+                if (controller == null || !controller.kind().scales()) {
                     return 0;
                 }
                 replicas.put(controller.kind() + "/" + controller.name(), controller.replicas());

@@ -7,6 +7,8 @@ import dev.evenkeel.api.Plugin;
 import dev.evenkeel.api.Pod;
 import dev.evenkeel.internal.decode.Decoder;
 import dev.evenkeel.internal.engine.Plugins;
+import dev.evenkeel.internal.place.Advisor;
+import dev.evenkeel.internal.place.AssumedPods;
 import dev.evenkeel.internal.state.ClusterState;
 import dev.evenkeel.internal.state.NodeSlot;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
@@ -20,7 +22,7 @@ import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
 
 /** The extender from request bytes to reply bytes, with a clock and a watch that the test drives. Single quotes stand for double. */
-final class Desk {
+final class ExtenderHarness {
     static final Duration LIFETIME = Duration.ofSeconds(30);
 
     final ClusterState state = new ClusterState();
@@ -28,20 +30,20 @@ final class Desk {
     final SimpleMeterRegistry meters = new SimpleMeterRegistry();
     private final AtomicLong now = new AtomicLong();
     private final ExtenderArgsReader requests = new ExtenderArgsReader(new Decoder());
-    private final AssumedPods reservations = new AssumedPods(state, LIFETIME, now::get, meters);
+    private final AssumedPods reservations = ExtenderMeters.measuredPods(state, LIFETIME, now::get, meters);
     private final Advisor advisor;
-    private final Lag lag;
 
-    Desk(List<String> nodes, Plugin... added) {
+    ExtenderHarness(List<String> nodes, Plugin... added) {
         Plugins plugins = Plugins.of(Stream.concat(Plugins.builtIn().all().stream(), Stream.of(added))
                 .toList());
         advisor = new Advisor(
                 state,
                 plugins,
                 reservations,
+                now::get,
                 pod -> state.node(moveDestinations.getOrDefault(pod.pod().name(), ""))
                         .orElse(null));
-        lag = new Lag(advisor, reservations, now::get);
+
         nodes.forEach(name -> sees("Node", node(name)));
     }
 
@@ -66,7 +68,7 @@ final class Desk {
 
     static String offeringWhole(String pod, List<String> names) {
         return "{'Pod':" + pod + ",'Nodes':{'metadata':{},'items':"
-                + names.stream().map(Desk::node).toList() + "},'NodeNames':null}";
+                + names.stream().map(ExtenderHarness::node).toList() + "},'NodeNames':null}";
     }
 
     static byte[] bytes(String json) {
@@ -109,8 +111,7 @@ final class Desk {
     void sees(String kind, String json) {
         ClusterObject object = requests.decoder().decode(json(json), kind).orElseThrow();
         state.put(object);
-        reservations.changed(null, object);
-        lag.changed(null, object);
+        advisor.changed(null, object);
     }
 
     void seesDeleted(String name) {
@@ -126,7 +127,7 @@ final class Desk {
 
     boolean waitsFor(String request) {
         ExtenderArgsReader.Candidates asked = requests.candidates(bytes(request));
-        return lag.shouldWait(asked.pod(), asked.offer());
+        return advisor.shouldWait(asked.pod(), asked.offer().names());
     }
 
     JsonNode ask(String verb, String request) {
@@ -148,11 +149,13 @@ final class Desk {
         }
         if (verb.equals("preempt")) {
             ExtenderArgsReader.Preemption asked = requests.preemption(request);
-            return Replies.preempt(advisor.preempt(asked.pod(), asked.victims()));
+            return Replies.preempt(asked.worthwhile(advisor));
         }
         ExtenderArgsReader.Candidates asked = requests.candidates(request);
         return verb.equals("filter")
-                ? Replies.filter(asked.offer(), advisor.filter(asked.pod(), asked.offer()))
-                : Replies.prioritize(advisor.prioritize(asked.pod(), asked.offer()));
+                ? Replies.filter(
+                        asked.offer(), advisor.filter(asked.pod(), asked.offer().names()))
+                : Replies.prioritize(
+                        advisor.prioritize(asked.pod(), asked.offer().names()));
     }
 }

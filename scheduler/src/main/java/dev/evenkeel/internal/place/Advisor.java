@@ -1,5 +1,7 @@
-package dev.evenkeel.internal.extender;
+package dev.evenkeel.internal.place;
 
+import dev.evenkeel.api.ClusterObject;
+import dev.evenkeel.api.Meta;
 import dev.evenkeel.api.Pod;
 import dev.evenkeel.api.Rule;
 import dev.evenkeel.api.Verdict;
@@ -7,11 +9,11 @@ import dev.evenkeel.internal.engine.Checks;
 import dev.evenkeel.internal.engine.Engine;
 import dev.evenkeel.internal.engine.Plugins;
 import dev.evenkeel.internal.engine.Ruling;
-import dev.evenkeel.internal.place.PodPlacer;
+import dev.evenkeel.internal.model.ControllerProfile;
 import dev.evenkeel.internal.state.ClusterState;
 import dev.evenkeel.internal.state.NodeSlot;
 import dev.evenkeel.internal.state.Resident;
-import dev.evenkeel.internal.workload.Workloads;
+import java.time.Duration;
 import java.util.BitSet;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -20,20 +22,24 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.function.LongSupplier;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Answers kube-scheduler's questions, on the state thread.
+ * Chooses nodes for pods that kube-scheduler binds, and counts each pod where it is expected.
  *
  * <p>kube-scheduler has applied Kubernetes' own rules to a view at least as fresh as ours, so only the rules that it
  * lacks, those of policies and outside plugins, may refuse a node. All rules shape the layout that pods are steered to.
  */
-final class Advisor {
+public final class Advisor {
     private static final String POLICY_RULE_PREFIX = "policy-";
     /** kube-scheduler supports every field. */
     private static final String UNSUPPORTED_FIELDS_RULE = "unsupported-fields";
+
+    /** kube-scheduler places one pod at a time, so every wait holds up the pods behind. */
+    private static final Duration FOR_A_SERVICE = Duration.ofMillis(500);
 
     private static final Verdict UNKNOWN_NODE = Verdict.refused("node(s) were not yet known to Evenkeel");
 
@@ -41,24 +47,27 @@ final class Advisor {
     private final Engine allRules;
     private final Engine addedRules;
     private final PodPlacer placer;
-    private final AssumedPods reservations;
+    private final Newcomers newcomers;
+    private final AssumedPods assumed;
     private final Function<Resident, @Nullable NodeSlot> moveDestination;
     private final Map<String, NodeSlot> nodesByName = new HashMap<>();
     private long indexedEpoch = -1;
 
     /** {@code moveDestination} gives up the room that a move holds for the pod, and names the node. */
-    Advisor(
+    public Advisor(
             ClusterState state,
             Plugins plugins,
-            AssumedPods reservations,
+            AssumedPods assumed,
+            LongSupplier nanoTime,
             Function<Resident, @Nullable NodeSlot> moveDestination) {
         Set<String> builtIn = Plugins.builtIn().names();
         this.state = state;
         this.allRules = engine(state, plugins, rule -> !rule.equals(UNSUPPORTED_FIELDS_RULE));
         this.addedRules =
                 engine(state, plugins, rule -> rule.startsWith(POLICY_RULE_PREFIX) || !builtIn.contains(rule));
+        this.newcomers = new Newcomers(allRules, FOR_A_SERVICE, nanoTime);
         this.placer = new PodPlacer(allRules);
-        this.reservations = reservations;
+        this.assumed = assumed;
         this.moveDestination = moveDestination;
     }
 
@@ -69,27 +78,41 @@ final class Advisor {
         return new Engine(state, new Plugins(rules, plugins.preferences(), plugins.splits()));
     }
 
-    Workloads workloads() {
-        return allRules.workloads();
-    }
-
-    boolean balanced(Pod pod) {
+    private boolean balanced(Pod pod) {
         return allRules.traffic().balanced(allRules.workloads().of(pod));
     }
 
-    /** Whether a hard rule would have to judge a node that the watch has not reported. */
-    boolean lacksNodes(Pod pod, Offer offer) {
-        return addedRules.checks(pod).hasRules() && !nodesByName().keySet().containsAll(offer.names());
+    public void changed(@Nullable ClusterObject before, @Nullable ClusterObject after) {
+        assumed.changed(before, after);
+        newcomers.changed(before, after);
+    }
+
+    /** Whether an answer should wait for our watches to catch up with kube-scheduler's. */
+    public boolean shouldWait(Pod pod, List<String> offer) {
+        if (pod.meta().resourceVersion().isEmpty()) {
+            // No API server has stored this pod, so no watch has news of it.
+            return false;
+        }
+        Meta.Owner owner = pod.meta().controller();
+        if (owner != null && ControllerProfile.named(owner.kind()).isPresent() && newcomers.waitFor(pod) > 0) {
+            return true;
+        }
+        // The record of a move comes through the same watch as its replacement, and before it.
+        return balanced(pod)
+                && (assumed.watched(pod.meta()).isEmpty()
+                        || (addedRules.checks(pod).hasRules()
+                                && !nodesByName().keySet().containsAll(offer)))
+                && newcomers.waitForWatch(List.of(pod.meta().key(), pod.meta().uid())) > 0;
     }
 
     /** One line for each of the pod's scores that has thrown. */
-    List<String> failures(Pod pod) {
+    public List<String> failures(Pod pod) {
         return allRules.checks(pod).preferenceFailures();
     }
 
     /** The refusals, by position in the offer. Each filter starts a new attempt to place the pod. */
-    Map<Integer, Verdict> filter(Pod pod, Offer offer) {
-        reservations.release(pod.meta());
+    public Map<Integer, Verdict> filter(Pod pod, List<String> offer) {
+        assumed.release(pod.meta());
         if (!balanced(pod)) {
             return Map.of();
         }
@@ -100,15 +123,14 @@ final class Advisor {
             // With one node left, kube-scheduler does not call prioritize.
             IntStream.range(0, offer.size())
                     .filter(position -> !refusals.containsKey(position))
-                    .forEach(position ->
-                            state.node(offer.names().get(position)).ifPresent(node -> reservations.hold(pod, node)));
+                    .forEach(position -> state.node(offer.get(position)).ifPresent(node -> assumed.hold(pod, node)));
         }
         return refusals;
     }
 
     /** The one node that the pod should go to, which is now reserved; empty if kube-scheduler may choose. */
-    Optional<String> prioritize(Pod pod, Offer offer) {
-        reservations.release(pod.meta());
+    public Optional<String> prioritize(Pod pod, List<String> offer) {
+        assumed.release(pod.meta());
         if (!balanced(pod) || state.nodes().isEmpty()) {
             return Optional.empty();
         }
@@ -118,27 +140,28 @@ final class Advisor {
                 .or(() -> Optional.ofNullable(score(pod, offered)))
                 // Our view may lag, but the pod will land somewhere, and the next one must know where.
                 .or(() -> Optional.ofNullable(addedRules.checks(pod).best(state.nodes(), offered)));
-        winner.ifPresent(node -> reservations.hold(pod, node));
+        winner.ifPresent(node -> assumed.hold(pod, node));
         return winner.map(NodeSlot::name);
     }
 
-    /** Drops the nodes that filter would still refuse once their victims had gone, so that none dies in vain. */
-    Map<String, ExtenderArgsReader.Victims> preempt(Pod pod, Map<String, ExtenderArgsReader.Victims> victims) {
-        reservations.release(pod.meta());
-        if (!balanced(pod) || !addedRules.checks(pod).hasRules()) {
-            return victims;
-        }
+    /** Whether filter would still refuse the node once these pods had gone, so that they would die in vain. */
+    public boolean refusesWithout(Pod pod, String nodeName, Set<String> victimUids) {
+        assumed.release(pod.meta());
         Checks checks = addedRules.checks(pod);
-        Map<String, ExtenderArgsReader.Victims> kept = new LinkedHashMap<>();
-        victims.forEach((name, proposed) -> state.node(name)
-                .filter(node -> admitsWithout(checks, node, Set.copyOf(proposed.uids())))
-                .ifPresent(node -> kept.put(name, proposed)));
-        return kept;
+        return balanced(pod)
+                && checks.hasRules()
+                && state.node(nodeName)
+                        .filter(node -> state.without(
+                                node.residents().stream()
+                                        .filter(other -> victimUids.contains(
+                                                other.pod().meta().uid()))
+                                        .toList(),
+                                () -> checks.admits(node)))
+                        .isEmpty();
     }
 
     private Optional<NodeSlot> destinationOf(Pod pod) {
-        return reservations
-                .watched(pod.meta())
+        return assumed.watched(pod.meta())
                 .filter(watched -> watched.node() == null)
                 .map(moveDestination);
     }
@@ -154,15 +177,15 @@ final class Advisor {
         }
     }
 
-    private Map<Integer, Verdict> refusals(Checks checks, Offer offer) {
+    private Map<Integer, Verdict> refusals(Checks checks, List<String> offer) {
         if (!checks.hasRules()) {
             return Map.of();
         }
         Map<String, NodeSlot> known = nodesByName();
         Map<Integer, Verdict> refusals = new LinkedHashMap<>();
-        List<String> names = offer.names();
-        for (int position = 0; position < names.size(); position++) {
-            NodeSlot node = known.get(names.get(position));
+
+        for (int position = 0; position < offer.size(); position++) {
+            NodeSlot node = known.get(offer.get(position));
             Ruling refusal = node == null ? null : checks.refusal(node);
             if (node == null || refusal != null) {
                 refusals.put(position, refusal == null ? UNKNOWN_NODE : refusal.verdict());
@@ -171,22 +194,10 @@ final class Advisor {
         return refusals;
     }
 
-    private boolean admitsWithout(Checks checks, NodeSlot node, Set<String> uids) {
-        List<Resident> victims = node.residents().stream()
-                .filter(resident -> uids.contains(resident.pod().meta().uid()))
-                .toList();
-        victims.forEach(victim -> state.place(victim, null));
-        try {
-            return checks.admits(node);
-        } finally {
-            victims.forEach(victim -> state.place(victim, node));
-        }
-    }
-
-    private Predicate<NodeSlot> offered(Offer offer) {
+    private Predicate<NodeSlot> offered(List<String> offer) {
         Map<String, NodeSlot> known = nodesByName();
         BitSet offered = new BitSet(known.size());
-        for (String name : offer.names()) {
+        for (String name : offer) {
             NodeSlot node = known.get(name);
             if (node != null) {
                 offered.set(node.index());

@@ -1,23 +1,15 @@
-package dev.evenkeel.internal.extender;
-
-import static java.util.Objects.requireNonNull;
+package dev.evenkeel.internal.place;
 
 import dev.evenkeel.api.ClusterObject;
 import dev.evenkeel.api.Meta;
 import dev.evenkeel.api.Pod;
-import dev.evenkeel.internal.live.Component;
 import dev.evenkeel.internal.state.ClusterState;
 import dev.evenkeel.internal.state.NodeSlot;
 import dev.evenkeel.internal.state.Resident;
-import io.micrometer.core.instrument.Counter;
-import io.micrometer.core.instrument.Gauge;
-import io.micrometer.core.instrument.MeterRegistry;
 import java.time.Duration;
-import java.util.EnumMap;
 import java.util.LinkedHashMap;
-import java.util.Locale;
-import java.util.Map;
 import java.util.Optional;
+import java.util.function.Consumer;
 import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
 
@@ -25,8 +17,9 @@ import org.jspecify.annotations.Nullable;
  * Counts each pod on the node that kube-scheduler is expected to choose. It asks about the next pod before it has bound
  * this one, and never says what it chose or that it gave up: the watch tells the first, and expiry covers the second.
  */
-final class AssumedPods implements Component {
-    private enum Outcome {
+public final class AssumedPods {
+    /** How an assumption ends. */
+    public enum Outcome {
         /** The pod was bound to the reserved node. */
         CONFIRMED,
         /** It was bound to another. */
@@ -44,24 +37,17 @@ final class AssumedPods implements Component {
     /** By pod name, oldest first. */
     private final LinkedHashMap<String, Reservation> held = new LinkedHashMap<>();
 
-    private final Map<Outcome, Counter> ended = new EnumMap<>(Outcome.class);
+    private final Consumer<Outcome> onEnd;
 
-    AssumedPods(ClusterState state, Duration lifetime, LongSupplier nanoTime, MeterRegistry meters) {
+    public AssumedPods(ClusterState state, Duration lifetime, LongSupplier nanoTime, Consumer<Outcome> onEnd) {
         this.state = state;
         this.lifetime = lifetime;
         this.nanoTime = nanoTime;
-        Gauge.builder("evenkeel.extender.reservations", held::size)
-                .description("Pods counted on a node that the watch has yet to confirm")
-                .register(meters);
-        for (Outcome outcome : Outcome.values()) {
-            ended.put(
-                    outcome,
-                    Counter.builder("evenkeel.extender.reservations.ended")
-                            .description(
-                                    "Reservations by how they ended; corrected means that kube-scheduler chose another node")
-                            .tag("outcome", outcome.name().toLowerCase(Locale.ROOT))
-                            .register(meters));
-        }
+        this.onEnd = onEnd;
+    }
+
+    public int size() {
+        return held.size();
     }
 
     /** The pod as the watch has reported it, if it has. */
@@ -71,7 +57,7 @@ final class AssumedPods implements Component {
     }
 
     /** Replaces the pod's reservation. A pod that is already bound needs none. */
-    void hold(Pod pod, NodeSlot node) {
+    public void hold(Pod pod, NodeSlot node) {
         release(pod.meta());
         Resident watched = watched(pod.meta()).orElse(null);
         if (watched != null && watched.pod().nodeName() != null) {
@@ -86,7 +72,7 @@ final class AssumedPods implements Component {
                 new Reservation(holder, watched == null, pod.meta().uid(), node.name(), expiresAt));
     }
 
-    boolean holds(Meta pod, String node) {
+    public boolean holds(Meta pod, String node) {
         Reservation reservation = held.get(pod.key());
         return reservation != null && reservation.node.equals(node);
     }
@@ -95,14 +81,13 @@ final class AssumedPods implements Component {
         end(pod.key(), Outcome.RELEASED);
     }
 
-    void expire() {
+    public void expire() {
         long now = nanoTime.getAsLong();
         while (!held.isEmpty() && held.firstEntry().getValue().expiresAt - now <= 0) {
             end(held.firstEntry().getKey(), Outcome.EXPIRED);
         }
     }
 
-    @Override
     public void changed(@Nullable ClusterObject before, @Nullable ClusterObject after) {
         if (!((after != null ? after : before) instanceof Pod pod)) {
             return;
@@ -128,6 +113,6 @@ final class AssumedPods implements Component {
         } else if (reservation.holder.pod().nodeName() == null) {
             state.place(reservation.holder, null);
         }
-        requireNonNull(ended.get(outcome)).increment();
+        onEnd.accept(outcome);
     }
 }

@@ -1,0 +1,126 @@
+package dev.evenkeel.internal.decode;
+
+import dev.evenkeel.api.ClusterObject;
+import dev.evenkeel.api.Meta;
+import dev.evenkeel.internal.json.JsonField;
+import dev.evenkeel.internal.model.ControllerProfile;
+import dev.evenkeel.internal.policy.PolicyParser;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.BiFunction;
+import java.util.stream.Collectors;
+
+/** The kinds of object that Evenkeel reads. Nothing else is ever listed, least of all Secrets. */
+public enum ResourceKind {
+    NODE("Node", false, "v1", NodeDecoder::node),
+    POD("Pod", true, "v1", PodDecoder::pod),
+    SERVICE("Service", true, "v1", NetworkDecoder::service),
+    NAMESPACE("Namespace", false, "v1", NodeDecoder::namespace),
+    DEPLOYMENT(ControllerProfile.DEPLOYMENT),
+    REPLICA_SET(ControllerProfile.REPLICA_SET),
+    STATEFUL_SET(ControllerProfile.STATEFUL_SET),
+    DAEMON_SET(ControllerProfile.DAEMON_SET),
+    DISRUPTION_BUDGET("PodDisruptionBudget", true, "policy/v1 policy/v1beta1", ControllerDecoder::budget),
+    NETWORK_POLICY("NetworkPolicy", true, "networking.k8s.io/v1 extensions/v1beta1", NetworkDecoder::policy),
+    CLAIM("PersistentVolumeClaim", true, "v1", StorageDecoder::claim),
+    VOLUME("PersistentVolume", false, "v1", StorageDecoder::volume),
+    STORAGE_CLASS("StorageClass", false, StorageDecoder.API_VERSIONS, StorageDecoder::storageClass),
+    CSI_NODE("CSINode", false, StorageDecoder.API_VERSIONS, StorageDecoder::csiNode),
+    CSI_DRIVER("CSIDriver", false, StorageDecoder.API_VERSIONS, StorageDecoder::csiDriver),
+    CSI_CAPACITY("CSIStorageCapacity", true, StorageDecoder.API_VERSIONS, StorageDecoder::capacity),
+    VOLUME_ATTACHMENT("VolumeAttachment", false, StorageDecoder.API_VERSIONS, StorageDecoder::attachment),
+    POLICY(PolicyParser.KIND, true, PolicyParser.API_VERSION, PolicyParser::parse);
+
+    private static final Map<String, ResourceKind> BY_API_NAME =
+            Arrays.stream(values()).collect(Collectors.toUnmodifiableMap(ResourceKind::apiName, kind -> kind));
+
+    private final String apiName;
+    private final boolean namespaced;
+    private final String plural;
+
+    @SuppressWarnings("ImmutableEnumChecker")
+    private final List<String> apiVersions;
+
+    @SuppressWarnings("ImmutableEnumChecker")
+    private final BiFunction<JsonField, Meta, ClusterObject> reader;
+
+    ResourceKind(ControllerProfile profile) {
+        this(
+                profile.apiName(),
+                true,
+                ControllerProfile.API_VERSIONS,
+                (object, meta) -> ControllerDecoder.controller(object, meta, profile));
+    }
+
+    ResourceKind(
+            String apiName, boolean namespaced, String apiVersions, BiFunction<JsonField, Meta, ClusterObject> reader) {
+        this.apiName = apiName;
+        this.namespaced = namespaced;
+        this.plural = (apiName.toLowerCase(Locale.ROOT) + "s")
+                .replaceFirst("ys$", "ies")
+                .replaceFirst("sss$", "sses");
+        this.apiVersions = List.of(apiVersions.split(" "));
+        this.reader = reader;
+    }
+
+    public static Optional<ResourceKind> named(String apiName) {
+        return Optional.ofNullable(BY_API_NAME.get(apiName));
+    }
+
+    public String apiName() {
+        return apiName;
+    }
+
+    /** The current one, then older ones that have the same fields. */
+    public List<String> apiVersions() {
+        return apiVersions;
+    }
+
+    public String apiVersion() {
+        return apiVersions.getFirst();
+    }
+
+    /** Empty for the core group. */
+    public String group() {
+        return apiVersion().substring(0, Math.max(0, apiVersion().indexOf('/')));
+    }
+
+    public String plural() {
+        return plural;
+    }
+
+    /** The name that kubectl and RBAC errors use, such as {@code deployments.apps}. */
+    public String resource() {
+        return group().isEmpty() ? plural : plural + "." + group();
+    }
+
+    /** The API path of one object. */
+    public String path(Meta object) {
+        return root() + (namespaced ? "namespaces/" + object.namespace() + "/" : "") + plural + "/" + object.name();
+    }
+
+    public String listPath() {
+        return root() + plural;
+    }
+
+    /** Whether there is nothing to say about a cluster without this kind. */
+    public boolean essential() {
+        return this == NODE || this == POD || this == SERVICE;
+    }
+
+    /** Finished pods hold nothing, and a cluster that runs Jobs has many. */
+    public String fieldSelector() {
+        return this == POD ? "status.phase!=Succeeded,status.phase!=Failed" : "";
+    }
+
+    ClusterObject read(JsonField object) {
+        return reader.apply(object, MetaDecoder.meta(object.get("metadata"), namespaced));
+    }
+
+    private String root() {
+        return (group().isEmpty() ? "/api/" : "/apis/") + apiVersion() + "/";
+    }
+}
