@@ -19,3 +19,5 @@ spec:
   rebalance:
     # Change to Apply once the proposed moves look right.
     mode: Propose
+    # No pod should carry more than a quarter above its fair share.
+    maxPeak: 1.25

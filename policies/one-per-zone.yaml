@@ -12,3 +12,6 @@ spec:
     topologyKey: topology.kubernetes.io/zone
     # Without this, a rollout with a replica in every zone has nowhere to start its first new pod.
     perRevision: true
+  rebalance:
+    # No pod should carry more than a quarter above its fair share.
+    maxPeak: 1.25

@@ -11,3 +11,5 @@ spec:
       gateway.envoyproxy.io/owning-gateway-namespace: default
   rebalance:
     mode: Propose
+    # No pod should carry more than a quarter above its fair share.
+    maxPeak: 1.25

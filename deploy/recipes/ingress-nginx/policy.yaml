@@ -10,3 +10,5 @@ spec:
       app.kubernetes.io/component: controller
   rebalance:
     mode: Propose
+    # No pod should carry more than a quarter above its fair share.
+    maxPeak: 1.25

@@ -186,6 +186,27 @@ spec:
                       description: Lets a pod that cannot run beside its replacement be evicted before that starts.
                       type: boolean
                       default: false
+                    maxPeak:
+                      description: Above this peak, moves do not wait for settleSeconds and are made whatever moveCost says.
+                      type: number
+                      minimum: 1
+                      maximum: 1000
+                      default: 2
+                    maxPodsPerBatch:
+                      description: The most pods that move at once. The default follows the Deployment's maxSurge.
+                      type: integer
+                      minimum: 1
+                      maximum: 1000000
+                    batchIntervalSeconds:
+                      description: The pause between one batch of moves and the next.
+                      type: integer
+                      minimum: 0
+                      maximum: 86400
+                      default: 0
+                    evacuate:
+                      description: Under Apply, moves pods off a node that is leaving, replacements first.
+                      type: boolean
+                      default: true
                 plugins:
                   description: Settings by plugin name.
                   type: object

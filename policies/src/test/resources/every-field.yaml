@@ -21,7 +21,15 @@ spec:
     healthChecked: true
     riseSeconds: 15
     fallSeconds: 25
-  rebalance: {mode: Apply, settleSeconds: 60, moveCost: 0.25, evictFirst: true}
+  rebalance:
+    mode: Apply
+    settleSeconds: 60
+    moveCost: 0.25
+    evictFirst: true
+    maxPeak: 1.25
+    maxPodsPerBatch: 4
+    batchIntervalSeconds: 30
+    evacuate: false
   plugins:
     rack-limit:
       enabled: false

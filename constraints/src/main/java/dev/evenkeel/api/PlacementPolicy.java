@@ -51,9 +51,26 @@ public record PlacementPolicy(
      *
      * @param moveCostMillionths the drop in peak that would justify moving every pod
      * @param evictFirst whether a pod that cannot run beside its replacement may be evicted before that starts
+     * @param maxPeakMillionths the peak above which moves do not wait for the workload to settle
+     * @param maxPodsPerBatch the hard limit on a batch; null derives a limit from the workload
+     * @param batchIntervalSeconds the pause between one batch and the next
+     * @param evacuate whether pods are moved off a node that is leaving
      */
-    public record Rebalance(Mode mode, int settleSeconds, long moveCostMillionths, boolean evictFirst) {
+    public record Rebalance(
+            Mode mode,
+            int settleSeconds,
+            long moveCostMillionths,
+            boolean evictFirst,
+            long maxPeakMillionths,
+            @Nullable Integer maxPodsPerBatch,
+            int batchIntervalSeconds,
+            boolean evacuate) {
         public static final Rebalance DEFAULT = new Rebalance(Mode.PROPOSE, 300, 1_000_000, false);
+
+        /** With the defaults of the other components. */
+        public Rebalance(Mode mode, int settleSeconds, long moveCostMillionths, boolean evictFirst) {
+            this(mode, settleSeconds, moveCostMillionths, evictFirst, 2_000_000, null, 0, true);
+        }
     }
 
     /** What the live rebalancer does with its plans. */

@@ -28,6 +28,7 @@ public final class PolicyParser {
     private static final int MAX_PODS = 1_000_000;
     private static final int MAX_WEIGHT = 100;
     private static final int MAX_MOVE_COST = 1000;
+    private static final int MAX_PEAK = 1000;
     private static final Pattern NAMESPACE = Pattern.compile("[a-z0-9]([-a-z0-9]{0,61}[a-z0-9])?");
     private static final Map<String, PlacementPolicy.Mode> MODES = Map.of(
             "Disabled", PlacementPolicy.Mode.DISABLED,
@@ -120,22 +121,37 @@ public final class PolicyParser {
     }
 
     private static PlacementPolicy.Rebalance rebalance(JsonField field) {
-        field.only(List.of("mode", "settleSeconds", "moveCost", "evictFirst"));
+        field.only(List.of(
+                "mode",
+                "settleSeconds",
+                "moveCost",
+                "evictFirst",
+                "maxPeak",
+                "maxPodsPerBatch",
+                "batchIntervalSeconds",
+                "evacuate"));
         PlacementPolicy.Rebalance defaults = PlacementPolicy.Rebalance.DEFAULT;
         JsonField mode = field.get("mode");
-        JsonField moveCost = field.get("moveCost");
+        JsonField evacuate = field.get("evacuate");
         return new PlacementPolicy.Rebalance(
                 mode.present() ? mode.oneOf(MODES) : defaults.mode(),
                 field.get("settleSeconds").integer(defaults.settleSeconds(), 0, MAX_SECONDS),
-                moveCost.present() ? millionths(moveCost) : defaults.moveCostMillionths(),
-                field.get("evictFirst").flag());
+                millionths(field.get("moveCost"), defaults.moveCostMillionths(), 0, MAX_MOVE_COST),
+                field.get("evictFirst").flag(),
+                millionths(field.get("maxPeak"), defaults.maxPeakMillionths(), 1, MAX_PEAK),
+                optional(field.get("maxPodsPerBatch"), 1, MAX_PODS),
+                field.get("batchIntervalSeconds").integer(defaults.batchIntervalSeconds(), 0, MAX_SECONDS),
+                evacuate.present() ? evacuate.flag() : defaults.evacuate());
     }
 
-    private static long millionths(JsonField moveCost) {
-        JsonNode number = moveCost.node();
+    private static long millionths(JsonField field, long absent, int min, int max) {
+        if (!field.present()) {
+            return absent;
+        }
+        JsonNode number = field.node();
         double value = number.isNumber() ? number.numberValue().doubleValue() : Double.NaN;
-        if (!(value >= 0 && value <= MAX_MOVE_COST)) {
-            throw moveCost.invalid("must be a number from 0 to " + MAX_MOVE_COST);
+        if (!(value >= min && value <= max)) {
+            throw field.invalid("must be a number from " + min + " to " + max);
         }
         return Math.round(value * 1_000_000);
     }

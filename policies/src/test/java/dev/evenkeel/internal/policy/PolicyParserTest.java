@@ -57,6 +57,15 @@ class PolicyParserTest {
     }
 
     @Test
+    void thePaceOfMovesIsRead() {
+        String rebalance = "{maxPeak: 1.1, maxPodsPerBatch: 4, batchIntervalSeconds: 60, evacuate: false}";
+
+        assertThat(parse(withSpec("selector: {}, rebalance: " + rebalance)).rebalance())
+                .isEqualTo(new PlacementPolicy.Rebalance(
+                        PlacementPolicy.Mode.PROPOSE, 300, 1_000_000, false, 1_100_000, 4, 60, false));
+    }
+
+    @Test
     void onlyTheSelectorIsRequired() {
         assertThat(parse(withSpec("selector: {}")))
                 .isEqualTo(PlacementPolicy.of(PolicyTexts.META, Selector.EVERYTHING));
@@ -83,6 +92,8 @@ class PolicyParserTest {
             selector: {}, rebalance: {mode: apply} | spec.rebalance.mode: unknown value "apply"; did you mean "Apply"?
             selector: {}, rebalance: {mode: Auto} | spec.rebalance.mode: unknown value "Auto"; expected one of Apply, Disabled, Propose
             selector: {}, rebalance: {moveCost: cheap} | spec.rebalance.moveCost: must be a number from 0 to 1000
+            selector: {}, rebalance: {maxPeak: 0.9} | spec.rebalance.maxPeak: must be a number from 1 to 1000
+            selector: {}, rebalance: {maxPodsPerBatch: 0} | spec.rebalance.maxPodsPerBatch: must be a whole number from 1 to 1000000, not 0
             selector: {}, rebalance: {settleSeconds: 5m} | spec.rebalance.settleSeconds: must be a whole number, not a string
             selector: {}, maxPodsPerNode: 1.5 | spec.maxPodsPerNode: must be a whole number from 1 to 1000000, not 1.5
             selector: {}, antiAffinity: true | spec.antiAffinity: must be a mapping, not a boolean
@@ -112,5 +123,6 @@ class PolicyParserTest {
 
         assertThat(policy.traffic().split()).isEqualTo(split);
         assertThat(policy.rebalance().mode()).isEqualTo(PlacementPolicy.Mode.PROPOSE);
+        assertThat(policy.rebalance().maxPeakMillionths()).isEqualTo(1_250_000);
     }
 }
