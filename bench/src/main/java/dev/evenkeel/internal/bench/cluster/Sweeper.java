@@ -13,7 +13,10 @@ import io.fabric8.kubernetes.client.dsl.base.PatchType;
 import io.fabric8.kubernetes.client.dsl.base.ResourceDefinitionContext;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
+import java.util.stream.Collectors;
 
 /**
  * Deletes everything that the API server did not make itself, of every kind that it serves. That takes a fraction of
@@ -65,13 +68,22 @@ final class Sweeper {
     private int deleteAll(ResourceDefinitionContext kind) {
         int found = 0;
         try {
-            for (GenericKubernetesResource object : client.genericKubernetesResources(kind)
-                    .inAnyNamespace()
-                    .list()
-                    .getItems()) {
-                if (!isBuiltIn(object.getMetadata())) {
-                    found++;
-                    delete(kind, object.getMetadata());
+            Map<String, List<ObjectMeta>> byNamespace =
+                    client.genericKubernetesResources(kind).inAnyNamespace().list().getItems().stream()
+                            .map(GenericKubernetesResource::getMetadata)
+                            .collect(Collectors.groupingBy(
+                                    metadata -> Objects.requireNonNullElse(metadata.getNamespace(), "")));
+            for (List<ObjectMeta> objects : byNamespace.values()) {
+                List<ObjectMeta> ours = objects.stream()
+                        .filter(metadata -> !isBuiltIn(metadata))
+                        .toList();
+                found += ours.size();
+                if (ours.size() == objects.size()
+                        && ours.stream()
+                                .allMatch(metadata -> metadata.getFinalizers().isEmpty())) {
+                    deleteCollection(kind, ours.getFirst().getNamespace());
+                } else {
+                    ours.forEach(metadata -> delete(kind, metadata));
                 }
             }
         } catch (KubernetesClientException e) {
@@ -81,6 +93,18 @@ final class Sweeper {
             }
         }
         return found;
+    }
+
+    /** One request in place of hundreds, for the pods and Events that a test leaves. */
+    private void deleteCollection(ResourceDefinitionContext kind, String namespace) {
+        if (kind.isNamespaceScoped()) {
+            client.genericKubernetesResources(kind)
+                    .inNamespace(namespace)
+                    .withGracePeriod(0)
+                    .delete();
+        } else {
+            client.genericKubernetesResources(kind).withGracePeriod(0).delete();
+        }
     }
 
     private void delete(ResourceDefinitionContext kind, ObjectMeta metadata) {
