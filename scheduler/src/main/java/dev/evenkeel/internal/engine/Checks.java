@@ -79,11 +79,11 @@ public final class Checks {
     }
 
     /** The first rule that refuses the node, or null. */
-    public @Nullable Ruling refusal(NodeSlot node) {
+    public @Nullable RuleVerdict refusal(NodeSlot node) {
         for (GuardedCheck check : inOrder) {
             Verdict verdict = check.admits(node);
             if (!verdict.allowed()) {
-                return new Ruling(check.name(), verdict);
+                return new RuleVerdict(check.name(), verdict);
             }
         }
         return null;
@@ -99,9 +99,9 @@ public final class Checks {
     }
 
     /** Every rule that applies to the pod. */
-    public List<Ruling> verdicts(NodeSlot node) {
+    public List<RuleVerdict> verdicts(NodeSlot node) {
         return inOrder.stream()
-                .map(check -> new Ruling(check.name(), check.admits(node)))
+                .map(check -> new RuleVerdict(check.name(), check.admits(node)))
                 .toList();
     }
 

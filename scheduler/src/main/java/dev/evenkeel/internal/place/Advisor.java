@@ -8,7 +8,7 @@ import dev.evenkeel.api.Verdict;
 import dev.evenkeel.internal.engine.Checks;
 import dev.evenkeel.internal.engine.Engine;
 import dev.evenkeel.internal.engine.Plugins;
-import dev.evenkeel.internal.engine.Ruling;
+import dev.evenkeel.internal.engine.RuleVerdict;
 import dev.evenkeel.internal.model.ControllerProfile;
 import dev.evenkeel.internal.state.ClusterState;
 import dev.evenkeel.internal.state.NodeSlot;
@@ -186,7 +186,7 @@ public final class Advisor {
 
         for (int position = 0; position < offer.size(); position++) {
             NodeSlot node = known.get(offer.get(position));
-            Ruling refusal = node == null ? null : checks.refusal(node);
+            RuleVerdict refusal = node == null ? null : checks.refusal(node);
             if (node == null || refusal != null) {
                 refusals.put(position, refusal == null ? UNKNOWN_NODE : refusal.verdict());
             }

@@ -2,7 +2,7 @@ package dev.evenkeel.internal.place;
 
 import dev.evenkeel.api.Change;
 import dev.evenkeel.internal.engine.Checks;
-import dev.evenkeel.internal.engine.Ruling;
+import dev.evenkeel.internal.engine.RuleVerdict;
 import dev.evenkeel.internal.state.NodeSlot;
 import java.util.EnumSet;
 import java.util.HashMap;
@@ -34,7 +34,7 @@ public record Decision(@Nullable NodeSlot node, String message, Set<Change> wait
         Map<String, Integer> nodesByReason = new HashMap<>();
         Set<String> rules = new HashSet<>();
         for (NodeSlot node : nodes) {
-            Ruling refusal = checks.refusal(node);
+            RuleVerdict refusal = checks.refusal(node);
             if (refusal == null) {
                 nodesByReason.merge("node(s) were not offered", 1, Integer::sum);
             } else {

@@ -5,7 +5,7 @@ import dev.evenkeel.internal.engine.Engine;
 import dev.evenkeel.internal.model.Service;
 import dev.evenkeel.internal.result.Explanation;
 import dev.evenkeel.internal.result.Explanation.NodeVerdict;
-import dev.evenkeel.internal.result.Explanation.RuleVerdict;
+import dev.evenkeel.internal.result.Explanation.PluginVerdict;
 import dev.evenkeel.internal.state.NodeSlot;
 import dev.evenkeel.internal.state.PodsByNode;
 import dev.evenkeel.internal.state.Resident;
@@ -71,12 +71,12 @@ public final class Explainer {
     }
 
     private static NodeVerdict verdict(NodeSlot node, Checks checks, List<Served> services) {
-        List<RuleVerdict> rules = Stream.concat(
+        List<PluginVerdict> rules = Stream.concat(
                         checks.verdicts(node).stream()
-                                .map(rule -> new RuleVerdict(
+                                .map(rule -> new PluginVerdict(
                                         rule.rule(), rule.verdict().reasons(), 0)),
                         checks.costs(node).entrySet().stream()
-                                .map(cost -> new RuleVerdict(cost.getKey(), List.of(), cost.getValue())))
+                                .map(cost -> new PluginVerdict(cost.getKey(), List.of(), cost.getValue())))
                 .toList();
         return new NodeVerdict(
                 node.name(), node.node().zone(), checks.admits(node) ? peak(node, services) : null, rules);

@@ -2,7 +2,7 @@ package dev.evenkeel.internal.plan;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.evenkeel.internal.engine.Ruling;
+import dev.evenkeel.internal.engine.RuleVerdict;
 import dev.evenkeel.internal.rank.Level;
 import dev.evenkeel.internal.state.ClusterState;
 import dev.evenkeel.internal.state.NodeSlot;
@@ -144,7 +144,7 @@ final class Sequencer {
             }
             if (!refused.isEmpty()) {
                 NodeSlot goal = goalOf(refused.getFirst());
-                Ruling ruling = refused.getFirst().checks.refusal(goal);
+                RuleVerdict ruling = refused.getFirst().checks.refusal(goal);
                 refusal = ruling == null
                         ? refusal
                         : "the " + ruling.rule() + " rule refuses a replacement on " + goal.name()

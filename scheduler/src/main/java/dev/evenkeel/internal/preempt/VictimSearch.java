@@ -2,7 +2,7 @@ package dev.evenkeel.internal.preempt;
 
 import dev.evenkeel.api.Pod;
 import dev.evenkeel.internal.engine.Checks;
-import dev.evenkeel.internal.engine.Ruling;
+import dev.evenkeel.internal.engine.RuleVerdict;
 import dev.evenkeel.internal.state.ClusterState;
 import dev.evenkeel.internal.state.NodeSlot;
 import dev.evenkeel.internal.state.Resident;
@@ -73,7 +73,7 @@ public final class VictimSearch {
 
     /** Whether the node refuses the pod for a reason that removing pods could lift. */
     public boolean curable(NodeSlot node) {
-        Ruling refusal = checks.allows(node) ? checks.refusal(node) : null;
+        RuleVerdict refusal = checks.allows(node) ? checks.refusal(node) : null;
         return refusal != null && refusal.verdict().curable();
     }
 

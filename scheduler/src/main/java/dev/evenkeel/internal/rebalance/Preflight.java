@@ -6,7 +6,7 @@ import static java.util.Objects.requireNonNull;
 import dev.evenkeel.api.Meta;
 import dev.evenkeel.api.Pod;
 import dev.evenkeel.internal.engine.Engine;
-import dev.evenkeel.internal.engine.Ruling;
+import dev.evenkeel.internal.engine.RuleVerdict;
 import dev.evenkeel.internal.model.Controller;
 import dev.evenkeel.internal.model.ControllerProfile;
 import dev.evenkeel.internal.move.Destinations;
@@ -105,7 +105,7 @@ final class Preflight {
             });
             for (Map.Entry<Resident, Plan.Move> mover : movers.entrySet()) {
                 NodeSlot node = state.node(mover.getValue().to()).orElseThrow();
-                Ruling refusal = engine.checks(mover.getKey()).refusal(node);
+                RuleVerdict refusal = engine.checks(mover.getKey()).refusal(node);
                 if (refusal != null) {
                     return Optional.of("rule " + refusal.rule() + " refuses a replacement on " + node.name());
                 }

@@ -4,7 +4,7 @@ import dev.evenkeel.internal.report.Screen.Span;
 import dev.evenkeel.internal.report.Screen.Tone;
 import dev.evenkeel.internal.result.Explanation;
 import dev.evenkeel.internal.result.Explanation.NodeVerdict;
-import dev.evenkeel.internal.result.Explanation.RuleVerdict;
+import dev.evenkeel.internal.result.Explanation.PluginVerdict;
 import dev.evenkeel.internal.result.Words;
 import java.util.ArrayList;
 import java.util.List;
@@ -39,7 +39,7 @@ public final class ExplanationTable {
         if (!explanation.nodes().isEmpty()) {
             screen.blank();
             String rules = explanation.nodes().getFirst().rules().stream()
-                    .map(RuleVerdict::name)
+                    .map(PluginVerdict::name)
                     .collect(Collectors.joining(", "));
             screen.paragraph(Tone.DIM.of("Rules checked: "), Tone.DIM.of(rules));
         }
@@ -85,7 +85,7 @@ public final class ExplanationTable {
             screen.paragraph(
                     Tone.PLAIN.of("  "),
                     Tone.PLAIN.of(screen.everything() ? String.join(", ", names) : Words.some(names)));
-            for (RuleVerdict rule : refusals(alike.getFirst())) {
+            for (PluginVerdict rule : refusals(alike.getFirst())) {
                 screen.paragraph(
                         Tone.HOT.of("    " + rule.name() + ": "), Tone.PLAIN.of(String.join("; ", rule.reasons())));
             }
@@ -93,10 +93,10 @@ public final class ExplanationTable {
         screen.omitted("  ", groups.size() - shown.size(), "groups of nodes");
     }
 
-    private static List<RuleVerdict> refusals(NodeVerdict node) {
+    private static List<PluginVerdict> refusals(NodeVerdict node) {
         return node.rules().stream()
                 .filter(rule -> !rule.allowed())
-                .map(rule -> new RuleVerdict(rule.name(), rule.reasons(), 0))
+                .map(rule -> new PluginVerdict(rule.name(), rule.reasons(), 0))
                 .toList();
     }
 }

@@ -25,18 +25,18 @@ public record Explanation(
      * @param peak the worst peak among the pod's Services with the pod here; null if there is none
      */
     public record NodeVerdict(
-            String name, String zone, @Nullable Double peak, List<RuleVerdict> rules) {
+            String name, String zone, @Nullable Double peak, List<PluginVerdict> rules) {
         public boolean feasible() {
-            return rules.stream().allMatch(RuleVerdict::allowed);
+            return rules.stream().allMatch(PluginVerdict::allowed);
         }
 
         public long cost() {
-            return rules.stream().mapToLong(RuleVerdict::cost).sum();
+            return rules.stream().mapToLong(PluginVerdict::cost).sum();
         }
     }
 
     /** One rule's answer: it refuses if it gives reasons. */
-    public record RuleVerdict(String name, List<String> reasons, long cost) {
+    public record PluginVerdict(String name, List<String> reasons, long cost) {
         public boolean allowed() {
             return reasons.isEmpty();
         }

@@ -7,7 +7,7 @@ import dev.evenkeel.internal.decode.Decoder;
 import dev.evenkeel.internal.engine.Checks;
 import dev.evenkeel.internal.engine.Engine;
 import dev.evenkeel.internal.engine.Plugins;
-import dev.evenkeel.internal.engine.Ruling;
+import dev.evenkeel.internal.engine.RuleVerdict;
 import dev.evenkeel.internal.place.Decision;
 import dev.evenkeel.internal.preempt.VictimSearch;
 import dev.evenkeel.internal.preempt.Victims;
@@ -59,7 +59,7 @@ final class Comparison {
         tally.pods++;
         for (NodeSlot node : nodes) {
             tally.verdicts++;
-            Ruling refusal = checks.refusal(node);
+            RuleVerdict refusal = checks.refusal(node);
             if (refusal == null) {
                 tally.feasible++;
             } else {
