@@ -7,9 +7,10 @@ import dev.evenkeel.internal.expand.Expansion;
 import dev.evenkeel.internal.findings.ReportBuilder;
 import dev.evenkeel.internal.plan.Plan;
 import dev.evenkeel.internal.plan.PlanOptions;
+import dev.evenkeel.internal.plan.Planner;
 import dev.evenkeel.internal.result.Finding;
 import dev.evenkeel.internal.result.Steps;
-import dev.evenkeel.internal.solver.Planner;
+import dev.evenkeel.internal.solver.TimefoldSolver;
 import dev.evenkeel.internal.state.ClusterState;
 import dev.evenkeel.internal.whatif.WhatIf;
 import java.time.Duration;
@@ -111,7 +112,8 @@ final class PlanCommand implements Callable<Integer> {
         try (Interruption interruption = new Interruption(streams)) {
             Plan plan;
             try (Progress progress = new Progress(streams, interruption)) {
-                plan = Planner.plan(engine.state().snapshot(), engine.plugins(), options(), progress);
+                plan = Planner.plan(
+                        engine.state().snapshot(), engine.plugins(), options(), progress, TimefoldSolver.DEFAULT);
             }
             Steps.Search search = plan.complete()
                     ? Steps.Search.FINISHED

@@ -7,24 +7,19 @@ import java.util.EnumSet;
 
 /** A whole layout's cost on each level, or one workload's part of it. Lower is better, and an earlier level always wins. */
 public final class PlanCost implements Comparable<PlanCost> {
+    private static final Level LAST_LEVEL = Level.FULLEST_ZONE;
+
     /** Pods that no legal order brings to their nodes, and moves beyond the budget. Both are 0 in every plan. */
     public static final int HARD_LEVELS = 2;
 
     /** The ranking down to its line 7, then the unbalanced pods that are off the node their preferences chose. */
-    public static final int SOFT_LEVELS = 12;
-
-    static {
-        // Timefold's annotation needs a constant, so a new level has to be counted here.
-        if (SOFT_LEVELS != Level.FULLEST_ZONE.ordinal() + 2) {
-            throw new AssertionError("SOFT_LEVELS does not match the levels");
-        }
-    }
+    public static final int SOFT_LEVELS = LAST_LEVEL.ordinal() + 2;
 
     private final long[] levels = new long[HARD_LEVELS + SOFT_LEVELS];
 
     static PlanCost of(Rank rank) {
         PlanCost cost = new PlanCost();
-        for (Level level : EnumSet.range(Level.CUT_OFF_CALLERS, Level.FULLEST_ZONE)) {
+        for (Level level : EnumSet.range(Level.CUT_OFF_CALLERS, LAST_LEVEL)) {
             cost.set(level, rank.get(level));
         }
         return cost;

@@ -9,8 +9,9 @@ import dev.evenkeel.internal.move.Destinations;
 import dev.evenkeel.internal.plan.Monitor;
 import dev.evenkeel.internal.plan.Plan;
 import dev.evenkeel.internal.plan.PlanOptions;
+import dev.evenkeel.internal.plan.Planner;
 import dev.evenkeel.internal.rank.Rank;
-import dev.evenkeel.internal.solver.Planner;
+import dev.evenkeel.internal.solver.TimefoldSolver;
 import dev.evenkeel.internal.state.ClusterState;
 import dev.evenkeel.internal.traffic.TrafficModel;
 import dev.evenkeel.internal.workload.WorkloadRef;
@@ -53,7 +54,7 @@ record PlanResult(
         List<ClusterObject> objects = snapshot.stream()
                 .map(object -> object instanceof Node node ? Destinations.forPlanning(node) : object)
                 .toList();
-        Plan proposal = Planner.plan(objects, plugins, options(considered.keySet()), monitor);
+        Plan proposal = Planner.plan(objects, plugins, options(considered.keySet()), monitor, TimefoldSolver.DEFAULT);
         Set<WorkloadRef> movers =
                 proposal.moves().stream().map(Plan.Move::workload).collect(Collectors.toSet());
         List<Plan.Move> moves = proposal.moves();
@@ -61,7 +62,8 @@ record PlanResult(
             // The proposal may count on room that a workload which stays would have made.
             moves = Collections.disjoint(movers, cleared)
                     ? List.of()
-                    : Planner.plan(objects, plugins, options(cleared), monitor).moves();
+                    : Planner.plan(objects, plugins, options(cleared), monitor, TimefoldSolver.DEFAULT)
+                            .moves();
         }
         Set<Service> services = considered.values().stream()
                 .flatMap(fingerprint -> fingerprint.services().stream())
@@ -73,8 +75,8 @@ record PlanResult(
                 .anyMatch(service ->
                         Rank.millionths(peaks.getOrDefault(service.meta().key(), 1.0)) > Rank.millionths(1));
         if (costsHoldBack) {
-            Plan free =
-                    Planner.plan(objects, plugins, options(considered.keySet()).withMoveCost(0), monitor);
+            Plan free = Planner.plan(
+                    objects, plugins, options(considered.keySet()).withMoveCost(0), monitor, TimefoldSolver.DEFAULT);
             peaks(free, plugins, services).forEach((service, peak) -> peaks.merge(service, peak, Math::min));
         }
         return new PlanResult(

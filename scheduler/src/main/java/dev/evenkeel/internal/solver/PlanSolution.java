@@ -19,6 +19,8 @@ import org.jspecify.annotations.Nullable;
 /** A node for every pod. Timefold builds its calculators by class, so the plan and the moves travel with the solution. */
 @PlanningSolution(solutionCloner = PlanSolution.Cloner.class)
 public class PlanSolution {
+    /** An annotation needs a constant; a test holds it to {@link PlanCost#SOFT_LEVELS}. */
+    static final int SOFT_LEVELS = 12;
 
     /** Copies the assignments alone: every clone shares the one plan. */
     public static final class Cloner implements SolutionCloner<PlanSolution> {
@@ -111,7 +113,7 @@ public class PlanSolution {
         return shared.plan.nodes();
     }
 
-    @PlanningScore(bendableHardLevelsSize = PlanCost.HARD_LEVELS, bendableSoftLevelsSize = PlanCost.SOFT_LEVELS)
+    @PlanningScore(bendableHardLevelsSize = PlanCost.HARD_LEVELS, bendableSoftLevelsSize = SOFT_LEVELS)
     public @Nullable BendableScore getScore() {
         return score;
     }

@@ -13,6 +13,7 @@ import dev.evenkeel.internal.engine.Plugins;
 import dev.evenkeel.internal.plan.Monitor;
 import dev.evenkeel.internal.plan.Plan;
 import dev.evenkeel.internal.plan.PlanOptions;
+import dev.evenkeel.internal.plan.Planner;
 import dev.evenkeel.internal.testing.Oracle;
 import dev.evenkeel.internal.testing.PlanReplay;
 import dev.evenkeel.internal.testing.Sketch;
@@ -63,7 +64,7 @@ class PlannerPropertyTest {
 
         for (int moveCost = 0; moveCost <= 1; moveCost++) {
             PlanOptions options = PlanOptions.DEFAULT.withMoveCost(moveCost * 1_000_000L);
-            Plan plan = Planner.plan(objects, PLUGINS, options, Monitor.NONE);
+            Plan plan = Planner.plan(objects, PLUGINS, options, Monitor.NONE, TimefoldSolver.DEFAULT);
 
             int[] planned = Sketch.layout(plan.objects(), "gw");
             long[] best = oracle.best(home, new int[home.length], moveCost);
@@ -79,7 +80,7 @@ class PlannerPropertyTest {
                     .isEqualTo(best);
             assertThat(plan.moves()).hasSize((int) best[5]);
             PlanReplay.verify(objects, plan);
-            assertThat(Planner.plan(plan.objects(), PLUGINS, options, Monitor.NONE)
+            assertThat(Planner.plan(plan.objects(), PLUGINS, options, Monitor.NONE, TimefoldSolver.DEFAULT)
                             .moves())
                     .isEmpty();
         }
@@ -94,11 +95,12 @@ class PlannerPropertyTest {
                 .withTimeLimit(Duration.ofHours(1))
                 .withMaxMoves(random.nextBoolean() ? Integer.MAX_VALUE : random.nextInt(6));
 
-        Plan plan = Planner.plan(objects, PLUGINS, options, Monitor.NONE);
+        Plan plan = Planner.plan(objects, PLUGINS, options, Monitor.NONE, TimefoldSolver.DEFAULT);
 
         PlanReplay.verify(objects, plan);
         assertThat(plan.moves()).hasSizeLessThanOrEqualTo(options.maxMoves());
-        assertThat(Planner.plan(objects, PLUGINS, options, Monitor.NONE)).isEqualTo(plan);
+        assertThat(Planner.plan(objects, PLUGINS, options, Monitor.NONE, TimefoldSolver.DEFAULT))
+                .isEqualTo(plan);
     }
 
     @ParameterizedTest
@@ -118,7 +120,7 @@ class PlannerPropertyTest {
             }
         };
 
-        Plan plan = Planner.plan(objects, PLUGINS, options, monitor, Planner.Effort.SOLVE_ASSERTING);
+        Plan plan = Planner.plan(objects, PLUGINS, options, monitor, TimefoldSolver.ASSERTING);
 
         assertThat(proposals).as("moves that Timefold asked for").hasValueGreaterThan(100);
         assertThat(plan.complete()).isTrue();

@@ -23,7 +23,10 @@ import dev.evenkeel.internal.model.NetworkPolicy;
 import dev.evenkeel.internal.move.Obstacle;
 import dev.evenkeel.internal.plan.Monitor;
 import dev.evenkeel.internal.plan.Plan;
+import dev.evenkeel.internal.plan.PlanCost;
 import dev.evenkeel.internal.plan.PlanOptions;
+import dev.evenkeel.internal.plan.PlanSolver;
+import dev.evenkeel.internal.plan.Planner;
 import dev.evenkeel.internal.testing.PlanReplay;
 import dev.evenkeel.internal.testing.Sketch;
 import java.time.Duration;
@@ -49,7 +52,7 @@ class PlannerTest {
                 .deployment("beta", onlyOn("n00", "n01").build(), 0, 2)
                 .objects();
 
-        Plan inTurn = Planner.plan(objects, PLUGINS, PlanOptions.DEFAULT, Monitor.NONE, Planner.Effort.ONE_AT_A_TIME);
+        Plan inTurn = Planner.plan(objects, PLUGINS, PlanOptions.DEFAULT, Monitor.NONE, PlanSolver.NONE);
         Plan solved = plan(objects, PlanOptions.DEFAULT);
 
         assertThat(Sketch.layout(inTurn.objects(), "beta")).containsExactly(2, 0, 0);
@@ -323,7 +326,7 @@ class PlannerTest {
                 .deployment("web", Sketch.oneCore().build(), 2)
                 .objects();
 
-        Plan plan = Planner.plan(objects, PLUGINS, PlanOptions.DEFAULT, cancelled);
+        Plan plan = Planner.plan(objects, PLUGINS, PlanOptions.DEFAULT, cancelled, TimefoldSolver.DEFAULT);
 
         assertThat(plan.complete()).isFalse();
         assertThat(plan.placements()).hasSize(2);
@@ -331,7 +334,7 @@ class PlannerTest {
     }
 
     private static Plan plan(List<ClusterObject> objects, PlanOptions options) {
-        Plan plan = Planner.plan(objects, PLUGINS, options, Monitor.NONE);
+        Plan plan = Planner.plan(objects, PLUGINS, options, Monitor.NONE, TimefoldSolver.DEFAULT);
         PlanReplay.verify(objects, plan);
         return plan;
     }
@@ -383,5 +386,10 @@ class PlannerTest {
                 Sketch.selecting("gw"),
                 new DisruptionBudget.Amount(minAvailable, false),
                 null);
+    }
+
+    @Test
+    void timefoldsScoreHasASlotForEachLevel() {
+        assertThat(PlanSolution.SOFT_LEVELS).isEqualTo(PlanCost.SOFT_LEVELS);
     }
 }

@@ -7,7 +7,8 @@ import dev.evenkeel.internal.engine.Plugins;
 import dev.evenkeel.internal.plan.Monitor;
 import dev.evenkeel.internal.plan.Plan;
 import dev.evenkeel.internal.plan.PlanOptions;
-import dev.evenkeel.internal.solver.Planner;
+import dev.evenkeel.internal.plan.PlanSolver;
+import dev.evenkeel.internal.plan.Planner;
 import java.time.Duration;
 import java.util.List;
 
@@ -22,14 +23,14 @@ record Problem(SyntheticCluster fleet, int moveCost, int maxMoves) {
     record Outcome(SyntheticCluster fleet, List<FloorLimits> limits, Grade grade, double seconds, boolean finished) {}
 
     /** Throws if the plan is not legal. */
-    Outcome plan(Planner.Effort effort, int timeLimitSeconds) {
+    Outcome plan(PlanSolver solver, int timeLimitSeconds) {
         List<ClusterObject> objects = Manifests.decode(fleet);
         PlanOptions options = PlanOptions.DEFAULT
                 .withTimeLimit(Duration.ofSeconds(timeLimitSeconds))
                 .withMaxMoves(maxMoves)
                 .withMoveCost(moveCost * Grade.MILLION);
         long start = System.nanoTime();
-        Plan plan = Planner.plan(objects, Plugins.builtIn(), options, Monitor.NONE, effort);
+        Plan plan = Planner.plan(objects, Plugins.builtIn(), options, Monitor.NONE, solver);
         double seconds = (System.nanoTime() - start) / 1e9;
         SyntheticCluster after = Replay.of(
                 fleet,

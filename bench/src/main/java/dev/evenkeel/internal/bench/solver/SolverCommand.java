@@ -4,7 +4,8 @@ import dev.evenkeel.internal.bench.report.Table;
 import dev.evenkeel.internal.bench.synthetic.Generator;
 import dev.evenkeel.internal.bench.synthetic.Hardware;
 import dev.evenkeel.internal.bench.synthetic.SyntheticCluster;
-import dev.evenkeel.internal.solver.Planner;
+import dev.evenkeel.internal.plan.PlanSolver;
+import dev.evenkeel.internal.solver.TimefoldSolver;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -113,8 +114,8 @@ public final class SolverCommand implements Callable<Integer> {
 
     private void compare(String name, Problem problem, boolean small) {
         System.err.println(name);
-        Problem.Outcome greedy = problem.plan(Planner.Effort.ONE_AT_A_TIME, planSeconds);
-        Problem.Outcome solved = problem.plan(Planner.Effort.SOLVE, planSeconds);
+        Problem.Outcome greedy = problem.plan(PlanSolver.NONE, planSeconds);
+        Problem.Outcome solved = problem.plan(TimefoldSolver.DEFAULT, planSeconds);
         SyntheticCluster fleet = problem.fleet();
         add(name, fleet, "greedy", greedy.grade(), greedy.seconds(), greedy.finished() ? "" : "timed out");
         add(name, fleet, "evenkeel", solved.grade(), solved.seconds(), solved.finished() ? "" : "timed out");

@@ -1,15 +1,7 @@
-package dev.evenkeel.internal.solver;
+package dev.evenkeel.internal.plan;
 
 import dev.evenkeel.api.ClusterObject;
 import dev.evenkeel.internal.engine.Plugins;
-import dev.evenkeel.internal.plan.Contention;
-import dev.evenkeel.internal.plan.GreedyPlan;
-import dev.evenkeel.internal.plan.Monitor;
-import dev.evenkeel.internal.plan.Plan;
-import dev.evenkeel.internal.plan.PlanCost;
-import dev.evenkeel.internal.plan.PlanOptions;
-import dev.evenkeel.internal.plan.PlanState;
-import dev.evenkeel.internal.plan.PlanWriter;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;
@@ -17,15 +9,6 @@ import java.util.List;
 /** Plans all workloads together: where Pending pods go, and the fewest moves that even out the traffic. */
 public final class Planner {
     private static final int MAX_ROUNDS = 4;
-
-    /** How far a run goes. */
-    public enum Effort {
-        /** Each workload in turn takes its best shape, and none gives way to another. The baseline for the solver. */
-        ONE_AT_A_TIME,
-        SOLVE,
-        /** Solves with every score checked against one computed from scratch. Very slow. */
-        SOLVE_ASSERTING
-    }
 
     private final PlanOptions options;
     private final Monitor monitor;
@@ -43,23 +26,19 @@ public final class Planner {
         this.plan = new PlanState(objects, plugins, options);
     }
 
-    public static Plan plan(List<ClusterObject> objects, Plugins plugins, PlanOptions options, Monitor monitor) {
-        return plan(objects, plugins, options, monitor, Effort.SOLVE);
-    }
-
     public static Plan plan(
-            List<ClusterObject> objects, Plugins plugins, PlanOptions options, Monitor monitor, Effort effort) {
-        return new Planner(objects, plugins, options, monitor).run(effort);
+            List<ClusterObject> objects, Plugins plugins, PlanOptions options, Monitor monitor, PlanSolver solver) {
+        return new Planner(objects, plugins, options, monitor).run(solver);
     }
 
-    private Plan run(Effort effort) {
+    private Plan run(PlanSolver solver) {
         begin("placing pods");
         new GreedyPlan(plan).placePending();
         plan.fixLimits();
         untilLimitsHold(() -> {
             reshapeEach();
-            if (effort != Effort.ONE_AT_A_TIME && !shouldStop()) {
-                solve(effort == Effort.SOLVE_ASSERTING);
+            if (solver != PlanSolver.NONE && !shouldStop()) {
+                solve(solver);
             }
         });
         return PlanWriter.write(plan, !cutShort);
@@ -99,12 +78,11 @@ public final class Planner {
         });
     }
 
-    private void solve(boolean asserting) {
-
+    private void solve(PlanSolver solver) {
         begin("solving");
         Contention contention = new Contention(plan, this::shouldStop);
         if (contention.contenders() > 0) {
-            LocalSearch.improve(plan, contention, options.seed(), asserting, this::shouldStop, this::noteBest);
+            solver.improve(plan, contention, options.seed(), this::shouldStop, this::noteBest);
         }
     }
 
