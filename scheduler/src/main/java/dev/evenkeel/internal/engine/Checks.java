@@ -9,18 +9,13 @@ import dev.evenkeel.api.Verdict;
 import dev.evenkeel.internal.state.NodeSlot;
 import java.util.BitSet;
 import java.util.Collection;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 import java.util.function.Predicate;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Every rule and preference, prepared for one pod template. Verdicts that no pod can change are remembered per node. */
 public final class Checks {
-    /** By how much running pods break a rule. */
-    public record Breach(String rule, long amount) {}
 
     private static final Preference.Tier[] TIERS = Preference.Tier.values();
 
@@ -105,10 +100,10 @@ public final class Checks {
                 .toList();
     }
 
-    /** Every preference's cost, by name. */
-    public Map<String, Long> costs(NodeSlot node) {
+    public List<PreferenceCost> costs(NodeSlot node) {
         return costs.stream()
-                .collect(Collectors.toMap(cost -> cost.name, cost -> cost.at(node), Long::sum, LinkedHashMap::new));
+                .map(cost -> new PreferenceCost(cost.name, cost.at(node)))
+                .toList();
     }
 
     /** One line for each preference that has thrown. */

@@ -75,8 +75,8 @@ public final class Explainer {
                         checks.verdicts(node).stream()
                                 .map(rule -> new PluginVerdict(
                                         rule.rule(), rule.verdict().reasons(), 0)),
-                        checks.costs(node).entrySet().stream()
-                                .map(cost -> new PluginVerdict(cost.getKey(), List.of(), cost.getValue())))
+                        checks.costs(node).stream()
+                                .map(cost -> new PluginVerdict(cost.preference(), List.of(), cost.cost())))
                 .toList();
         return new NodeVerdict(
                 node.name(), node.node().zone(), checks.admits(node) ? peak(node, services) : null, rules);

@@ -1,5 +1,6 @@
 package dev.evenkeel.internal.plan;
 
+import dev.evenkeel.internal.engine.Breach;
 import dev.evenkeel.internal.engine.Checks;
 import dev.evenkeel.internal.engine.Engine;
 import dev.evenkeel.internal.state.PodsByNode;
@@ -22,19 +23,19 @@ final class Breaches {
             this.checks = checks;
         }
 
-        List<Checks.Breach> measure() {
+        List<Breach> measure() {
             return checks.breaches(PodsByNode.of(workload.members().get()).nodes());
         }
     }
 
     /** The breaches at one moment. */
     static final class Reading {
-        private final Map<Watcher, List<Checks.Breach>> breaches = new LinkedHashMap<>();
+        private final Map<Watcher, List<Breach>> breaches = new LinkedHashMap<>();
 
         /** The first rule that is now broken by more than it was. */
         Optional<String> worsened() {
-            for (Map.Entry<Watcher, List<Checks.Breach>> before : breaches.entrySet()) {
-                List<Checks.Breach> now = before.getKey().measure();
+            for (Map.Entry<Watcher, List<Breach>> before : breaches.entrySet()) {
+                List<Breach> now = before.getKey().measure();
                 for (int i = 0; i < now.size(); i++) {
                     if (now.get(i).amount() > before.getValue().get(i).amount()) {
                         return Optional.of("it would break the " + now.get(i).rule() + " rule of "
