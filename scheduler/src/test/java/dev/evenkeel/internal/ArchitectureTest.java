@@ -11,9 +11,11 @@ import com.tngtech.archunit.core.importer.ImportOption;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Clock;
 import java.time.Instant;
 import java.time.InstantSource;
 import java.util.Arrays;
+import java.util.Timer;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
@@ -116,6 +118,12 @@ class ArchitectureTest {
                 .callMethod(Instant.class, "now")
                 .orShould()
                 .callMethod(InstantSource.class, "system")
+                .orShould()
+                .dependOnClassesThat()
+                .belongToAnyOf(Clock.class, Timer.class)
+                .orShould()
+                .dependOnClassesThat()
+                .haveNameMatching("java.util.concurrent.(Executors|.*Pool.*)")
                 .orShould()
                 .dependOnClassesThat()
                 .belongToAnyOf(Thread.class)

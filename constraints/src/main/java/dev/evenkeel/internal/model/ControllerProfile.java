@@ -8,33 +8,50 @@ import java.util.Arrays;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** The kinds of controller whose pods can be predicted, and how they differ. */
 public enum ControllerProfile {
-    DEPLOYMENT("Deployment"),
-    REPLICA_SET("ReplicaSet"),
-    STATEFUL_SET("StatefulSet"),
-    DAEMON_SET("DaemonSet");
+    DEPLOYMENT("Deployment", Pod.TEMPLATE_HASH_LABEL, Replacement.DETACH),
+    REPLICA_SET("ReplicaSet", null, Replacement.NONE),
+    STATEFUL_SET("StatefulSet", "controller-revision-hash", Replacement.EVICT_FIRST),
+    DAEMON_SET("DaemonSet", null, Replacement.NONE);
 
-    public static final String API_VERSIONS = "apps/v1 apps/v1beta2 apps/v1beta1 extensions/v1beta1";
+    /** How a move gets the controller to start another pod. */
+    public enum Replacement {
+        /** The old pod loses its revision label, and serves until the new one is Ready. */
+        DETACH,
+        EVICT_FIRST,
+        NONE
+    }
+
+    private static final Map<String, ControllerProfile> BY_API_NAME =
+            Arrays.stream(values()).collect(Collectors.toUnmodifiableMap(ControllerProfile::apiName, kind -> kind));
 
     private final String apiName;
+    private final @Nullable String revisionLabel;
+    private final Replacement replacement;
 
-    ControllerProfile(String apiName) {
+    ControllerProfile(String apiName, @Nullable String revisionLabel, Replacement replacement) {
         this.apiName = apiName;
+        this.revisionLabel = revisionLabel;
+        this.replacement = replacement;
     }
 
     public static Optional<ControllerProfile> named(String kind) {
-        return Arrays.stream(values())
-                .filter(profile -> profile.apiName.equals(kind))
-                .findFirst();
+        return Optional.ofNullable(BY_API_NAME.get(kind));
     }
 
     /** Another project's controller with one of these names keeps its API group, as in {@code StatefulSet.apps.kruise.io}. */
     public static String ownerKind(String apiVersion, String kind) {
         String group = apiVersion.substring(0, Math.max(0, apiVersion.indexOf('/')));
-        return group.contains(".") && named(kind).isPresent() ? kind + "." + group : kind;
+        boolean foreign = !group.isEmpty()
+                && named(kind)
+                        .filter(own -> Arrays.stream(own.apiVersions().split(" "))
+                                .noneMatch(known -> known.startsWith(group + "/")))
+                        .isPresent();
+        return foreign ? kind + "." + group : kind;
     }
 
     /** The label that ties a pod to one of its Deployment's ReplicaSets; null if it has none, as in mid-move. */
@@ -57,6 +74,20 @@ public enum ControllerProfile {
 
     public String apiName() {
         return apiName;
+    }
+
+    /** The current one, then older ones, with spaces between. */
+    public String apiVersions() {
+        return "apps/v1 apps/v1beta2 apps/v1beta1 extensions/v1beta1";
+    }
+
+    /** The label that it adds to its template, by which its revisions are told apart. */
+    public @Nullable String revisionLabel() {
+        return revisionLabel;
+    }
+
+    public Replacement replacement() {
+        return replacement;
     }
 
     /** Whether {@code spec.replicas} says how many pods it has. */

@@ -39,7 +39,7 @@ final class ControllerDecoder {
     static Controller controller(JsonField object, Meta meta, ControllerProfile kind) {
         JsonField spec = object.get("spec").required();
         Pod template = TemplateDecoder.template(object, meta, kind);
-        int replicas = !kind.scales() ? 0 : count(spec.get("replicas"), 1);
+        int replicas = kind.scales() ? count(spec.get("replicas"), 1) : 0;
         return new Controller(
                 meta,
                 kind,

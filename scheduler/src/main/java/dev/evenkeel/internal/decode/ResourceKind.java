@@ -51,7 +51,7 @@ public enum ResourceKind {
         this(
                 profile.apiName(),
                 true,
-                ControllerProfile.API_VERSIONS,
+                profile.apiVersions(),
                 (object, meta) -> ControllerDecoder.controller(object, meta, profile));
     }
 

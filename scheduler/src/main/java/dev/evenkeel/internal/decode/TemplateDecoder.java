@@ -22,7 +22,6 @@ import tools.jackson.databind.node.MissingNode;
 
 /** Reads a controller's template as the pod that the controller would create from it. */
 final class TemplateDecoder {
-    private static final String REVISION_LABEL = "controller-revision-hash";
 
     private TemplateDecoder() {}
 
@@ -34,11 +33,13 @@ final class TemplateDecoder {
         }
         Map<String, String> labels = template.get("metadata").get("labels").textMap();
         // matchLabelKeys may name these labels, so they must be there before the spec is read.
-        if (kind == ControllerProfile.DEPLOYMENT) {
-            labels.put(Pod.TEMPLATE_HASH_LABEL, hash(template));
-        } else if (kind == ControllerProfile.STATEFUL_SET) {
+        if (kind.revisionLabel() != null) {
             JsonField revision = controller.get("status").get("updateRevision");
-            labels.put(REVISION_LABEL, revision.text(owner.name() + "-" + hash(template)));
+            labels.put(
+                    kind.revisionLabel(),
+                    kind == ControllerProfile.STATEFUL_SET
+                            ? revision.text(owner.name() + "-" + hash(template))
+                            : hash(template));
         }
         Meta meta = Meta.of(owner.namespace(), owner.name())
                 .withLabels(Shared.map(labels))

@@ -42,7 +42,7 @@ public final class Extender implements Component {
     private final Connection connection;
     private final Settings settings;
     private final ExtenderArgsReader requests;
-    private final AssumedPods reservations;
+    private final AssumedPods assumed;
     private final Advisor advisor;
 
     /** Before the cluster starts. */
@@ -51,12 +51,11 @@ public final class Extender implements Component {
         this.connection = connection;
         this.settings = settings;
         this.requests = new ExtenderArgsReader(connection.decoder());
-        this.reservations = ExtenderMeters.measuredPods(
+        this.assumed = ExtenderMeters.measuredPods(
                 cluster.state(), settings.reservationLifetime, cluster.clock()::nanoTime, cluster.meters());
-        this.advisor = new Advisor(
-                cluster.state(), cluster.engine().plugins(), reservations, cluster.clock()::nanoTime, cluster::steer);
+        this.advisor = new Advisor(cluster.state(), cluster.engine().plugins(), assumed, cluster::steer);
         cluster.add(this);
-        cluster.thread().every(EXPIRY_PERIOD, reservations::expire);
+        cluster.thread().every(EXPIRY_PERIOD, assumed::expire);
     }
 
     @Override
@@ -128,11 +127,11 @@ public final class Extender implements Component {
         CompletableFuture<Buffer> outcome = new CompletableFuture<>();
         return cluster.thread()
                 .call(() -> {
-                    if (!reservations.holds(asked.pod(), asked.node())) {
+                    if (!assumed.holds(asked.pod(), asked.node())) {
                         cluster.find(asked.pod())
                                 .ifPresent(pod -> cluster.state()
                                         .node(asked.node())
-                                        .ifPresent(node -> reservations.hold(pod.pod(), node)));
+                                        .ifPresent(node -> assumed.hold(pod.pod(), node)));
                     }
                     // After an error the reservation stays: kube-scheduler tries again or, if we are ignorable, binds
                     // there itself.

@@ -9,6 +9,7 @@ import dev.evenkeel.api.Selector;
 import dev.evenkeel.internal.engine.Engine;
 import dev.evenkeel.internal.model.Controller;
 import dev.evenkeel.internal.model.ControllerProfile;
+import dev.evenkeel.internal.model.ControllerProfile.Replacement;
 import dev.evenkeel.internal.model.DisruptionBudget;
 import dev.evenkeel.internal.model.NetworkPolicy;
 import dev.evenkeel.internal.model.Service;
@@ -84,7 +85,7 @@ public final class Mobility {
 
     /** Whether a replacement can never run beside the pod that it replaces. */
     public static boolean mustEvictFirst(Workload workload) {
-        return workload.ref().is(ControllerProfile.STATEFUL_SET)
+        return workload.ref().replacement() == Replacement.EVICT_FIRST
                 || workload.controller().filter(c -> c.strategy().recreate()).isPresent();
     }
 
@@ -106,14 +107,14 @@ public final class Mobility {
                     "Change its nodeSelector or tolerations, or the balancer's settings.");
         }
         if (mustEvictFirst(workload)) {
-            String why = workload.ref().is(ControllerProfile.STATEFUL_SET)
-                    ? "a StatefulSet's pod"
+            String why = workload.ref().replacement() == Replacement.EVICT_FIRST
+                    ? "a " + workload.ref().kind() + "'s pod"
                     : "under the Recreate strategy a pod";
             return workload.rebalance().evictFirst()
                     ? Optional.empty()
                     : obstacle(Obstacle.Kind.OWNER, why + " cannot run beside its replacement", ALLOW_EVICT_FIRST);
         }
-        if (workload.ref().is(ControllerProfile.DEPLOYMENT)) {
+        if (workload.ref().replacement() == Replacement.DETACH) {
             return Optional.empty();
         }
         String why = owner.kind().equals("Node")
@@ -176,18 +177,13 @@ public final class Mobility {
                     "Keep one of them.");
         }
         DisruptionBudget budget = matching.getFirst();
-        Allowances allowances = new Allowances(state);
-        long healthy = allowances.healthy(budget, pod -> pod.status().ready() || pod.nodeName() == null);
-        // A dump may lack the controllers, whose replicas are then the pods that there are.
-        int desired = allowances
-                .desiredHealthy(budget)
-                .orElseGet(() -> budget.desiredHealthy((int) allowances.healthy(budget, pod -> true)));
-        return healthy - (evictsFirst ? 1 : 0) >= desired
+        Allowances.Health health = Allowances.oncePlaced(state, budget);
+        return health.healthy() - (evictsFirst ? 1 : 0) >= health.desired()
                 ? Optional.empty()
                 : obstacle(
                         Obstacle.Kind.DISRUPTION_BUDGET,
-                        "PodDisruptionBudget " + budget.name() + " needs " + desired + " healthy pods and has "
-                                + healthy,
+                        "PodDisruptionBudget " + budget.name() + " needs " + health.desired() + " healthy pods and has "
+                                + health.healthy(),
                         "Make more pods Ready, or lower the budget's demand.");
     }
 

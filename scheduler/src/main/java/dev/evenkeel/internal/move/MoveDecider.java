@@ -122,7 +122,7 @@ public final class MoveDecider {
         if (workload.isEmpty() || workload.get().meta().deleting()) {
             return Optional.of("its workload is being deleted");
         }
-        if (!record.isOf(workload.get())) {
+        if (!MoveRecord.revisionOf(workload.get()).equals(record.revision())) {
             return Optional.of("a rollout has begun");
         }
         if (workload.get().replicas() != record.replicas()) {

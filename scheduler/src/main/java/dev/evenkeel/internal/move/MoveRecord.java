@@ -40,9 +40,9 @@ public record MoveRecord(
         return templateHash.isEmpty();
     }
 
-    /** Whether the workload still has the revision that it had at the start. */
-    boolean isOf(Controller workload) {
-        return revision.equals(Long.toString(workload.revision())) || (revision.isEmpty() && workload.revision() == 0);
+    /** The workload's revision as a record spells it. */
+    public static String revisionOf(Controller workload) {
+        return workload.revision() == 0 ? "" : Long.toString(workload.revision());
     }
 
     /** The pod with the labels that it had at the start. */

@@ -1,7 +1,6 @@
 package dev.evenkeel.internal.place;
 
 import dev.evenkeel.api.ClusterObject;
-import dev.evenkeel.api.Meta;
 import dev.evenkeel.api.Pod;
 import dev.evenkeel.api.Rule;
 import dev.evenkeel.api.Verdict;
@@ -9,11 +8,10 @@ import dev.evenkeel.internal.engine.Checks;
 import dev.evenkeel.internal.engine.Engine;
 import dev.evenkeel.internal.engine.Plugins;
 import dev.evenkeel.internal.engine.RuleVerdict;
-import dev.evenkeel.internal.model.ControllerProfile;
+import dev.evenkeel.internal.model.Controller;
 import dev.evenkeel.internal.state.ClusterState;
 import dev.evenkeel.internal.state.NodeSlot;
 import dev.evenkeel.internal.state.Resident;
-import java.time.Duration;
 import java.util.BitSet;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -22,7 +20,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
-import java.util.function.LongSupplier;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -37,9 +34,6 @@ public final class Advisor {
     private static final String POLICY_RULE_PREFIX = "policy-";
     /** kube-scheduler supports every field. */
     private static final String UNSUPPORTED_FIELDS_RULE = "unsupported-fields";
-
-    /** kube-scheduler places one pod at a time, so every wait holds up the pods behind. */
-    private static final Duration FOR_A_SERVICE = Duration.ofMillis(500);
 
     private static final Verdict UNKNOWN_NODE = Verdict.refused("node(s) were not yet known to Evenkeel");
 
@@ -58,14 +52,13 @@ public final class Advisor {
             ClusterState state,
             Plugins plugins,
             AssumedPods assumed,
-            LongSupplier nanoTime,
             Function<Resident, @Nullable NodeSlot> moveDestination) {
         Set<String> builtIn = Plugins.builtIn().names();
         this.state = state;
         this.allRules = engine(state, plugins, rule -> !rule.equals(UNSUPPORTED_FIELDS_RULE));
         this.addedRules =
                 engine(state, plugins, rule -> rule.startsWith(POLICY_RULE_PREFIX) || !builtIn.contains(rule));
-        this.newcomers = new Newcomers(allRules, FOR_A_SERVICE, nanoTime);
+        this.newcomers = new Newcomers(allRules, true);
         this.placer = new PodPlacer(allRules);
         this.assumed = assumed;
         this.moveDestination = moveDestination;
@@ -84,7 +77,9 @@ public final class Advisor {
 
     public void changed(@Nullable ClusterObject before, @Nullable ClusterObject after) {
         assumed.changed(before, after);
-        newcomers.changed(before, after);
+        if (before == null && after instanceof Controller workload) {
+            newcomers.created(workload, assumed.now());
+        }
     }
 
     /** Whether an answer should wait for our watches to catch up with kube-scheduler's. */
@@ -93,8 +88,8 @@ public final class Advisor {
             // No API server has stored this pod, so no watch has news of it.
             return false;
         }
-        Meta.Owner owner = pod.meta().controller();
-        if (owner != null && ControllerProfile.named(owner.kind()).isPresent() && newcomers.waitFor(pod) > 0) {
+        long now = assumed.now();
+        if (newcomers.readyAt(pod, now) - now > 0) {
             return true;
         }
         // The record of a move comes through the same watch as its replacement, and before it.
@@ -102,7 +97,7 @@ public final class Advisor {
                 && (assumed.watched(pod.meta()).isEmpty()
                         || (addedRules.checks(pod).hasRules()
                                 && !nodesByName().keySet().containsAll(offer)))
-                && newcomers.waitForWatch(List.of(pod.meta().key(), pod.meta().uid())) > 0;
+                && newcomers.deadlineFor(List.of(pod.meta().key(), pod.meta().uid()), now) - now > 0;
     }
 
     /** One line for each of the pod's scores that has thrown. */

@@ -46,6 +46,10 @@ public final class AssumedPods {
         this.onEnd = onEnd;
     }
 
+    long now() {
+        return nanoTime.getAsLong();
+    }
+
     public int size() {
         return held.size();
     }

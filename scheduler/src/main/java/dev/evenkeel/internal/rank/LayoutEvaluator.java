@@ -56,10 +56,10 @@ public final class LayoutEvaluator {
         }
         for (int i = 0; i < backgrounds.size(); i++) {
             Objective.Served served = objective.services.get(i);
-            int index = i;
-            served.routes().forEach(route -> weighers.add(new ServiceWeigher(route, nodes, backgrounds.get(index))));
+            PodsByNode others = backgrounds.get(i);
+            served.routes().forEach(route -> weighers.add(new ServiceWeigher(route, nodes, others)));
             if (served.sharedFloor() != null) {
-                sharedFloors.add(new Shared(served.sharedFloor(), countsOf(backgrounds.get(i))));
+                sharedFloors.add(new Shared(served.sharedFloor(), countsOf(others)));
             }
         }
     }

@@ -19,7 +19,7 @@ final class MoveGate {
     private record Answer(Optional<Hold> hold, Instant at) {}
 
     private static final Duration RIGHTS_REMEMBERED = Duration.ofSeconds(30);
-    private static final Hold ASKING = new Hold(Hold.Reason.SETTLING, "Evenkeel is checking its rights");
+    private static final Hold ASKING = new Hold(HoldReason.SETTLING, "Evenkeel is checking its rights");
 
     private final LiveCluster cluster;
     private final Predicate<Pod> ours;
@@ -41,27 +41,27 @@ final class MoveGate {
         PlacementPolicy.Rebalance settings = workload.fingerprint.rebalance();
         if (settings.mode() != PlacementPolicy.Mode.APPLY) {
             return Optional.of(
-                    new Hold(Hold.Reason.PROPOSED, "a PlacementPolicy with rebalance.mode: Apply would make them"));
+                    new Hold(HoldReason.PROPOSED, "a PlacementPolicy with rebalance.mode: Apply would make them"));
         }
         if (!ours.test(workload.sample)) {
             return Optional.of(new Hold(
-                    Hold.Reason.CANNOT_STEER,
+                    HoldReason.CANNOT_STEER,
                     "scheduler " + workload.sample.spec().schedulerName()
                             + " would place the replacements, so Evenkeel cannot steer them"));
         }
         return Pause.of(cluster.state(), workload.ref.namespace())
-                .map(why -> new Hold(Hold.Reason.PAUSED, why))
+                .map(why -> new Hold(HoldReason.PAUSED, why))
                 // What could not be read may have been meant to forbid these very moves.
                 .or(() -> workload.fingerprint
                         .policy()
                         .flatMap(policy -> cluster.policyProblem(policy.meta()))
-                        .map(why -> new Hold(Hold.Reason.INVALID_POLICY, why)))
-                .or(() -> workload.backoff.hold(now).map(why -> new Hold(Hold.Reason.BACKING_OFF, why)))
+                        .map(why -> new Hold(HoldReason.INVALID_POLICY, why)))
+                .or(() -> workload.backoff.hold(now).map(why -> new Hold(HoldReason.BACKING_OFF, why)))
                 .or(() -> missingRights(workload.ref.namespace(), now))
                 .or(() -> workload.hasSettled(now)
                         ? Optional.empty()
                         : Optional.of(new Hold(
-                                Hold.Reason.SETTLING,
+                                HoldReason.SETTLING,
                                 "replicas and nodes must first be unchanged for " + settings.settleSeconds() + " s")));
     }
 
@@ -85,7 +85,7 @@ final class MoveGate {
         cluster.writer().send(permission.review(namespace), reply -> {
             if (Permission.isDenial(reply)) {
                 Hold hold = new Hold(
-                        Hold.Reason.FORBIDDEN,
+                        HoldReason.FORBIDDEN,
                         "Evenkeel may not " + permission + " in namespace " + namespace
                                 + "; enable rebalancing in the Helm chart");
                 rights.put(namespace, new Answer(Optional.of(hold), clock.instant()));

@@ -7,6 +7,7 @@ import dev.evenkeel.internal.engine.Plugins;
 import dev.evenkeel.internal.live.LiveCluster;
 import dev.evenkeel.internal.plan.Monitor;
 import dev.evenkeel.internal.plan.Plan;
+import dev.evenkeel.internal.rebalance.status.ServiceGauges;
 import dev.evenkeel.internal.workload.WorkloadRef;
 import java.time.Duration;
 import java.time.Instant;
@@ -166,8 +167,9 @@ final class PlannerRunner {
             workload.lastPlan = lastPlan;
             fingerprint
                     .services()
-                    .forEach(service -> gauges.of(service)
-                            .ifPresent(reading -> reading.bestPeak = result.bestPeaks()
+                    .forEach(service -> gauges.setBestPeak(
+                            service,
+                            old -> result.bestPeaks()
                                     .getOrDefault(service.meta().key(), Double.NaN)));
             if (ours.test(workload.sample) || fingerprint.policy().isPresent()) {
                 announce(workload, lastPlan);
@@ -180,7 +182,7 @@ final class PlannerRunner {
     private void announce(TrackedWorkload workload, TrackedWorkload.LastPlan lastPlan) {
         Optional<Hold> hold = lastPlan.moves().isEmpty()
                 ? Optional.empty()
-                : gate.hold(workload).filter(why -> why.reason() != Hold.Reason.SETTLING);
+                : gate.hold(workload).filter(why -> why.reason() != HoldReason.SETTLING);
         String note = hold.map(why -> describe(lastPlan.moves()) + "; " + why.message())
                 .or(() -> lastPlan.blocked().map(PlannerRunner::describe))
                 .orElse("");

@@ -139,7 +139,7 @@ final class Preflight {
                     requireNonNull(pod.meta().controller()),
                     move.evictFirst() ? "" : requireNonNull(ControllerProfile.revisionOf(pod.meta())),
                     controller.replicas(),
-                    Long.toString(controller.revision()),
+                    MoveRecord.revisionOf(controller),
                     newest.computeIfAbsent(move.workload(), unused -> newestCreation(workload)),
                     now);
             departures.add(new Departure(pod, record, controller.asOwner()));

@@ -5,13 +5,14 @@ import dev.evenkeel.api.PlacementPolicy;
 import dev.evenkeel.internal.decode.ResourceKind;
 import dev.evenkeel.internal.kube.Observed;
 import dev.evenkeel.internal.live.LiveCluster;
+import dev.evenkeel.internal.rebalance.status.ServiceGauges;
+import dev.evenkeel.internal.rebalance.status.StatusWriter;
 import dev.evenkeel.internal.workload.WorkloadRef;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
 import java.util.Comparator;
 import java.util.HashMap;
-import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -53,15 +54,16 @@ final class Publisher {
 
     /** Where no pod behind a Service can or need move, the best peak is the one that it has. */
     private void settleBestPeaks() {
-        IdentityHashMap<ServiceGauges.Reading, Boolean> settled = new IdentityHashMap<>();
-        tracker.workloads()
-                .forEach(workload -> workload.fingerprint.services().stream()
-                        .flatMap(service -> gauges.of(service).stream())
-                        .forEach(reading -> settled.merge(
-                                reading,
-                                workload.fingerprint.steady() && !workload.needsPlanner(),
-                                Boolean::logicalAnd)));
-        settled.forEach((reading, isSettled) -> reading.bestPeak = isSettled ? reading.peak : reading.bestPeak);
+        List<TrackedWorkload> workloads = tracker.workloads().toList();
+        Set<String> improvable = workloads.stream()
+                .filter(workload -> !workload.fingerprint.steady() || workload.needsPlanner())
+                .flatMap(workload -> workload.fingerprint.services().stream())
+                .map(service -> service.meta().key())
+                .collect(Collectors.toSet());
+        workloads.stream()
+                .flatMap(workload -> workload.fingerprint.services().stream())
+                .filter(service -> !improvable.contains(service.meta().key()))
+                .forEach(service -> gauges.setBestPeak(service, ServiceGauges.Reading::peak));
     }
 
     private List<StatusWriter.Report> reports(Set<WorkloadRef> moving) {
@@ -86,7 +88,7 @@ final class Publisher {
                         cluster.state()
                                 .find(PlacementPolicy.class, policy.namespace(), policy.name())
                                 .map(WorkloadFingerprint::specOf),
-                        PolicyStatus.of(
+                        PolicyAssessment.of(
                                 governed.getOrDefault(policy.key(), List.of()),
                                 cluster.policyProblem(policy),
                                 gauges,

@@ -8,6 +8,7 @@ import dev.evenkeel.internal.live.Component;
 import dev.evenkeel.internal.live.LiveCluster;
 import dev.evenkeel.internal.move.ActiveMoves;
 import dev.evenkeel.internal.move.DestinationHolds;
+import dev.evenkeel.internal.rebalance.status.ServiceGauges;
 import dev.evenkeel.internal.state.NodeSlot;
 import dev.evenkeel.internal.state.Resident;
 import dev.evenkeel.internal.workload.WorkloadRef;

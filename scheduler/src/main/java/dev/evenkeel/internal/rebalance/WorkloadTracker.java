@@ -8,6 +8,7 @@ import dev.evenkeel.internal.live.EventLoop;
 import dev.evenkeel.internal.model.Service;
 import dev.evenkeel.internal.move.Mobility;
 import dev.evenkeel.internal.rank.Objective;
+import dev.evenkeel.internal.rebalance.status.ServiceGauges;
 import dev.evenkeel.internal.shape.Bounds;
 import dev.evenkeel.internal.state.ClusterState;
 import dev.evenkeel.internal.state.PodsByNode;

@@ -34,7 +34,6 @@ public final class Scheduler implements Component {
 
     private static final Logger log = LoggerFactory.getLogger(Scheduler.class);
     private static final Duration TICK = Duration.ofMillis(50);
-    private static final Duration FOR_A_SERVICE = Duration.ofSeconds(1);
     private static final Duration HANDOVER_RECHECK = Duration.ofMillis(500);
     /** A rollout's pod does not wait for ever on one that will never be Ready. */
     private static final Duration LONGEST_HANDOVER = Duration.ofMinutes(10);
@@ -64,7 +63,7 @@ public final class Scheduler implements Component {
         this.queue = new PodQueue(clock::nanoTime, clock);
         this.pausedUntil = clock.nanoTime();
         this.placer = new PodPlacer(cluster.engine());
-        this.newcomers = new Newcomers(cluster.engine(), FOR_A_SERVICE, clock::nanoTime);
+        this.newcomers = new Newcomers(cluster.engine(), false);
         this.conditions = new ScheduledCondition(cluster);
         this.preemptor = new Preemptor(cluster, name);
         this.meters = new SchedulerMeters(cluster.meters(), queue);
@@ -75,7 +74,6 @@ public final class Scheduler implements Component {
     @Override
     public void changed(@Nullable ClusterObject before, @Nullable ClusterObject after) {
         wakeups.note(before, after);
-        newcomers.changed(before, after);
         preemptor.changed(before, after);
         if (after instanceof Pod pod && needsNode(pod)) {
             enqueue(before, pod);
@@ -157,9 +155,9 @@ public final class Scheduler implements Component {
 
     private void attempt(PodQueue.Entry entry) {
         long now = clock.nanoTime();
-        long wait = newcomers.waitFor(entry.pod.pod());
-        if (wait > 0) {
-            queue.waitUntil(entry, now + wait);
+        long readyAt = newcomers.readyAt(entry.pod.pod(), entry.seenAt);
+        if (readyAt - now > 0) {
+            queue.waitUntil(entry, readyAt);
             return;
         }
         if (now - entry.seenAt < LONGEST_HANDOVER.toNanos()

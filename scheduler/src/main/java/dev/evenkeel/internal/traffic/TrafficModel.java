@@ -193,9 +193,7 @@ public final class TrafficModel {
             excludedEverywhere.set(
                     slot.index(),
                     !node.labels().getOrDefault(EXCLUDE_LABEL, "false").equalsIgnoreCase("false")
-                            || node.meta().deleting()
-                            || node.taints().stream()
-                                    .anyMatch(taint -> taint.key().equals(NodeRemoval.CLUSTER_AUTOSCALER)));
+                            || NodeRemoval.leavesBalancers(node));
         }
     }
 }

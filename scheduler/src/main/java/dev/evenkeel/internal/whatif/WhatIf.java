@@ -1,5 +1,6 @@
 package dev.evenkeel.internal.whatif;
 
+import dev.evenkeel.api.Meta;
 import dev.evenkeel.api.Node;
 import dev.evenkeel.api.Pod;
 import dev.evenkeel.api.PodStatus;
@@ -69,18 +70,16 @@ public record WhatIf(
     private static void vacate(ClusterState state, NodeSlot node, boolean nodeIsGone, Outcome outcome) {
         for (Resident resident : List.copyOf(node.residents())) {
             Pod pod = resident.pod();
-            String owner = pod.meta().controller() == null
-                    ? ""
-                    : pod.meta().controller().kind();
+            Meta.Owner owner = pod.meta().controller();
             if (ControllerProfile.DAEMON_SET.controls(pod)
-                    || owner.equals("Node")
+                    || (owner != null && owner.kind().equals("Node"))
                     || pod.annotations().containsKey("kubernetes.io/config.mirror")) {
                 if (nodeIsGone) {
                     state.remove(pod);
                 }
             } else if (pod.meta().deleting()) {
                 state.remove(pod);
-            } else if (owner.isEmpty()) {
+            } else if (owner == null) {
                 state.remove(pod);
                 outcome.lost.add(pod);
             } else {

@@ -12,7 +12,6 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.OptionalInt;
 import java.util.Set;
 import java.util.function.Predicate;
 
@@ -47,29 +46,36 @@ public final class Allowances {
         return byNamespace.computeIfAbsent(namespace, unused -> state.all(DisruptionBudget.class, namespace));
     }
 
-    /** How many of the budget's pods must stay healthy; empty if the controller cannot tell, and so allows no disruption. */
-    public OptionalInt desiredHealthy(DisruptionBudget budget) {
-        List<Pod> pods = state.pods(new PodQuery(Set.of(budget.namespace()), budget.selector(), true)).stream()
-                .map(Resident::pod)
-                .toList();
-        boolean needsScale =
-                budget.minAvailable() == null || budget.minAvailable().percent();
-        int expected = needsScale ? replicasBehind(pods) : pods.size();
-        return expected == 0 ? OptionalInt.empty() : OptionalInt.of(budget.desiredHealthy(expected));
+    /** A budget's healthy pods, and how many it needs. */
+    public record Health(long healthy, int desired) {
+        private static Health of(DisruptionBudget budget, List<Pod> pods, int expected, Predicate<Pod> healthy) {
+            return new Health(pods.stream().filter(healthy).count(), budget.desiredHealthy(expected));
+        }
     }
 
-    public long healthy(DisruptionBudget budget, Predicate<Pod> counts) {
-        return state.pods(PodQuery.in(budget.namespace(), budget.selector())).stream()
-                .map(Resident::pod)
-                .filter(counts)
-                .count();
+    /** As it will be once the pods that are being placed are Ready. */
+    public static Health oncePlaced(ClusterState state, DisruptionBudget budget) {
+        List<Pod> pods = covered(state, budget, false);
+        return Health.of(budget, pods, pods.size(), pod -> pod.status().ready() || pod.nodeName() == null);
     }
 
     private int disruptionsAllowed(DisruptionBudget budget) {
-        return (int) Math.max(
-                0,
-                healthy(budget, pod -> pod.status().ready())
-                        - desiredHealthy(budget).orElse(Integer.MAX_VALUE));
+        List<Pod> pods = covered(state, budget, true);
+        boolean needsScale =
+                budget.minAvailable() == null || budget.minAvailable().percent();
+        int expected = needsScale ? replicasBehind(pods) : pods.size();
+        Health now = Health.of(
+                budget,
+                pods,
+                expected,
+                pod -> pod.status().ready() && !pod.meta().deleting());
+        return expected == 0 ? 0 : (int) Math.max(0, now.healthy - now.desired);
+    }
+
+    private static List<Pod> covered(ClusterState state, DisruptionBudget budget, boolean terminating) {
+        return state.pods(new PodQuery(Set.of(budget.namespace()), budget.selector(), terminating)).stream()
+                .map(Resident::pod)
+                .toList();
     }
 
     /** Zero if a controller's scale is unknown, which closes the whole budget. */

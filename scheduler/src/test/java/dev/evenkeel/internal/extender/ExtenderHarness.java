@@ -30,7 +30,7 @@ final class ExtenderHarness {
     final SimpleMeterRegistry meters = new SimpleMeterRegistry();
     private final AtomicLong now = new AtomicLong();
     private final ExtenderArgsReader requests = new ExtenderArgsReader(new Decoder());
-    private final AssumedPods reservations = ExtenderMeters.measuredPods(state, LIFETIME, now::get, meters);
+    private final AssumedPods assumed = ExtenderMeters.measuredPods(state, LIFETIME, now::get, meters);
     private final Advisor advisor;
 
     ExtenderHarness(List<String> nodes, Plugin... added) {
@@ -39,8 +39,7 @@ final class ExtenderHarness {
         advisor = new Advisor(
                 state,
                 plugins,
-                reservations,
-                now::get,
+                assumed,
                 pod -> state.node(moveDestinations.getOrDefault(pod.pod().name(), ""))
                         .orElse(null));
 
@@ -117,12 +116,12 @@ final class ExtenderHarness {
     void seesDeleted(String name) {
         Pod pod = state.pod("ns", name).orElseThrow().pod();
         state.remove(pod);
-        reservations.changed(pod, null);
+        assumed.changed(pod, null);
     }
 
     void passes(Duration time) {
         now.addAndGet(time.toNanos());
-        reservations.expire();
+        assumed.expire();
     }
 
     boolean waitsFor(String request) {

@@ -2,7 +2,10 @@ package dev.evenkeel.internal.rebalance;
 
 import dev.evenkeel.api.PlacementPolicy;
 import dev.evenkeel.internal.rank.Rank;
-import dev.evenkeel.internal.traffic.Splits;
+import dev.evenkeel.internal.rebalance.status.PolicyStatus;
+import dev.evenkeel.internal.rebalance.status.PolicyStatus.Condition;
+import dev.evenkeel.internal.rebalance.status.ServiceGauges;
+import dev.evenkeel.internal.rebalance.status.ServiceGauges.Reading;
 import dev.evenkeel.internal.workload.WorkloadRef;
 import java.util.Comparator;
 import java.util.List;
@@ -12,25 +15,13 @@ import java.util.Set;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/**
- * What a policy's status should say.
- *
- * @param peak null, like the split and the best peak, where there is no figure
- */
-record PolicyStatus(
-        @Nullable String split,
-        @Nullable String peak,
-        @Nullable String bestPeak,
-        int movesPending,
-        List<Condition> conditions) {
-    /** A condition without its times. The status is {@code True}, {@code False} or {@code Unknown}. */
-    record Condition(String type, String status, String reason, String message) {}
-
-    static final String INVALID = "InvalidPolicy";
-
+/** Works out a policy's status from the workloads that it governs. */
+final class PolicyAssessment {
     private static final String BALANCED = "Balanced";
     /** Of several workloads the policy shows the one that is worst off. */
     private static final List<String> WORST_FIRST = List.of("False", "Unknown", "True");
+
+    private PolicyAssessment() {}
 
     /** {@code problem} says why the policy is not in force as it is written. */
     static PolicyStatus of(
@@ -39,31 +30,32 @@ record PolicyStatus(
             ServiceGauges gauges,
             Function<TrackedWorkload, Optional<Hold>> holds,
             Set<WorkloadRef> moving) {
-        List<ServiceGauges.Reading> readings = workloads.stream()
+        List<Reading> readings = workloads.stream()
                 .flatMap(workload -> workload.fingerprint.services().stream())
                 .flatMap(service -> gauges.of(service).stream())
                 .toList();
-        List<ServiceGauges.Reading> measured =
-                readings.stream().filter(reading -> !Double.isNaN(reading.peak)).toList();
-        Optional<ServiceGauges.Reading> worst = measured.stream()
-                .max(Comparator.comparingLong((ServiceGauges.Reading reading) -> Rank.millionths(reading.peak))
-                        .thenComparing(reading -> !reading.split.equals(Splits.PER_POD)));
+        List<Reading> measured = readings.stream()
+                .filter(reading -> !Double.isNaN(reading.peak()))
+                .toList();
+        Optional<Reading> worst = measured.stream()
+                .max(Comparator.comparingLong((Reading reading) -> Rank.millionths(reading.peak()))
+                        .thenComparing(reading -> reading.path().dependsOnPlacement()));
         // Only this condition is a column, so it also carries what makes the other columns untrue.
-        Condition balanced = problem.map(why -> new Condition(BALANCED, "Unknown", INVALID, why))
+        Condition balanced = problem.map(why -> new Condition(BALANCED, "Unknown", HoldReason.INVALID_POLICY.word, why))
                 .or(() -> readings.stream()
-                        .flatMap(reading -> reading.failure.stream())
+                        .flatMap(reading -> reading.failure().stream())
                         .findFirst()
                         .map(why -> new Condition(BALANCED, "Unknown", "PluginFailed", why)))
                 .or(() -> workloads.stream()
                         .map(workload -> balance(workload, holds, moving.contains(workload.ref)))
-                        .min(Comparator.comparingInt(condition -> WORST_FIRST.indexOf(condition.status))))
+                        .min(Comparator.comparingInt(condition -> WORST_FIRST.indexOf(condition.status()))))
                 .orElse(new Condition(
                         BALANCED, "Unknown", "NoPods", "The policy selects no pod, or another takes precedence."));
         return new PolicyStatus(
-                worst.map(reading -> reading.split).orElse(null),
-                worst.map(reading -> figure(reading.peak)).orElse(null),
+                worst.map(reading -> reading.path().split().name()).orElse(null),
+                worst.map(reading -> figure(reading.peak())).orElse(null),
                 figure(measured.stream()
-                        .mapToDouble(reading -> reading.bestPeak)
+                        .mapToDouble(reading -> reading.bestPeak())
                         .max()
                         .orElse(Double.NaN)),
                 workloads.stream()
@@ -107,11 +99,11 @@ record PolicyStatus(
         }
         if (!lastPlan.moves().isEmpty()) {
             Hold hold =
-                    holds.apply(workload).orElse(new Hold(Hold.Reason.WAITING, "they wait for other workloads' moves"));
+                    holds.apply(workload).orElse(new Hold(HoldReason.WAITING, "they wait for other workloads' moves"));
             return about(
                     workload,
                     "False",
-                    hold.reason().camelCase(),
+                    hold.reason().word,
                     PlannerRunner.describe(lastPlan.moves()) + "; " + hold.message());
         }
         return lastPlan.blocked()

@@ -1,4 +1,4 @@
-package dev.evenkeel.internal.rebalance;
+package dev.evenkeel.internal.rebalance.status;
 
 import dev.evenkeel.api.Meta;
 import dev.evenkeel.api.PlacementPolicy;
@@ -24,9 +24,9 @@ import tools.jackson.databind.node.ArrayNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /** Writes a policy's status when it, or the policy's spec, has changed. */
-final class StatusWriter {
+public final class StatusWriter {
     /** A status, and the version of the policy that it describes. */
-    record Report(Meta policy, Optional<PlacementPolicy> spec, PolicyStatus status) {
+    public record Report(Meta policy, Optional<PlacementPolicy> spec, PolicyStatus status) {
         private List<Object> content() {
             return List.of(spec, status);
         }
@@ -45,13 +45,13 @@ final class StatusWriter {
     private final InstantSource clock;
     private final Map<String, Slot> byUid = new HashMap<>();
 
-    StatusWriter(Writer writer, InstantSource clock) {
+    public StatusWriter(Writer writer, InstantSource clock) {
         this.writer = writer;
         this.clock = clock;
     }
 
     /** Takes every policy's report, and forgets the policies that have none. */
-    void write(List<Report> reports) {
+    public void write(List<Report> reports) {
         byUid.keySet()
                 .retainAll(reports.stream().map(report -> report.policy.uid()).collect(Collectors.toSet()));
         for (Report report : reports) {

@@ -1,0 +1,19 @@
+package dev.evenkeel.internal.rebalance.status;
+
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a policy's status should say.
+ *
+ * @param peak null, like the split and the best peak, where there is no figure
+ */
+public record PolicyStatus(
+        @Nullable String split,
+        @Nullable String peak,
+        @Nullable String bestPeak,
+        int movesPending,
+        List<Condition> conditions) {
+    /** A condition without its times. The status is {@code True}, {@code False} or {@code Unknown}. */
+    public record Condition(String type, String status, String reason, String message) {}
+}
