@@ -28,7 +28,8 @@ public record PodSpec(
         List<String> schedulingGates,
         List<String> readinessGates,
         Shutdown shutdown,
-        List<String> unsupportedFields) {
+        List<String> unsupportedFields,
+        QuotaTraits quotaTraits) {
 
     public PodSpec {
         hostPorts = List.copyOf(hostPorts);
@@ -41,6 +42,44 @@ public record PodSpec(
         schedulingGates = List.copyOf(schedulingGates);
         readinessGates = List.copyOf(readinessGates);
         unsupportedFields = List.copyOf(unsupportedFields);
+    }
+
+    /** With the default quota traits. */
+    public PodSpec(
+            String schedulerName,
+            int priority,
+            boolean preempts,
+            Resources requests,
+            List<HostPort> hostPorts,
+            Selector nodeSelector,
+            @Nullable List<NodeTerm> requiredNodeTerms,
+            List<NodeTerm.Weighted> preferredNodeTerms,
+            List<Toleration> tolerations,
+            List<AffinityTerm> affinityTerms,
+            List<SpreadConstraint> spreadConstraints,
+            List<PodVolume> volumes,
+            List<String> schedulingGates,
+            List<String> readinessGates,
+            Shutdown shutdown,
+            List<String> unsupportedFields) {
+        this(
+                schedulerName,
+                priority,
+                preempts,
+                requests,
+                hostPorts,
+                nodeSelector,
+                requiredNodeTerms,
+                preferredNodeTerms,
+                tolerations,
+                affinityTerms,
+                spreadConstraints,
+                volumes,
+                schedulingGates,
+                readinessGates,
+                shutdown,
+                unsupportedFields,
+                QuotaTraits.DEFAULT);
     }
 
     public static PodSpecBuilder builder() {

@@ -21,6 +21,7 @@ public final class PodSpecBuilder {
     private List<String> readinessGates = List.of();
     private Shutdown shutdown = Shutdown.DEFAULT;
     private List<String> unsupportedFields = List.of();
+    private QuotaTraits quotaTraits = QuotaTraits.DEFAULT;
 
     PodSpecBuilder() {}
 
@@ -41,6 +42,7 @@ public final class PodSpecBuilder {
         readinessGates = spec.readinessGates();
         shutdown = spec.shutdown();
         unsupportedFields = spec.unsupportedFields();
+        quotaTraits = spec.quotaTraits();
     }
 
     public PodSpecBuilder schedulerName(String schedulerName) {
@@ -123,6 +125,11 @@ public final class PodSpecBuilder {
         return this;
     }
 
+    public PodSpecBuilder quotaTraits(QuotaTraits quotaTraits) {
+        this.quotaTraits = quotaTraits;
+        return this;
+    }
+
     public PodSpec build() {
         return new PodSpec(
                 schedulerName,
@@ -140,6 +147,7 @@ public final class PodSpecBuilder {
                 schedulingGates,
                 readinessGates,
                 shutdown,
-                unsupportedFields);
+                unsupportedFields,
+                quotaTraits);
     }
 }

@@ -4,6 +4,7 @@ import dev.evenkeel.api.HostPort;
 import dev.evenkeel.api.Meta;
 import dev.evenkeel.api.PodSpec;
 import dev.evenkeel.api.PodVolume;
+import dev.evenkeel.api.QuotaTraits;
 import dev.evenkeel.api.Selector;
 import dev.evenkeel.api.Taint;
 import dev.evenkeel.api.Toleration;
@@ -58,6 +59,12 @@ final class PodSpecDecoder {
                 .readinessGates(each("readinessGates", "conditionType"))
                 .shutdown(PreStop.shutdown(spec))
                 .unsupportedFields(unsupported.paths())
+                .quotaTraits(new QuotaTraits(
+                        ResourceRequests.limits(spec),
+                        spec.get("priorityClassName").text(),
+                        spec.get("activeDeadlineSeconds").present(),
+                        ResourceRequests.isBestEffort(spec),
+                        PodTerms.crossNamespaces(spec.get("affinity"))))
                 .build());
     }
 

@@ -50,6 +50,18 @@ final class PodTerms {
         return constraints.items().stream().map(this::constraint).toList();
     }
 
+    /** A term that names only the pod's own namespace counts too, as it does for a quota. */
+    static boolean crossNamespaces(JsonField affinity) {
+        List<JsonField> terms = new ArrayList<>();
+        for (JsonField side : List.of(affinity.get("podAffinity"), affinity.get("podAntiAffinity"))) {
+            terms.addAll(side.get(NodeTerms.REQUIRED).items());
+            side.get(NodeTerms.PREFERRED).items().forEach(preferred -> terms.add(preferred.get("podAffinityTerm")));
+        }
+        return terms.stream()
+                .anyMatch(term -> !term.get("namespaces").items().isEmpty()
+                        || term.get("namespaceSelector").present());
+    }
+
     private void addTerms(JsonField affinity, boolean repels, List<AffinityTerm> terms) {
         unsupported.addOthers(affinity, STRENGTHS);
         for (JsonField required : affinity.get(NodeTerms.REQUIRED).items()) {

@@ -25,6 +25,7 @@ public enum ResourceKind {
     DAEMON_SET(ControllerProfile.DAEMON_SET),
     DISRUPTION_BUDGET("PodDisruptionBudget", true, "policy/v1 policy/v1beta1", ControllerDecoder::budget),
     NETWORK_POLICY("NetworkPolicy", true, "networking.k8s.io/v1 extensions/v1beta1", NetworkDecoder::policy),
+    QUOTA("ResourceQuota", true, "v1", QuotaDecoder::quota),
     CLAIM("PersistentVolumeClaim", true, "v1", StorageDecoder::claim),
     VOLUME("PersistentVolume", false, "v1", StorageDecoder::volume),
     STORAGE_CLASS("StorageClass", false, StorageDecoder.API_VERSIONS, StorageDecoder::storageClass),
@@ -109,6 +110,11 @@ public enum ResourceKind {
     /** Whether there is nothing to say about a cluster without this kind. */
     public boolean essential() {
         return this == NODE || this == POD || this == SERVICE;
+    }
+
+    /** Whether a server runs without the right to list this kind, which an earlier release's RBAC does not grant. */
+    public boolean optional() {
+        return this == QUOTA;
     }
 
     /** Finished pods hold nothing, and a cluster that runs Jobs has many. */

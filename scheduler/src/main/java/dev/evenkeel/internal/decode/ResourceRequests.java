@@ -3,12 +3,16 @@ package dev.evenkeel.internal.decode;
 import dev.evenkeel.api.Resources;
 import dev.evenkeel.internal.json.JsonField;
 import java.math.BigDecimal;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
 
-/** A pod's effective requests, as kube-scheduler 1.34 counts them. Amounts are summed exactly and rounded once. */
+/** A pod's effective requests and limits, as Kubernetes 1.34 counts them. Amounts are summed exactly and rounded once. */
 final class ResourceRequests {
+    private static final BigDecimal MOST = BigDecimal.valueOf(Long.MAX_VALUE);
+
     private final Map<String, JsonField> statusByContainer = new HashMap<>();
     private final boolean resizeInfeasible;
 
@@ -27,29 +31,67 @@ final class ResourceRequests {
     }
 
     static Resources of(JsonField spec, JsonField status) {
-        Map<String, BigDecimal> total = new ResourceRequests(status).ofContainers(spec);
+        Map<String, BigDecimal> total =
+                ofContainers(spec, new ResourceRequests(status)::resized, ResourceRequests::declared);
         applyPodLevel(spec.get("resources"), total);
         add(total, Quantities.list(spec.get("overhead")));
         return Quantities.resources(total, spec);
+    }
+
+    /** Overhead is added only to what is limited. */
+    static Resources limits(JsonField spec) {
+        Map<String, BigDecimal> total =
+                ofContainers(spec, ResourceRequests::declaredLimits, ResourceRequests::declaredLimits);
+        declaredLimits(spec).forEach((name, limit) -> {
+            if (isPodLevel(name)) {
+                total.put(name, limit);
+            }
+        });
+        total.values().removeIf(limit -> limit.signum() == 0);
+        Quantities.list(spec.get("overhead"))
+                .forEach((name, overhead) -> total.computeIfPresent(name, (unused, limit) -> limit.add(overhead)));
+        // A limit that stands for "no limit" must not make the pod unreadable.
+        total.replaceAll((name, limit) -> limit.min(name.equals(Resources.CPU) ? MOST.movePointLeft(3) : MOST));
+        return Quantities.resources(total, spec);
+    }
+
+    /** Unlike the effective requests, this takes no account of overhead. */
+    static boolean isBestEffort(JsonField spec) {
+        List<JsonField> holders = new ArrayList<>(spec.get("containers").items());
+        holders.addAll(spec.get("initContainers").items());
+        holders.add(spec);
+        for (JsonField holder : holders) {
+            for (String side : List.of("requests", "limits")) {
+                JsonField amounts = holder.get("resources").get(side);
+                if (Quantities.exact(amounts.get(Resources.CPU)).signum() > 0
+                        || Quantities.exact(amounts.get(Resources.MEMORY)).signum() > 0) {
+                    return false;
+                }
+            }
+        }
+        return true;
     }
 
     static boolean isSidecar(JsonField initContainer) {
         return initContainer.get("restartPolicy").text().equals("Always");
     }
 
-    private Map<String, BigDecimal> ofContainers(JsonField spec) {
+    private static Map<String, BigDecimal> ofContainers(
+            JsonField spec,
+            Function<JsonField, Map<String, BigDecimal>> ofLasting,
+            Function<JsonField, Map<String, BigDecimal>> ofInit) {
         Map<String, BigDecimal> running = new HashMap<>();
         Map<String, BigDecimal> startUpPeak = new HashMap<>();
         for (JsonField init : spec.get("initContainers").items()) {
             if (isSidecar(init)) {
-                add(running, resized(init));
+                add(running, ofLasting.apply(init));
             } else {
-                Map<String, BigDecimal> besideEarlierSidecars = declared(init);
+                Map<String, BigDecimal> besideEarlierSidecars = ofInit.apply(init);
                 add(besideEarlierSidecars, running);
                 raise(startUpPeak, besideEarlierSidecars);
             }
         }
-        spec.get("containers").items().forEach(container -> add(running, resized(container)));
+        spec.get("containers").items().forEach(container -> add(running, ofLasting.apply(container)));
         raise(running, startUpPeak);
         return running;
     }
@@ -74,6 +116,10 @@ final class ResourceRequests {
             requests.computeIfAbsent(limit.name(), unused -> Quantities.exact(limit));
         }
         return requests;
+    }
+
+    private static Map<String, BigDecimal> declaredLimits(JsonField holder) {
+        return Quantities.list(holder.get("resources").get("limits"));
     }
 
     /** A pod-level limit stands in for a request that no container makes; for huge pages, whatever they request. */

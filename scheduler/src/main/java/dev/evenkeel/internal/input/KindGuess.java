@@ -32,6 +32,7 @@ final class KindGuess {
             Map.entry("/spec/minAvailable", "PodDisruptionBudget"),
             Map.entry("/spec/maxUnavailable", "PodDisruptionBudget"),
             Map.entry("/spec/podSelector", "NetworkPolicy"),
+            Map.entry("/spec/hard", "ResourceQuota"),
             Map.entry("/provisioner", "StorageClass"),
             Map.entry("/spec/drivers", "CSINode"));
 

@@ -35,6 +35,7 @@ final class KindWatch {
     private boolean listing;
     private boolean absent;
     private boolean warned;
+    private boolean toldOfMissingRight;
     private int failures;
     private long received;
     private long replaceAt = System.nanoTime();
@@ -134,6 +135,7 @@ final class KindWatch {
         listing = false;
         absent = false;
         warned = false;
+        toldOfMissingRight = false;
         failures = 0;
         currentAt = System.nanoTime();
         replaceAt = currentAt + TIME_TO_RESUME.toNanos();
@@ -146,7 +148,12 @@ final class KindWatch {
         Throwable cause = fault == null ? new IllegalStateException("the watch ended") : fault;
         KubernetesClientException refusal = refusalIn(cause);
         int status = refusal == null ? 0 : refusal.getCode();
-        absent = status == Reply.NOT_FOUND && !kind.essential();
+        boolean withheld = status == Reply.FORBIDDEN && kind.optional();
+        if (withheld && !toldOfMissingRight) {
+            toldOfMissingRight = true;
+            log.warn("No permission to list and watch {}; running without them until it is granted", kind.resource());
+        }
+        absent = withheld || (status == Reply.NOT_FOUND && !kind.essential());
         replaceAt = System.nanoTime() + (absent ? LOOK_FOR_ABSENT_KIND : RETRY).toNanos();
         if (absent) {
             store.clear();
