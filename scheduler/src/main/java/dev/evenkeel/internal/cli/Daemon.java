@@ -16,6 +16,7 @@ import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
 import java.io.UncheckedIOException;
 import java.net.InetSocketAddress;
 import java.time.Duration;
+import java.time.InstantSource;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -60,6 +61,8 @@ final class Daemon {
                 ? Leadership.UNCONTESTED
                 : new LeaseElection(
                         connection,
+                        System::nanoTime,
+                        InstantSource.system(),
                         new LeaseElection.Settings(
                                 Objects.requireNonNullElse(
                                         options.leaseNamespace,

@@ -11,7 +11,12 @@ public interface ApiServer {
     String server();
 
     /** Reads past every cache. */
-    CompletableFuture<Reply> get(String path);
+    default CompletableFuture<Reply> get(String path) {
+        return send(Request.get(path), Connection.TIMEOUT);
+    }
+
+    /** Sends whether or not we lead, which is for reads and for the Lease itself. */
+    CompletableFuture<Reply> send(Request request, Duration timeout);
 
     /** Sends once, unless the guard says no as the bytes are about to leave. Calls back once, on any thread. */
     void write(Request request, Duration timeout, BooleanSupplier guard, Consumer<Reply> then);

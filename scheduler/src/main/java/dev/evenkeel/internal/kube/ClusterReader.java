@@ -69,7 +69,7 @@ public final class ClusterReader {
             } else if (reply.status() == Reply.NOT_FOUND && !list.kind().essential()) {
                 listing.absent().add(list.kind());
             } else {
-                throw connection.failure("list " + list.kind().resource(), reply);
+                throw KubeException.failed(connection, "list " + list.kind().resource(), reply);
             }
         }
         return listing;

@@ -87,11 +87,7 @@ public final class Connection implements ApiServer, AutoCloseable {
     }
 
     @Override
-    public CompletableFuture<Reply> get(String path) {
-        return send(Request.get(path), TIMEOUT);
-    }
-
-    CompletableFuture<Reply> send(Request request, Duration timeout) {
+    public CompletableFuture<Reply> send(Request request, Duration timeout) {
         return send(request, "application/json", timeout);
     }
 
@@ -142,21 +138,6 @@ public final class Connection implements ApiServer, AutoCloseable {
                         });
             }
         }.from("", 1);
-    }
-
-    /** One line for a failed attempt to do something, such as "list pods". */
-    KubeException failure(String attempt, int status, String message) {
-        return KubeException.unavailable(
-                switch (status) {
-                    case 0 -> "cannot reach the API server at " + server + ": " + message;
-                    case 401 -> "the API server at " + server + " rejected our credentials";
-                    case Reply.FORBIDDEN -> "no permission to " + attempt + ": " + message;
-                    default -> "the API server at " + server + " failed to " + attempt + ": " + message;
-                });
-    }
-
-    KubeException failure(String attempt, Reply reply) {
-        return failure(attempt, reply.status(), reply.message());
     }
 
     @Override

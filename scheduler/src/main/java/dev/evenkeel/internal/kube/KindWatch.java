@@ -163,7 +163,7 @@ final class KindWatch {
         String message = refusal == null || refusal.getStatus() == null
                 ? KubeException.rootMessage(cause)
                 : String.valueOf(refusal.getStatus().getMessage());
-        KubeException failure = connection.failure("list and watch " + kind.resource(), status, message);
+        KubeException failure = KubeException.failed(connection, "list and watch " + kind.resource(), status, message);
         failures++;
         boolean mayPass = status == Reply.TOO_MANY_REQUESTS || status == 410 || status >= 500 || status == 0;
         if (synced.isCompletedExceptionally()) {

@@ -49,4 +49,19 @@ public final class KubeException extends RuntimeException {
                 .findFirst()
                 .orElse(root.getClass().getSimpleName());
     }
+
+    /** One line for a failed attempt to do something, such as "list pods". */
+    static KubeException failed(ApiServer server, String attempt, int status, String message) {
+        return unavailable(
+                switch (status) {
+                    case 0 -> "cannot reach the API server at " + server.server() + ": " + message;
+                    case 401 -> "the API server at " + server.server() + " rejected our credentials";
+                    case Reply.FORBIDDEN -> "no permission to " + attempt + ": " + message;
+                    default -> "the API server at " + server.server() + " failed to " + attempt + ": " + message;
+                });
+    }
+
+    static KubeException failed(ApiServer server, String attempt, Reply reply) {
+        return failed(server, attempt, reply.status(), reply.message());
+    }
 }

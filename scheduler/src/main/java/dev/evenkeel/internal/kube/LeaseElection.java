@@ -1,11 +1,12 @@
 package dev.evenkeel.internal.kube;
 
 import java.time.Duration;
-import java.time.Instant;
+import java.time.InstantSource;
 import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
 import java.util.concurrent.ScheduledThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
+import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -34,7 +35,9 @@ public final class LeaseElection implements Leadership {
     private static final DateTimeFormatter MICRO_TIME =
             DateTimeFormatter.ofPattern("yyyy-MM-dd'T'HH:mm:ss.SSSSSS'Z'").withZone(ZoneOffset.UTC);
 
-    private final Connection connection;
+    private final ApiServer server;
+    private final LongSupplier nanoTime;
+    private final InstantSource clock;
     private final Settings settings;
     private final String collection;
     private final ScheduledThreadPoolExecutor thread = new ScheduledThreadPoolExecutor(
@@ -46,8 +49,10 @@ public final class LeaseElection implements Leadership {
     private boolean failing;
     private boolean closed;
 
-    public LeaseElection(Connection connection, Settings settings) {
-        this.connection = connection;
+    public LeaseElection(ApiServer server, LongSupplier nanoTime, InstantSource clock, Settings settings) {
+        this.server = server;
+        this.nanoTime = nanoTime;
+        this.clock = clock;
         this.settings = settings;
         this.collection = "/apis/coordination.k8s.io/v1/namespaces/" + settings.namespace() + "/leases";
     }
@@ -56,7 +61,7 @@ public final class LeaseElection implements Leadership {
     public long term() {
         Renewal last = renewal;
         return last != null
-                        && System.nanoTime() - last.at()
+                        && nanoTime.getAsLong() - last.at()
                                 < settings.renewDeadline().toNanos()
                 ? last.term()
                 : NOT_LEADING;
@@ -65,7 +70,7 @@ public final class LeaseElection implements Leadership {
     @Override
     public Duration untilSuccessor() {
         Renewal last = renewal;
-        return last == null ? Duration.ZERO : settings.duration().minusNanos(System.nanoTime() - last.at());
+        return last == null ? Duration.ZERO : settings.duration().minusNanos(nanoTime.getAsLong() - last.at());
     }
 
     @Override
@@ -109,7 +114,7 @@ public final class LeaseElection implements Leadership {
         }
     }
 
-    private void renewOrClaim() {
+    synchronized void renewOrClaim() {
         // Half the deadline, so that one lost request does not cost the Lease.
         Reply reply = attempt(settings.renewDeadline().dividedBy(2));
         boolean failed = !reply.ok() && reply.status() != Reply.CONFLICT;
@@ -122,7 +127,7 @@ public final class LeaseElection implements Leadership {
     @SuppressWarnings("FutureReturnValueIgnored") // An attempt reports failure in its reply.
     private void scheduleNext() {
         long wait = settings.retry().toNanos();
-        long untilExpiry = expiresAt - System.nanoTime();
+        long untilExpiry = expiresAt - nanoTime.getAsLong();
         if (untilExpiry > 0) {
             wait = Math.min(wait, untilExpiry);
         }
@@ -132,7 +137,7 @@ public final class LeaseElection implements Leadership {
     }
 
     private Reply attempt(Duration timeout) {
-        Reply current = connection.send(Request.get(path()), timeout).join();
+        Reply current = server.send(Request.get(path()), timeout).join();
         if (current.status() == Reply.NOT_FOUND) {
             // Whoever held a deleted Lease goes on writing until its deadline.
             return isTaken() ? Reply.of(Reply.CONFLICT, new byte[0]) : claim(newLease(), true, timeout);
@@ -145,7 +150,7 @@ public final class LeaseElection implements Leadership {
             seen = spec.deepCopy();
             long seconds =
                     spec.path("leaseDurationSeconds").asLong(settings.duration().toSeconds());
-            expiresAt = System.nanoTime() + TimeUnit.SECONDS.toNanos(seconds);
+            expiresAt = nanoTime.getAsLong() + TimeUnit.SECONDS.toNanos(seconds);
         }
         if (!settings.identity().equals(holder(spec))) {
             renewal = null;
@@ -155,12 +160,12 @@ public final class LeaseElection implements Leadership {
 
     private boolean isTaken() {
         String holder = holder(seen);
-        return !holder.isEmpty() && !holder.equals(settings.identity()) && System.nanoTime() - expiresAt < 0;
+        return !holder.isEmpty() && !holder.equals(settings.identity()) && nanoTime.getAsLong() - expiresAt < 0;
     }
 
     private Reply claim(ObjectNode lease, boolean create, Duration timeout) {
         ObjectNode spec = lease.withObjectProperty("spec");
-        String now = MICRO_TIME.format(Instant.now());
+        String now = MICRO_TIME.format(clock.instant());
         if (!settings.identity().equals(holder(spec))) {
             spec.put("holderIdentity", settings.identity())
                     .put("acquireTime", now)
@@ -168,9 +173,8 @@ public final class LeaseElection implements Leadership {
         }
         spec.put("renewTime", now)
                 .put("leaseDurationSeconds", Math.ceilDiv(settings.duration().toMillis(), 1000));
-        long sentAt = System.nanoTime();
-        Reply reply = connection
-                .send(create ? Request.post(collection, lease) : Request.put(path(), lease), timeout)
+        long sentAt = nanoTime.getAsLong();
+        Reply reply = server.send(create ? Request.post(collection, lease) : Request.put(path(), lease), timeout)
                 .join();
         if (reply.ok()) {
             renewal = new Renewal(term() == NOT_LEADING ? ++terms : terms, sentAt);
@@ -180,10 +184,10 @@ public final class LeaseElection implements Leadership {
 
     private void release() {
         Duration timeout = settings.renewDeadline().dividedBy(4);
-        Reply current = connection.send(Request.get(path()), timeout).join();
+        Reply current = server.send(Request.get(path()), timeout).join();
         if (current.json() instanceof ObjectNode lease && settings.identity().equals(holder(lease.path("spec")))) {
             lease.withObjectProperty("spec").put("holderIdentity", "");
-            connection.send(Request.put(path(), lease), timeout).join();
+            server.send(Request.put(path(), lease), timeout).join();
         }
     }
 
@@ -204,6 +208,7 @@ public final class LeaseElection implements Leadership {
 
     private KubeException failure(Reply reply) {
         String hint = reply.status() == Reply.FORBIDDEN ? " (see --leader-elect-resource-namespace)" : "";
-        return connection.failure("hold the Lease " + settings.namespace() + "/" + settings.name() + hint, reply);
+        return KubeException.failed(
+                server, "hold the Lease " + settings.namespace() + "/" + settings.name() + hint, reply);
     }
 }

@@ -23,7 +23,7 @@ public record Permission(String verb, String group, String resource) {
         for (int index = 0; index < permissions.size(); index++) {
             Reply reply = reviews.get(index).join();
             if (reply.status() == 0 || reply.status() == 401) {
-                throw connection.failure("review permissions", reply);
+                throw KubeException.failed(connection, "review permissions", reply);
             }
             if (isDenial(reply)) {
                 missing.add(permissions.get(index).toString());

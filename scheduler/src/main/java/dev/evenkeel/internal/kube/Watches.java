@@ -76,7 +76,7 @@ final class Watches implements ChangeFeed {
                         versions)
                 .thenApply(reply -> {
                     if (!reply.ok()) {
-                        throw connection.failure("list pods", reply);
+                        throw KubeException.failed(connection, "list pods", reply);
                     }
                     return versions.stream().max(Long::compare).orElse(0L);
                 });

@@ -57,9 +57,9 @@ final class SimApiServer implements ApiServer {
     }
 
     @Override
-    public CompletableFuture<Reply> get(String path) {
+    public CompletableFuture<Reply> send(Request request, Duration timeout) {
         CompletableFuture<Reply> reply = new CompletableFuture<>();
-        store.time.after(faults.requestLatency(), () -> reply.complete(answer(Request.get(path))));
+        store.time.after(faults.requestLatency(), () -> reply.complete(answer(request)));
         return reply;
     }
 
