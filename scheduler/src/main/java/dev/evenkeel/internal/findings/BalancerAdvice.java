@@ -15,30 +15,30 @@ final class BalancerAdvice {
 
     private BalancerAdvice() {}
 
-    static Optional<Finding> of(TrafficSnapshot reading) {
-        ServiceLayout layout = reading.layout();
-        if (!layout.uneven() || !reading.load().excludedNodes().isEmpty()) {
+    static Optional<Finding> of(TrafficSnapshot snapshot) {
+        ServiceLayout layout = snapshot.layout();
+        if (!layout.uneven() || !snapshot.load().excludedNodes().isEmpty()) {
             return Optional.empty();
         }
-        Balancer balancer = reading.load().path().balancer();
-        String split = reading.split();
+        Balancer balancer = snapshot.load().path().balancer();
+        String split = snapshot.split();
         if (split.equals("single-node")) {
             return Optional.of(new Finding(
                     Code.BALANCER_SETTING,
                     Severity.WARNING,
-                    reading.object(),
+                    snapshot.object(),
                     "One node receives every connection, so the pods on the others stand by and no move can help.",
                     "Announce the address over BGP with ECMP rather than on layer 2; or set `externalTrafficPolicy:"
                             + " Cluster`, which spreads connections over all pods but hides the client's address."));
         }
         double acrossZones = split.equals("per-zone-pod") ? 1 : perNodePeak(layout);
         if (split.startsWith("per-zone") && acrossZones < layout.peakOrZero() - 0.005) {
-            return advice(reading, "Cross-zone balancing", acrossZones, crossZone(balancer) + CROSS_ZONE_BILL);
+            return advice(snapshot, "Cross-zone balancing", acrossZones, crossZone(balancer) + CROSS_ZONE_BILL);
         }
         return switch (balancer) {
             case AWS_NLB, AWS_CLB ->
                 advice(
-                        reading,
+                        snapshot,
                         "An NLB with ip targets and cross-zone balancing",
                         1,
                         "With the AWS Load Balancer Controller, annotate the Service `" + AWS + "nlb-target-type: ip`"
@@ -46,7 +46,7 @@ final class BalancerAdvice {
                                 + CROSS_ZONE_BILL);
             case GCP_PASSTHROUGH, GCP_TARGET_POOL ->
                 advice(
-                        reading,
+                        snapshot,
                         "Weighted load balancing",
                         1,
                         "On GKE 1.31 or newer, annotate the Service `networking.gke.io/weighted-load-balancing:"
@@ -73,13 +73,13 @@ final class BalancerAdvice {
         return (double) layout.pods() / (layout.nodes().size() * fewest);
     }
 
-    private static Optional<Finding> advice(TrafficSnapshot reading, String setting, double peak, String fix) {
+    private static Optional<Finding> advice(TrafficSnapshot snapshot, String setting, double peak, String fix) {
         return Optional.of(new Finding(
                 Code.BALANCER_SETTING,
                 Severity.INFO,
-                reading.object(),
+                snapshot.object(),
                 setting + " would bring the peak from "
-                        + Words.peak(reading.layout().peak()) + " to " + Words.peak(peak) + " without moving a pod.",
+                        + Words.peak(snapshot.layout().peak()) + " to " + Words.peak(peak) + " without moving a pod.",
                 fix));
     }
 }

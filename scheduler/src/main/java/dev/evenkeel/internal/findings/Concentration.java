@@ -77,7 +77,7 @@ final class Concentration {
 
     private Optional<Finding> singleZone(Workload workload) {
         PodSpec spec = workload.sample().spec();
-        AllowedNodes reach = reaches.of(spec);
+        AllowedNodes allowedNodes = reaches.of(spec);
         String replicas = "all " + workload.replicas() + " replicas";
         Optional<String> pin = zonePin(spec);
         if (pin.isPresent()) {
@@ -90,17 +90,18 @@ final class Concentration {
         if (!severalZones) {
             return Optional.empty();
         }
-        if (reach.nodesByZone().size() == 1 && !reach.nodesByZone().containsKey("")) {
-            String cause = reach.selectedZoneCount() == 1
+        if (allowedNodes.nodesByZone().size() == 1
+                && !allowedNodes.nodesByZone().containsKey("")) {
+            String cause = allowedNodes.selectedZoneCount() == 1
                     ? "The " + selectors(spec) + " confines "
                     : "Taints and cordons confine ";
             return warning(
                     Code.SINGLE_ZONE,
                     workload,
-                    cause + replicas + " to zone " + reach.nodesByZone().firstKey() + ", so they fail together.",
+                    cause + replicas + " to zone " + allowedNodes.nodesByZone().firstKey() + ", so they fail together.",
                     "Give the workload nodes in another zone, or widen its selector or tolerations.");
         }
-        return reach.nodesByZone().size() > 1 ? huddled(workload) : Optional.empty();
+        return allowedNodes.nodesByZone().size() > 1 ? huddled(workload) : Optional.empty();
     }
 
     /** Pods that could be in several zones and happen not to be. */

@@ -46,17 +46,17 @@ final class Findings {
         }
     }
 
-    List<Finding> about(Map<String, TrafficSnapshot> readings, boolean planned) {
+    List<Finding> about(Map<String, TrafficSnapshot> snapshots, boolean planned) {
         List<Finding> findings = new ArrayList<>();
-        for (TrafficSnapshot reading : readings.values()) {
-            findings.addAll(aboutTraffic(reading, planned));
-            BalancerAdvice.of(reading).ifPresent(findings::add);
-            ReplicaAdvice.of(state, reading, behind(reading), reaches).ifPresent(findings::add);
+        for (TrafficSnapshot snapshot : snapshots.values()) {
+            findings.addAll(aboutTraffic(snapshot, planned));
+            BalancerAdvice.of(snapshot).ifPresent(findings::add);
+            ReplicaAdvice.of(state, snapshot, behind(snapshot), reaches).ifPresent(findings::add);
         }
         WorkloadFindings rules = new WorkloadFindings(engine, reaches);
         for (Workload workload : workloads.values()) {
             List<ServiceTraffic> services = workload.services().stream()
-                    .map(service -> readings.get(service.meta().key()))
+                    .map(service -> snapshots.get(service.meta().key()))
                     .filter(Objects::nonNull)
                     .map(TrafficSnapshot::traffic)
                     .toList();
@@ -70,10 +70,10 @@ final class Findings {
         return findings;
     }
 
-    List<Finding> aboutTraffic(TrafficSnapshot reading, boolean planned) {
+    List<Finding> aboutTraffic(TrafficSnapshot snapshot, boolean planned) {
         return new TrafficFindings(
-                        reading,
-                        behind(reading),
+                        snapshot,
+                        behind(snapshot),
                         planned,
                         engine.plugins().splits().keySet())
                 .all();
@@ -83,8 +83,8 @@ final class Findings {
         return Optional.ofNullable(workloads.get(ref));
     }
 
-    private List<Workload> behind(TrafficSnapshot reading) {
-        return byService.getOrDefault(reading.service().meta().key(), List.of());
+    private List<Workload> behind(TrafficSnapshot snapshot) {
+        return byService.getOrDefault(snapshot.service().meta().key(), List.of());
     }
 
     private Stream<Workload> daemonSetsWithoutNodes() {

@@ -36,12 +36,12 @@ final class ReplicaAdvice {
     /** The most replicas that the hard rules allow. */
     private final int most;
 
-    private ReplicaAdvice(ClusterState state, String split, Workload workload, AllowedNodes reach) {
+    private ReplicaAdvice(ClusterState state, String split, Workload workload, AllowedNodes allowedNodes) {
         this.split = split;
-        this.nodesInZone = reach.nodesByZone().values().stream()
+        this.nodesInZone = allowedNodes.nodesByZone().values().stream()
                 .mapToInt(Integer::intValue)
                 .toArray();
-        this.nodes = reach.nodeCount();
+        this.nodes = allowedNodes.nodeCount();
         this.maxPodsPerNode =
                 workload.policy().map(PlacementPolicy::maxPodsPerNode).orElse(null);
         List<OnePerDomainRule> exclusions = OnePerDomainRule.of(state, workload.sample(), workload.policy());
@@ -49,33 +49,33 @@ final class ReplicaAdvice {
                 || workload.sample().spec().spreadConstraints().stream().anyMatch(SpreadConstraint::required)
                 || workload.policy().map(PlacementPolicy::zoneMaxSkew).isPresent();
         this.most = exclusions.stream()
-                .flatMapToInt(rule -> reach.domains(rule.topologyKey()).stream())
+                .flatMapToInt(rule -> allowedNodes.domains(rule.topologyKey()).stream())
                 .min()
                 .orElse(Integer.MAX_VALUE);
     }
 
     static Optional<Finding> of(
-            ClusterState state, TrafficSnapshot reading, List<Workload> workloads, AllowedNodes.Cache reaches) {
-        if (!reading.layout().uneven()
-                || !SPLITS.contains(reading.split())
-                || !reading.load().excludedNodes().isEmpty()
+            ClusterState state, TrafficSnapshot snapshot, List<Workload> workloads, AllowedNodes.Cache reaches) {
+        if (!snapshot.layout().uneven()
+                || !SPLITS.contains(snapshot.split())
+                || !snapshot.load().excludedNodes().isEmpty()
                 || workloads.isEmpty()
                 || workloads.stream().anyMatch(workload -> workload.ref().is(ControllerProfile.DAEMON_SET))) {
             return Optional.empty();
         }
         Workload workload = workloads.getFirst();
-        AllowedNodes reach = reaches.of(workload.sample().spec());
-        if (reach.nodeCount() == 0
+        AllowedNodes allowedNodes = reaches.of(workload.sample().spec());
+        if (allowedNodes.nodeCount() == 0
                 || workloads.stream()
-                        .anyMatch(other -> reaches.of(other.sample().spec()) != reach)) {
+                        .anyMatch(other -> reaches.of(other.sample().spec()) != allowedNodes)) {
             return Optional.empty();
         }
         int replicas = workloads.stream().mapToInt(Workload::replicas).sum();
-        return new ReplicaAdvice(state, reading.split(), workload, reach)
-                .advise(reading, replicas, workloads.size() > 1);
+        return new ReplicaAdvice(state, snapshot.split(), workload, allowedNodes)
+                .advise(snapshot, replicas, workloads.size() > 1);
     }
 
-    private Optional<Finding> advise(TrafficSnapshot reading, int replicas, boolean shared) {
+    private Optional<Finding> advise(TrafficSnapshot snapshot, int replicas, boolean shared) {
         if (canBeEven(replicas)) {
             return Optional.empty();
         }
@@ -93,7 +93,7 @@ final class ReplicaAdvice {
         return Optional.of(new Finding(
                 Code.BETTER_REPLICA_COUNT,
                 Severity.INFO,
-                reading.object(),
+                snapshot.object(),
                 replicas + " replicas do not divide evenly over " + Words.count(nodes, "eligible node")
                         + (nodesInZone.length > 1 ? " in " + nodesInZone.length + " zones" : "")
                         + (spreadsPlainly ? " as the hard rules spread them" : " while keeping the availability floor")

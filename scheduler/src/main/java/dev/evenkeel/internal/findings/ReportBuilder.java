@@ -33,7 +33,7 @@ public final class ReportBuilder {
     /** {@code expanded} has the pods that controllers are yet to create. {@code notes} are findings made elsewhere. */
     public Report audit(Engine expanded, List<Finding> notes) {
         List<ServiceResult> services = today.values().stream()
-                .map(reading -> result(reading, reading, null))
+                .map(snapshot -> result(snapshot, snapshot, null))
                 .toList();
         return report(services, null, new Findings(expanded, scope).about(today, false), notes);
     }

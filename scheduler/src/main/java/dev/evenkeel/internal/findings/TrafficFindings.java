@@ -19,39 +19,39 @@ import java.util.Set;
  *
  * @param planned whether the reading is of a plan's end, so that moving pods has been tried
  */
-record TrafficFindings(TrafficSnapshot reading, List<Workload> workloads, boolean planned, Set<String> knownSplits) {
+record TrafficFindings(TrafficSnapshot snapshot, List<Workload> workloads, boolean planned, Set<String> knownSplits) {
     /** Less is within the noise of real traffic, and seldom worth a move. */
     private static final double WORTH_A_WARNING = 1.1;
 
     List<Finding> all() {
         List<Finding> findings = new ArrayList<>();
-        reading.cutOff()
+        snapshot.cutOff()
                 .forEach(cutOff -> findings.add(cutOff.path().external() ? blackHole(cutOff) : callers(cutOff)));
-        if (reading.layout().uneven()) {
+        if (snapshot.layout().uneven()) {
             findings.add(uneven());
         }
-        if (!reading.load().excludedNodes().isEmpty()) {
+        if (!snapshot.load().excludedNodes().isEmpty()) {
             findings.add(excluded());
         }
-        reading.load()
+        snapshot.load()
                 .failure()
                 .ifPresent(failure -> findings.add(finding(
                         Code.PLUGIN_FAILED,
                         Severity.ERROR,
                         "The shares shown are not to be trusted: " + failure + ".",
                         "Mend the plugin, or name another split.")));
-        reading.traffic()
+        snapshot.traffic()
                 .ignoredOverride()
                 .ifPresent(name -> findings.add(finding(
                         Code.UNSUPPORTED_FIELD,
                         Severity.WARNING,
-                        "No split is named \"" + name + "\", so " + reading.split() + " is inferred instead.",
+                        "No split is named \"" + name + "\", so " + snapshot.split() + " is inferred instead.",
                         "Name one of " + String.join(", ", knownSplits) + ", or load its plugin with --plugins.")));
         return findings;
     }
 
     private Finding uneven() {
-        ServiceLayout layout = reading.layout();
+        ServiceLayout layout = snapshot.layout();
         ServiceLayout.NodeLoad hottest = layout.nodes().stream()
                 .max(Comparator.comparingDouble(ServiceLayout.NodeLoad::share))
                 .orElseThrow();
@@ -65,8 +65,8 @@ record TrafficFindings(TrafficSnapshot reading, List<Workload> workloads, boolea
     }
 
     private String unevenFix() {
-        if (!reading.load().path().split().placementMatters()) {
-            return "No placement helps under the " + reading.split() + " split: change the balancer.";
+        if (!snapshot.load().path().split().placementMatters()) {
+            return "No placement helps under the " + snapshot.split() + " split: change the balancer.";
         }
         if (onlyDaemons()) {
             return "A DaemonSet's pods cannot be moved: change the balancer, or the nodes that the DaemonSet selects.";
@@ -78,7 +78,7 @@ record TrafficFindings(TrafficSnapshot reading, List<Workload> workloads, boolea
     }
 
     private Finding callers(Load.CutOff cutOff) {
-        boolean known = reading.traffic()
+        boolean known = snapshot.traffic()
                 .policy()
                 .map(PlacementPolicy::traffic)
                 .map(PlacementPolicy.Traffic::callers)
@@ -111,21 +111,21 @@ record TrafficFindings(TrafficSnapshot reading, List<Workload> workloads, boolea
         if (onlyDaemons()) {
             return "Get the DaemonSet's pod running there: check its selector, tolerations and readiness";
         }
-        int needed = reading.layout().nodes().size() + cutOff.nodes().size();
-        if (reading.layout().pods() < needed) {
+        int needed = snapshot.layout().nodes().size() + cutOff.nodes().size();
+        if (snapshot.layout().pods() < needed) {
             return "Run " + needed + " replicas or a DaemonSet, so that each such node can have a pod";
         }
         return planned ? "Make room for a pod there" : "Move a pod there, as `evenkeel plan` shows";
     }
 
     private Finding excluded() {
-        List<String> nodes = reading.load().excludedNodes();
+        List<String> nodes = snapshot.load().excludedNodes();
         int pods = nodes.stream()
-                .mapToInt(node -> reading.load().nodes().getOrDefault(node, 0))
+                .mapToInt(node -> snapshot.load().nodes().getOrDefault(node, 0))
                 .sum();
         return finding(
                 Code.EXCLUDED_NODE,
-                pods == reading.layout().pods() ? Severity.ERROR : Severity.WARNING,
+                pods == snapshot.layout().pods() ? Severity.ERROR : Severity.WARNING,
                 "The balancer leaves out " + Words.some(nodes) + ", so " + Words.count(pods, "pod") + " there "
                         + (pods == 1 ? "gets" : "get") + " no external traffic.",
                 "Keep the pods off such nodes with node affinity, or bring the nodes back: look for the label"
@@ -139,6 +139,6 @@ record TrafficFindings(TrafficSnapshot reading, List<Workload> workloads, boolea
     }
 
     private Finding finding(Code code, Severity severity, String message, String fix) {
-        return new Finding(code, severity, reading.object(), message, fix);
+        return new Finding(code, severity, snapshot.object(), message, fix);
     }
 }

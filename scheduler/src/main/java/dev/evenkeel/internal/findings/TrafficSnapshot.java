@@ -23,16 +23,16 @@ record TrafficSnapshot(ServiceTraffic traffic, Load load, ServiceLayout layout) 
 
     /** Every Service with a selector, by {@code namespace/name}. */
     static Map<String, TrafficSnapshot> ofAll(Engine engine, Scope scope, Function<Service, Load> measure) {
-        Map<String, TrafficSnapshot> readings = new LinkedHashMap<>();
+        Map<String, TrafficSnapshot> snapshots = new LinkedHashMap<>();
         for (Service service : engine.state().all(Service.class)) {
             if (service.hasSelector() && scope.covers(service.namespace())) {
                 Load load = measure.apply(service);
-                readings.put(
+                snapshots.put(
                         service.meta().key(),
                         new TrafficSnapshot(engine.traffic().of(service), load, layout(engine.state(), service, load)));
             }
         }
-        return readings;
+        return snapshots;
     }
 
     Service service() {

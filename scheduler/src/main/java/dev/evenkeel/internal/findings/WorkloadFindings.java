@@ -54,11 +54,12 @@ final class WorkloadFindings {
                 || deployment.strategy().recreate()) {
             return Optional.empty();
         }
-        AllowedNodes reach = reaches.of(deployment.template().spec());
+        AllowedNodes allowedNodes = reaches.of(deployment.template().spec());
         List<OnePerDomainRule> blocking =
                 OnePerDomainRule.of(engine.state(), deployment.template(), workload.policy()).stream()
                         .filter(rule -> {
-                            int places = reach.domains(rule.topologyKey()).orElse(0);
+                            int places =
+                                    allowedNodes.domains(rule.topologyKey()).orElse(0);
                             return rule.spansRevisions()
                                     && places > 0
                                     && places + deployment.strategy().maxUnavailable() <= deployment.replicas();
@@ -68,7 +69,7 @@ final class WorkloadFindings {
             return Optional.empty();
         }
         OnePerDomainRule rule = blocking.getFirst();
-        int places = reach.domains(rule.topologyKey()).orElseThrow();
+        int places = allowedNodes.domains(rule.topologyKey()).orElseThrow();
         int unavailable = deployment.replicas() - places + 1;
         List<String> ways = new ArrayList<>();
         ways.add("Set `maxUnavailable: " + unavailable + "` in spec.strategy.rollingUpdate");

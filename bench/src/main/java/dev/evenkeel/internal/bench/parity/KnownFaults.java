@@ -40,8 +40,8 @@ final class KnownFaults {
         victims.forEach(victim -> state.place(victim, null));
         try {
             List<String> refusing = engine.checks(pod).verdicts(node).stream()
-                    .filter(ruling -> !ruling.verdict().allowed())
-                    .map(ruling -> ruling.rule())
+                    .filter(answer -> !answer.verdict().allowed())
+                    .map(answer -> answer.rule())
                     .toList();
             return !refusing.isEmpty() && misled.containsAll(refusing);
         } finally {

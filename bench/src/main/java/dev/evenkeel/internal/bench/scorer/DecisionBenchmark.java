@@ -64,7 +64,7 @@ public class DecisionBenchmark {
     public PodProfile shape = PodProfile.PLAIN;
 
     private final ClusterState state = new ClusterState();
-    private final PodPlacer scorer = new PodPlacer(new Engine(state, Plugins.builtIn()));
+    private final PodPlacer placer = new PodPlacer(new Engine(state, Plugins.builtIn()));
     private List<ClusterObject> objects = List.of();
     private List<Resident> pending = List.of();
     private int deployments;
@@ -113,6 +113,6 @@ public class DecisionBenchmark {
     }
 
     private void place(Resident pod) {
-        state.place(pod, scorer.decide(pod).node());
+        state.place(pod, placer.decide(pod).node());
     }
 }
