@@ -1,5 +1,6 @@
 package dev.evenkeel.internal.cli;
 
+import dev.evenkeel.api.PlacementPolicy;
 import dev.evenkeel.internal.engine.Plugins;
 import dev.evenkeel.internal.http.StatusRoutes;
 import dev.evenkeel.internal.http.WebServer;
@@ -10,6 +11,7 @@ import dev.evenkeel.internal.kube.LeaseElection;
 import dev.evenkeel.internal.kube.Permission;
 import dev.evenkeel.internal.live.EventLoop;
 import dev.evenkeel.internal.live.LiveCluster;
+import dev.evenkeel.internal.policy.PolicyNames;
 import dev.evenkeel.internal.rebalance.Rebalancer;
 import io.micrometer.prometheusmetrics.PrometheusConfig;
 import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
@@ -48,11 +50,14 @@ final class Daemon {
      * @param name the default name of the Lease, and the source of Events
      * @param schedulerName the only pods that this process binds or moves; null if they may be any scheduler's
      */
-    Daemon(DaemonOptions options, Map<String, String> environment, String name, @Nullable String schedulerName) {
+    Daemon(DaemonOptions options, Streams streams, String name, @Nullable String schedulerName) {
         options.validate();
         Plugins plugins = options.plugins.load();
         addedPlugins.addAll(plugins.names());
         addedPlugins.removeAll(Plugins.builtIn().names());
+        List<PlacementPolicy> policies = options.policies.read(
+                streams.in(), new PolicyNames(plugins.splits().keySet(), plugins.names()));
+        Map<String, String> environment = streams.environment();
         Credentials credentials = options.cluster.credentials(environment);
         connection = new Connection(credentials);
         String host = environment.getOrDefault("HOSTNAME", name);
@@ -75,6 +80,7 @@ final class Daemon {
         PrometheusMeterRegistry meters = new PrometheusMeterRegistry(PrometheusConfig.DEFAULT);
         LiveCluster.Settings settings = new LiveCluster.Settings(name, identity, schedulerName, options.watchTolerance);
         cluster = new LiveCluster(settings, connection, EventLoop.real(), leadership, plugins, meters);
+        policies.forEach(cluster::addFilePolicy);
         cluster.add(new Rebalancer(
                 cluster,
                 options.maxMovingWorkloads,

@@ -19,6 +19,9 @@ final class DaemonOptions {
     @Mixin
     PluginOptions plugins = new PluginOptions();
 
+    @Mixin
+    PolicyOptions policies = new PolicyOptions();
+
     @Option(
             names = "--listen",
             paramLabel = "HOST:PORT",

@@ -81,8 +81,7 @@ final class ExtenderCommand implements Callable<Integer> {
         validate();
         Tls tls = certificate == null || key == null ? null : new Tls(certificate, key, clientAuthority);
         Extender.Settings settings = new Extender.Settings(binds, reservationTimeout, maxRequestBytes, tls);
-        Daemon daemon =
-                new Daemon(options, requireNonNull(main).streams().environment(), "evenkeel-extender", schedulerName);
+        Daemon daemon = new Daemon(options, requireNonNull(main).streams(), "evenkeel-extender", schedulerName);
         daemon.require(settings.permissions());
         new Extender(daemon.cluster(), daemon.connection(), settings).addTo(daemon.web());
         if (statusListen != null) {

@@ -59,8 +59,8 @@ final class InputOptions {
         }
     }
 
-    @Option(names = "--policy", paramLabel = "FILE", description = "PlacementPolicy objects to add. May be repeated.")
-    private List<String> policyFiles = new ArrayList<>();
+    @Mixin
+    private PolicyOptions policyOptions = new PolicyOptions();
 
     @Option(names = "--live", description = "Lay the inputs over the live cluster, as if they were applied.")
     private boolean live;
@@ -75,7 +75,7 @@ final class InputOptions {
         Plugins plugins = pluginOptions.load();
         PolicyNames names = new PolicyNames(plugins.splits().keySet(), plugins.names());
         List<String> warnings = new ArrayList<>();
-        List<ClusterObject> policies = policies(streams, names);
+        List<PlacementPolicy> policies = policyOptions.read(streams.in(), names);
         List<ClusterObject> base = List.of();
         if (live || inputs.isEmpty()) {
             ClusterReader.Listing listing = cluster.read(streams.environment());
@@ -89,19 +89,5 @@ final class InputOptions {
         ClusterState state = ClusterState.of(input.objects());
         policies.forEach(state::put);
         return new Loaded(new Engine(state, plugins), input.missing(), warnings);
-    }
-
-    private List<ClusterObject> policies(Streams streams, PolicyNames names) {
-        List<ClusterObject> policies = new ArrayList<>();
-        for (String file : policyFiles) {
-            List<ClusterObject> found = Inputs.read(List.of(file), streams.in(), List.of(), names).objects().stream()
-                    .filter(PlacementPolicy.class::isInstance)
-                    .toList();
-            if (found.isEmpty()) {
-                throw new Failure(Failure.BAD_INPUT, "--policy: " + file + " holds no PlacementPolicy");
-            }
-            policies.addAll(found);
-        }
-        return policies;
     }
 }

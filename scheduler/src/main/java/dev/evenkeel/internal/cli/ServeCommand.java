@@ -30,7 +30,7 @@ final class ServeCommand implements Callable<Integer> {
     @Override
     public Integer call() throws InterruptedException {
         DaemonOptions.requireName("--scheduler-name", schedulerName);
-        Daemon daemon = new Daemon(options, requireNonNull(main).streams().environment(), schedulerName, schedulerName);
+        Daemon daemon = new Daemon(options, requireNonNull(main).streams(), schedulerName, schedulerName);
         daemon.require(Scheduler.PERMISSIONS);
         daemon.cluster().add(new Scheduler(daemon.cluster(), schedulerName));
         return daemon.run();

@@ -3,6 +3,7 @@ package dev.evenkeel.internal.live;
 import dev.evenkeel.api.Change;
 import dev.evenkeel.api.ClusterObject;
 import dev.evenkeel.api.Meta;
+import dev.evenkeel.api.PlacementPolicy;
 import dev.evenkeel.api.Pod;
 import dev.evenkeel.internal.decode.ResourceKind;
 import dev.evenkeel.internal.engine.Engine;
@@ -67,6 +68,7 @@ public final class LiveCluster {
     private final Writer writer;
     private final Events events;
     private final PolicyWarnings warnings;
+    private final FilePolicies filePolicies;
     private final List<Component> components = new ArrayList<>();
     private volatile boolean synced;
     private volatile boolean stopping;
@@ -88,8 +90,10 @@ public final class LiveCluster {
         this.thread = new StateThread(loop, meters);
         this.warnings = new PolicyWarnings(this, plugins);
         components.add(warnings);
+        this.filePolicies = new FilePolicies(this);
+        components.add(filePolicies);
         this.mirror = new Mirror(state, this::changed, warnings::unreadable);
-        this.watches = server.watch((before, after) -> thread.execute(() -> mirror.apply(before, after)));
+        this.watches = server.watch((before, after) -> thread.execute(() -> observe(before, after)));
         this.writer = new Writer(server, leadership, thread);
         this.events = new Events(writer, thread, loop, meters, settings.name(), settings.instance());
         gauge("evenkeel.leader", "1 while this replica leads", () -> leading() ? 1 : 0);
@@ -106,6 +110,11 @@ public final class LiveCluster {
     /** Before {@link #start}. Components are called in the order in which they were added. */
     public void add(Component component) {
         components.add(component);
+    }
+
+    /** Before {@link #start}. The policy stays in force whatever the cluster holds, and has no UID in the state. */
+    public void addFilePolicy(PlacementPolicy policy) {
+        filePolicies.add(policy);
     }
 
     public Settings settings() {
@@ -227,6 +236,7 @@ public final class LiveCluster {
 
     /** Returns once the caches are filled, or throws {@link KubeException}. */
     public void start() {
+        thread.execute(() -> filePolicies.enterInto(mirror));
         leadership.claimIfFree();
         long termBeforeListing = leadership.term();
         KubeException.await(watches.start());
@@ -237,6 +247,7 @@ public final class LiveCluster {
                     state.nodes().size(),
                     state.pods().size(),
                     server.server());
+            filePolicies.logInForce();
             thread.every(HOUSEKEEPING, this::dropStaleCounters);
             new LeaderCatchUp(leadership, watches, thread, settings.schedulerName(), this::enterTerm)
                     .start(termBeforeListing);
@@ -278,6 +289,12 @@ public final class LiveCluster {
         if (leading != now) {
             leading = now;
             tell(component -> component.leadershipChanged(now));
+        }
+    }
+
+    private void observe(@Nullable Observed before, @Nullable Observed after) {
+        if (!filePolicies.intercept(before, after)) {
+            mirror.apply(before, after);
         }
     }
 

@@ -55,6 +55,9 @@ public final class StatusWriter {
         byUid.keySet()
                 .retainAll(reports.stream().map(report -> report.policy.uid()).collect(Collectors.toSet()));
         for (Report report : reports) {
+            if (report.policy.uid().isEmpty()) {
+                continue; // It is from a file, so there is no object to hold a status.
+            }
             Slot slot = byUid.computeIfAbsent(report.policy.uid(), unused -> new Slot());
             if (!slot.written.equals(report.content()) && clock.instant().isAfter(slot.notBefore)) {
                 slot.notBefore = Instant.MAX;
