@@ -2,6 +2,7 @@ package dev.evenkeel.internal.bench;
 
 import dev.evenkeel.internal.bench.cluster.UnavailableException;
 import dev.evenkeel.internal.bench.fault.SoakCommand;
+import dev.evenkeel.internal.bench.hour.HourCommand;
 import dev.evenkeel.internal.bench.parity.ParityCommand;
 import dev.evenkeel.internal.bench.placement.DemoCommand;
 import dev.evenkeel.internal.bench.placement.LifecycleCommand;
@@ -23,6 +24,7 @@ import picocli.CommandLine.ScopeType;
         description = "Evenkeel's demo and benchmarks. Results go to standard output, progress to standard error.",
         subcommands = {
             DemoCommand.class,
+            HourCommand.class,
             LifecycleCommand.class,
             TrafficCommand.class,
             ParityCommand.class,
