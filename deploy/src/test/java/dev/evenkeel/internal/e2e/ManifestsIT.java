@@ -32,7 +32,7 @@ class ManifestsIT {
     private static List<ClusterObject> dump(LocalCluster cluster, String kinds, String... overlays) {
         String yaml = cluster.kubectl("get", kinds, "-A", "-o", "yaml").orThrow();
         List<String> inputs = Stream.concat(Stream.of("-"), Stream.of(overlays)).toList();
-        return Inputs.read(inputs, new ByteArrayInputStream(yaml.getBytes(StandardCharsets.UTF_8)), List.of())
+        return Inputs.read(inputs, new ByteArrayInputStream(yaml.getBytes(StandardCharsets.UTF_8)), List.of(), null)
                 .objects();
     }
 
@@ -101,7 +101,8 @@ class ManifestsIT {
                 .containsAll(Inputs.read(
                                 List.of(frozen, path("../policies/one-per-zone.yaml")),
                                 InputStream.nullInputStream(),
-                                List.of())
+                                List.of(),
+                                null)
                         .objects());
         String status =
                 "{\"status\": {\"split\": \"per-zone\", \"peak\": \"1.33\", \"bestPeak\": \"1.00\", \"movesPending\": 2}}";

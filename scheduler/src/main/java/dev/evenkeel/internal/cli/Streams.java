@@ -17,10 +17,6 @@ import java.util.Map;
  */
 record Streams(InputStream in, PrintWriter out, PrintWriter err, Map<String, String> environment, boolean ownsProcess) {
 
-    Streams(InputStream in, PrintWriter out, PrintWriter err, Map<String, String> environment) {
-        this(in, out, err, environment, false);
-    }
-
     static Streams ofProcess() {
         return new Streams(System.in, writer(FileDescriptor.out), writer(FileDescriptor.err), System.getenv(), true);
     }

@@ -18,16 +18,11 @@ public final class Inputs {
 
     private Inputs() {}
 
-    /** As {@link #read(List, InputStream, List, PolicyNames)}, taking the names in policies on trust. */
-    public static Input read(List<String> inputs, InputStream stdin, List<ClusterObject> base) {
-        return read(inputs, stdin, base, null);
-    }
-
     /**
      * Reads the inputs and lays them over {@code base}.
      *
      * @param inputs files, folders, or {@code -} for {@code stdin}
-     * @param policyNames the splits and plugins that a policy may name
+     * @param policyNames the splits and plugins that a policy may name; null takes them on trust
      * @throws InputException at the first fault
      */
     public static Input read(
@@ -54,8 +49,8 @@ public final class Inputs {
         if (warningsLeftOut > 0) {
             warnings.add("and " + warningsLeftOut + " more warnings about the input");
         }
-        List<ClusterObject> objects = overlay.objects();
-        return new Input(objects, base.isEmpty() ? MissingKinds.in(objects) : List.of(), warnings);
+        List<ClusterObject> objects = List.copyOf(overlay.objects());
+        return new Input(objects, base.isEmpty() ? MissingKinds.in(objects) : List.of(), List.copyOf(warnings));
     }
 
     private void warn(String warning) {

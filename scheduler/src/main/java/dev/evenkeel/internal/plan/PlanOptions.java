@@ -25,14 +25,6 @@ public record PlanOptions(
     public static final PlanOptions DEFAULT =
             new PlanOptions(Integer.MAX_VALUE, null, Duration.ofSeconds(30), 0, workload -> true, true, true);
 
-    public PlanOptions withMaxMoves(int maxMoves) {
-        return new PlanOptions(maxMoves, moveCostMillionths, timeLimit, seed, movable, unsafeMoves, placesPending);
-    }
-
-    public PlanOptions withTimeLimit(Duration timeLimit) {
-        return new PlanOptions(maxMoves, moveCostMillionths, timeLimit, seed, movable, unsafeMoves, placesPending);
-    }
-
     public PlanOptions withMoveCost(long millionths) {
         return new PlanOptions(maxMoves, millionths, timeLimit, seed, movable, unsafeMoves, placesPending);
     }

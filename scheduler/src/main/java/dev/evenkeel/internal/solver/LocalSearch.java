@@ -41,14 +41,8 @@ final class LocalSearch {
 
     /** Leaves the plan at the best layout found. */
     static void improve(
-            PlanState plan,
-            Contention contention,
-            long seed,
-            boolean asserting,
-            BooleanSupplier stop,
-            Runnable improved) {
-        Solver<PlanSolution> solver = SolverFactory.<PlanSolution>create(config(contention, seed, asserting))
-                .buildSolver();
+            PlanState plan, Contention contention, SolverConfig config, BooleanSupplier stop, Runnable improved) {
+        Solver<PlanSolution> solver = SolverFactory.<PlanSolution>create(config).buildSolver();
         solver.addEventListener(event -> improved.run());
         Neighbourhood neighbourhood = new Neighbourhood(plan, contention);
         PlanSolution start = PlanSolution.of(plan, random -> {
@@ -61,13 +55,7 @@ final class LocalSearch {
         solver.solve(start).plan();
     }
 
-    private static SolverConfig config(Contention contention, long seed, boolean asserting) {
-        ScoreDirectorFactoryConfig score =
-                new ScoreDirectorFactoryConfig().withIncrementalScoreCalculatorClass(IncrementalScore.class);
-        if (asserting) {
-            score.setAssertionScoreDirectorFactory(
-                    new ScoreDirectorFactoryConfig().withEasyScoreCalculatorClass(FromScratchScore.class));
-        }
+    static SolverConfig config(Contention contention, long seed) {
         int patience = PATIENCE + PATIENCE_PER_CONTENDER * contention.contenders();
         LocalSearchPhaseConfig climbing = phase(
                 new LocalSearchAcceptorConfig().withAcceptorTypeList(List.of(AcceptorType.HILL_CLIMBING)), patience);
@@ -77,9 +65,10 @@ final class LocalSearch {
         return new SolverConfig()
                 .withSolutionClass(PlanSolution.class)
                 .withEntityClasses(PodEntity.class)
-                .withEnvironmentMode(asserting ? EnvironmentMode.FULL_ASSERT : EnvironmentMode.NO_ASSERT)
+                .withEnvironmentMode(EnvironmentMode.NO_ASSERT)
                 .withRandomSeed(seed)
-                .withScoreDirectorFactory(score)
+                .withScoreDirectorFactory(
+                        new ScoreDirectorFactoryConfig().withIncrementalScoreCalculatorClass(IncrementalScore.class))
                 .withPhases(climbing, annealing);
     }
 

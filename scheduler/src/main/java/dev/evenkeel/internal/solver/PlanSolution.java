@@ -84,19 +84,12 @@ public class PlanSolution {
         return shared.plan;
     }
 
-    /** This layout on a plan that is built anew. */
-    PlanState rebuiltPlan() {
-        PlanState fresh = shared.plan.rebuilt();
-        applyTo(fresh);
-        return fresh;
-    }
-
     List<PodAssignment> propose(RandomGenerator random) {
         plan();
         return shared.proposer.apply(random);
     }
 
-    private void applyTo(PlanState target) {
+    void applyTo(PlanState target) {
         target.restore(assignments.stream()
                 .map(PodEntity::getNode)
                 .mapToInt(node -> node == null ? -1 : node.index())

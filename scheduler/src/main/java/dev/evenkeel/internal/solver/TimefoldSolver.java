@@ -5,14 +5,12 @@ import dev.evenkeel.internal.plan.PlanSolver;
 import dev.evenkeel.internal.plan.PlanState;
 import java.util.function.BooleanSupplier;
 
-/** Names none of Timefold's classes, so that they load only once a plan has contention. */
+/** Stands apart from {@link LocalSearch}, so that Timefold's classes load only once a plan has contention. */
 public enum TimefoldSolver implements PlanSolver {
-    DEFAULT,
-    /** Checks every score against one computed from scratch. Very slow. */
-    ASSERTING;
+    DEFAULT;
 
     @Override
     public void improve(PlanState plan, Contention contention, long seed, BooleanSupplier stop, Runnable improved) {
-        LocalSearch.improve(plan, contention, seed, this == ASSERTING, stop, improved);
+        LocalSearch.improve(plan, contention, LocalSearch.config(contention, seed), stop, improved);
     }
 }

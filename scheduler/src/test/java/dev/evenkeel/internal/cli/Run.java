@@ -20,7 +20,11 @@ record Run(int status, String out, String err) {
         StringWriter out = new StringWriter();
         StringWriter err = new StringWriter();
         Streams streams = new Streams(
-                new ByteArrayInputStream(stdin.getBytes(UTF_8)), new PrintWriter(out), new PrintWriter(err), Map.of());
+                new ByteArrayInputStream(stdin.getBytes(UTF_8)),
+                new PrintWriter(out),
+                new PrintWriter(err),
+                Map.of(),
+                false);
         int status = Main.run(streams, args);
         return new Run(status, out.toString(), err.toString());
     }

@@ -27,7 +27,11 @@ class ServeCommandTest {
     void badUsageIsOneLineAndStatusTwo(String flag, String cause) {
         StringWriter err = new StringWriter();
         Streams streams = new Streams(
-                InputStream.nullInputStream(), new PrintWriter(new StringWriter()), new PrintWriter(err), Map.of());
+                InputStream.nullInputStream(),
+                new PrintWriter(new StringWriter()),
+                new PrintWriter(err),
+                Map.of(),
+                false);
 
         assertThat(Main.run(streams, "serve", flag)).isEqualTo(2);
         assertThat(err.toString()).hasLineCount(1).contains(cause);

@@ -223,16 +223,17 @@ class ExpansionTest {
     }
 
     @Test
-    void whatADumpLacksIsNamedWithTheCommandThatGetsIt() {
+    void whatADumpLacksIsNamedAsKubectlNamesIt() {
         String service = document("v1", "Service", "metadata: {name: web}");
         String partial = node("n1", "") + service + replica("a", "h", "n1", "");
+        Input whole = Samples.read(partial + deployment(1) + replicaSet("h", 1, 1));
+        Input manifests = Samples.read(service + controller("Deployment", "name: web", "", "", ""));
 
-        assertThat(Samples.read(partial).kubectlLine())
-                .contains("kubectl get deployments,replicasets,poddisruptionbudgets,networkpolicies -A -o yaml");
-        assertThat(Samples.read(partial + deployment(1) + replicaSet("h", 1, 1)).notes())
-                .isEmpty();
-        assertThat(Samples.read(service + controller("Deployment", "name: web", "", "", ""))
-                        .notes())
-                .containsExactly("the input has no nodes; add them with: kubectl get nodes -A -o yaml");
+        assertThat(Samples.read(partial).missing())
+                .containsExactly("deployments", "replicasets", "poddisruptionbudgets", "networkpolicies");
+        assertThat(whole.missing()).isEmpty();
+        assertThat(whole.warnings()).isEmpty();
+        assertThat(manifests.missing()).containsExactly("nodes");
+        assertThat(manifests.warnings()).isEmpty();
     }
 }

@@ -23,11 +23,12 @@ final class Samples {
     }
 
     static Input read(byte[] bytes) {
-        return Inputs.read(List.of("-"), new ByteArrayInputStream(bytes), List.of());
+        return Inputs.read(List.of("-"), new ByteArrayInputStream(bytes), List.of(), null);
     }
 
     static Input readFiles(Path... paths) {
-        return Inputs.read(Stream.of(paths).map(Path::toString).toList(), InputStream.nullInputStream(), List.of());
+        return Inputs.read(
+                Stream.of(paths).map(Path::toString).toList(), InputStream.nullInputStream(), List.of(), null);
     }
 
     static ClusterState expand(Input input) {

@@ -91,9 +91,7 @@ class PlannerPropertyTest {
     void crowdedPlansAreLegalRepeatableAndWithinBudget(int seed) {
         Random random = new Random(1_000_003L * seed);
         List<ClusterObject> objects = crowded(random);
-        PlanOptions options = PlanOptions.DEFAULT
-                .withTimeLimit(Duration.ofHours(1))
-                .withMaxMoves(random.nextBoolean() ? Integer.MAX_VALUE : random.nextInt(6));
+        PlanOptions options = unhurried(random.nextBoolean() ? Integer.MAX_VALUE : random.nextInt(6));
 
         Plan plan = Planner.plan(objects, PLUGINS, options, Monitor.NONE, TimefoldSolver.DEFAULT);
 
@@ -107,7 +105,7 @@ class PlannerPropertyTest {
     @ValueSource(ints = {1, 2, 3, 4})
     void incrementalScoresEqualThoseFromScratch(int seed) {
         List<ClusterObject> objects = crowded(new Random(seed));
-        PlanOptions options = PlanOptions.DEFAULT.withMaxMoves(4).withTimeLimit(Duration.ofHours(1));
+        PlanOptions options = unhurried(4);
         // The planner reports progress before each move that Timefold asks for, and so from within Timefold.
         AtomicInteger proposals = new AtomicInteger();
         Monitor monitor = new Monitor() {
@@ -120,11 +118,15 @@ class PlannerPropertyTest {
             }
         };
 
-        Plan plan = Planner.plan(objects, PLUGINS, options, monitor, TimefoldSolver.ASSERTING);
+        Plan plan = Planner.plan(objects, PLUGINS, options, monitor, FromScratchScore.ASSERTING);
 
         assertThat(proposals).as("moves that Timefold asked for").hasValueGreaterThan(100);
         assertThat(plan.complete()).isTrue();
         PlanReplay.verify(objects, plan);
+    }
+
+    private static PlanOptions unhurried(int maxMoves) {
+        return new PlanOptions(maxMoves, null, Duration.ofHours(1), 0, workload -> true, true, true);
     }
 
     /** Five small nodes, most of the way full, with rules, a shared Service and Pending pods. */

@@ -144,7 +144,8 @@ class PlannerTest {
         List<ClusterObject> objects =
                 new Sketch().roomyZones(4).gateway("gw", 10, 10, 10).objects();
 
-        Plan tooFew = plan(objects, PlanOptions.DEFAULT.withMaxMoves(3));
+        Plan tooFew = plan(
+                objects, new PlanOptions(3, null, PlanOptions.DEFAULT.timeLimit(), 0, workload -> true, true, true));
         Plan enough = plan(objects, PlanOptions.DEFAULT);
 
         assertThat(tooFew.moves()).isEmpty();

@@ -25,10 +25,14 @@ record Problem(SyntheticCluster fleet, int moveCost, int maxMoves) {
     /** Throws if the plan is not legal. */
     Outcome plan(PlanSolver solver, int timeLimitSeconds) {
         List<ClusterObject> objects = Manifests.decode(fleet);
-        PlanOptions options = PlanOptions.DEFAULT
-                .withTimeLimit(Duration.ofSeconds(timeLimitSeconds))
-                .withMaxMoves(maxMoves)
-                .withMoveCost(moveCost * Grade.MILLION);
+        PlanOptions options = new PlanOptions(
+                maxMoves,
+                moveCost * Grade.MILLION,
+                Duration.ofSeconds(timeLimitSeconds),
+                0,
+                workload -> true,
+                /* unsafeMoves= */ true,
+                /* placesPending= */ true);
         long start = System.nanoTime();
         Plan plan = Planner.plan(objects, Plugins.builtIn(), options, Monitor.NONE, solver);
         double seconds = (System.nanoTime() - start) / 1e9;

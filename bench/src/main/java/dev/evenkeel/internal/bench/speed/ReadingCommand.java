@@ -48,7 +48,7 @@ public final class ReadingCommand implements Callable<Integer> {
     private static boolean measure(Dump dump, Path file, Table table) throws IOException {
         dump.writeTo(file);
         long startNanos = THREADS.getCurrentThreadCpuTime();
-        Input input = Inputs.read(List.of(file.toString()), InputStream.nullInputStream(), List.of());
+        Input input = Inputs.read(List.of(file.toString()), InputStream.nullInputStream(), List.of(), null);
         double seconds = (THREADS.getCurrentThreadCpuTime() - startNanos) / 1e9;
         System.gc();
         long heapBytes =

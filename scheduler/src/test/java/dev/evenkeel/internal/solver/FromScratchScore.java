@@ -1,0 +1,30 @@
+package dev.evenkeel.internal.solver;
+
+import static java.util.Objects.requireNonNull;
+
+import ai.timefold.solver.core.api.score.BendableScore;
+import ai.timefold.solver.core.api.score.calculator.EasyScoreCalculator;
+import ai.timefold.solver.core.config.score.director.ScoreDirectorFactoryConfig;
+import ai.timefold.solver.core.config.solver.EnvironmentMode;
+import ai.timefold.solver.core.config.solver.SolverConfig;
+import dev.evenkeel.internal.plan.PlanSolver;
+import dev.evenkeel.internal.plan.PlanState;
+
+/** Scores a layout on a cluster built anew from the objects. Assertion mode holds the incremental score to it. */
+public final class FromScratchScore implements EasyScoreCalculator<PlanSolution, BendableScore> {
+    /** Checks every score against one computed from scratch. Very slow. */
+    static final PlanSolver ASSERTING = (plan, contention, seed, stop, improved) -> {
+        SolverConfig config = LocalSearch.config(contention, seed).withEnvironmentMode(EnvironmentMode.FULL_ASSERT);
+        requireNonNull(config.getScoreDirectorFactoryConfig())
+                .setAssertionScoreDirectorFactory(
+                        new ScoreDirectorFactoryConfig().withEasyScoreCalculatorClass(FromScratchScore.class));
+        LocalSearch.improve(plan, contention, config, stop, improved);
+    };
+
+    @Override
+    public BendableScore calculateScore(PlanSolution layout) {
+        PlanState fresh = layout.plan().rebuilt();
+        layout.applyTo(fresh);
+        return PlanSolution.scoreOf(fresh.cost());
+    }
+}
