@@ -1,17 +1,12 @@
 package dev.evenkeel.internal.cli;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.evenkeel.internal.expand.Expansion;
 import dev.evenkeel.internal.findings.ReportBuilder;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.concurrent.Callable;
-import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Parameters;
-import picocli.CommandLine.ParentCommand;
 
 @Command(
         name = "audit",
@@ -22,10 +17,7 @@ import picocli.CommandLine.ParentCommand;
             "  kubectl get nodes,pods,services,deployments,replicasets -A -o json | evenkeel audit -",
             "  helm template my-chart | evenkeel audit - --fail-on warning"
         })
-final class AuditCommand implements Callable<Integer> {
-    @ParentCommand
-    private @Nullable Main main;
-
+final class AuditCommand extends Subcommand {
     @Parameters(paramLabel = "INPUT", description = InputOptions.DESCRIPTION)
     private List<String> inputs = new ArrayList<>();
 
@@ -36,8 +28,7 @@ final class AuditCommand implements Callable<Integer> {
     private InputOptions input = new InputOptions();
 
     @Override
-    public Integer call() {
-        Streams streams = requireNonNull(main).streams();
+    int run(Streams streams) {
         InputOptions.Loaded loaded = input.load(inputs, streams);
         reporting.requireKnownNamespace(loaded.engine().state());
         ReportBuilder review = new ReportBuilder(loaded.engine(), reporting.scope());

@@ -1,7 +1,5 @@
 package dev.evenkeel.internal.cli;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.evenkeel.internal.engine.Engine;
 import dev.evenkeel.internal.expand.Expansion;
 import dev.evenkeel.internal.place.Explainer;
@@ -15,22 +13,16 @@ import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
-import java.util.concurrent.Callable;
-import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
-import picocli.CommandLine.ParentCommand;
 
 @Command(
         name = "explain",
         header = "Show every rule's verdict and cost for one pod on each node.",
         description = "Changes nothing. A running pod is judged as if it were arriving.")
-final class ExplainCommand implements Callable<Integer> {
-    @ParentCommand
-    private @Nullable Main main;
-
+final class ExplainCommand extends Subcommand {
     @Parameters(
             index = "0",
             paramLabel = "NAMESPACE/POD",
@@ -55,8 +47,7 @@ final class ExplainCommand implements Callable<Integer> {
     private InputOptions input = new InputOptions();
 
     @Override
-    public Integer call() {
-        Streams streams = requireNonNull(main).streams();
+    int run(Streams streams) {
         String[] parts = target.split("/", -1);
         if (parts.length != 2 || parts[0].isEmpty() || parts[1].isEmpty()) {
             throw new Failure(Failure.BAD_INPUT, "expected NAMESPACE/POD, such as default/web-0, not '" + target + "'");

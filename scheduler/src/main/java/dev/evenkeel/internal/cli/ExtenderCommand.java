@@ -1,7 +1,5 @@
 package dev.evenkeel.internal.cli;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.evenkeel.internal.extender.Extender;
 import dev.evenkeel.internal.http.Tls;
 import java.net.InetAddress;
@@ -10,23 +8,18 @@ import java.net.UnknownHostException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.concurrent.Callable;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
-import picocli.CommandLine.ParentCommand;
 
 @Command(
         name = "extender",
         header = "Run the kube-scheduler webhook.",
         description = "Answers filter, prioritize, preempt and bind for a kube-scheduler, until it is stopped.")
-final class ExtenderCommand implements Callable<Integer> {
+final class ExtenderCommand extends Subcommand {
     private static final int LARGEST_LIMIT = 1 << 30;
-
-    @ParentCommand
-    private @Nullable Main main;
 
     @Mixin
     private DaemonOptions options = new DaemonOptions();
@@ -77,11 +70,11 @@ final class ExtenderCommand implements Callable<Integer> {
     private int maxRequestBytes = 64 << 20;
 
     @Override
-    public Integer call() throws InterruptedException {
+    int run(Streams streams) throws InterruptedException {
         validate();
         Tls tls = certificate == null || key == null ? null : new Tls(certificate, key, clientAuthority);
         Extender.Settings settings = new Extender.Settings(binds, reservationTimeout, maxRequestBytes, tls);
-        Daemon daemon = new Daemon(options, requireNonNull(main).streams(), "evenkeel-extender", schedulerName);
+        Daemon daemon = new Daemon(options, streams, "evenkeel-extender", schedulerName);
         daemon.require(settings.permissions());
         new Extender(daemon.cluster(), daemon.connection(), settings).addTo(daemon.web());
         if (statusListen != null) {

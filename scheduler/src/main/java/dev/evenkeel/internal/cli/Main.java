@@ -84,7 +84,6 @@ public final class Main implements Callable<Integer> {
         }
     }
 
-    /** For subcommands, which reach it with {@code @ParentCommand}. */
     Streams streams() {
         return streams;
     }

@@ -1,7 +1,5 @@
 package dev.evenkeel.internal.cli;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.evenkeel.internal.engine.Engine;
 import dev.evenkeel.internal.expand.Expansion;
 import dev.evenkeel.internal.findings.ReportBuilder;
@@ -20,13 +18,11 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
-import picocli.CommandLine.ParentCommand;
 
 @Command(
         name = "plan",
@@ -37,10 +33,7 @@ import picocli.CommandLine.ParentCommand;
             "  evenkeel plan --lose-zone eu-west-1a --max-peak 1.5",
             "  helm template my-chart | evenkeel plan - --live"
         })
-final class PlanCommand implements Callable<Integer> {
-    @ParentCommand
-    private @Nullable Main main;
-
+final class PlanCommand extends Subcommand {
     @Parameters(paramLabel = "INPUT", description = InputOptions.DESCRIPTION)
     private List<String> inputs = new ArrayList<>();
 
@@ -100,8 +93,7 @@ final class PlanCommand implements Callable<Integer> {
     private InputOptions input = new InputOptions();
 
     @Override
-    public Integer call() {
-        Streams streams = requireNonNull(main).streams();
+    int run(Streams streams) {
         InputOptions.Loaded loaded = input.load(inputs, streams);
         reporting.requireKnownNamespace(loaded.engine().state());
         Engine engine = loaded.engine();
