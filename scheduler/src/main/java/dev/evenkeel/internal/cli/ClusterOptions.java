@@ -1,6 +1,5 @@
 package dev.evenkeel.internal.cli;
 
-import dev.evenkeel.internal.kube.ClusterReader;
 import dev.evenkeel.internal.kube.Credentials;
 import dev.evenkeel.internal.kube.KubeException;
 import java.nio.file.Path;
@@ -27,13 +26,8 @@ final class ClusterOptions {
         return kubeconfig != null || context != null;
     }
 
-    /** Here and below, {@link Main} turns a {@link KubeException} into one line and an exit status. */
+    /** {@link Main} turns a {@link KubeException} into one line and an exit status. */
     Credentials credentials(Map<String, String> environment) {
         return Credentials.find(kubeconfig, context, environment);
-    }
-
-    /** Lists the cluster once. The caller shows the listing's warnings. */
-    ClusterReader.Listing read(Map<String, String> environment) {
-        return ClusterReader.read(credentials(environment));
     }
 }

@@ -10,7 +10,6 @@ import dev.evenkeel.internal.kube.ClusterReader;
 import dev.evenkeel.internal.policy.PolicyNames;
 import dev.evenkeel.internal.result.Finding;
 import dev.evenkeel.internal.result.Finding.Code;
-import dev.evenkeel.internal.result.Finding.Severity;
 import dev.evenkeel.internal.state.ClusterState;
 import java.util.ArrayList;
 import java.util.List;
@@ -35,9 +34,7 @@ final class InputOptions {
                     .filter(kind -> noNodes || !kind.equals("nodes"))
                     .toList();
             if (!kinds.isEmpty()) {
-                findings.add(new Finding(
-                        Code.MISSING_INPUT,
-                        Severity.INFO,
+                findings.add(Code.MISSING_INPUT.info(
                         Finding.INPUT,
                         "The input has no " + String.join(", ", kinds)
                                 + (noNodes
@@ -48,12 +45,8 @@ final class InputOptions {
                                 + (noNodes ? " To imagine nodes, try `evenkeel plan --add-nodes a=2,b=2,c=2`." : "")));
             }
             for (String warning : warnings) {
-                findings.add(new Finding(
-                        Code.INPUT_WARNING,
-                        Severity.INFO,
-                        Finding.INPUT,
-                        warning,
-                        "Correct the input, unless that is meant."));
+                findings.add(
+                        Code.INPUT_WARNING.info(Finding.INPUT, warning, "Correct the input, unless that is meant."));
             }
             return findings;
         }
@@ -78,7 +71,7 @@ final class InputOptions {
         List<PlacementPolicy> policies = policyOptions.read(streams.in(), names);
         List<ClusterObject> base = List.of();
         if (live || inputs.isEmpty()) {
-            ClusterReader.Listing listing = cluster.read(streams.environment());
+            ClusterReader.Listing listing = ClusterReader.read(cluster.credentials(streams.environment()));
             base = listing.objects();
             warnings.addAll(listing.warnings());
         } else if (cluster.given()) {

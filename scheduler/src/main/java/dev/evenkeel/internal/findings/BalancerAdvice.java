@@ -2,7 +2,6 @@ package dev.evenkeel.internal.findings;
 
 import dev.evenkeel.internal.result.Finding;
 import dev.evenkeel.internal.result.Finding.Code;
-import dev.evenkeel.internal.result.Finding.Severity;
 import dev.evenkeel.internal.result.ServiceLayout;
 import dev.evenkeel.internal.result.Words;
 import dev.evenkeel.internal.traffic.Balancer;
@@ -23,9 +22,7 @@ final class BalancerAdvice {
         Balancer balancer = snapshot.load().path().balancer();
         String split = snapshot.split();
         if (split.equals("single-node")) {
-            return Optional.of(new Finding(
-                    Code.BALANCER_SETTING,
-                    Severity.WARNING,
+            return Optional.of(Code.BALANCER_SETTING.warning(
                     snapshot.object(),
                     "One node receives every connection, so the pods on the others stand by and no move can help.",
                     "Announce the address over BGP with ECMP rather than on layer 2; or set `externalTrafficPolicy:"
@@ -74,9 +71,7 @@ final class BalancerAdvice {
     }
 
     private static Optional<Finding> advice(TrafficSnapshot snapshot, String setting, double peak, String fix) {
-        return Optional.of(new Finding(
-                Code.BALANCER_SETTING,
-                Severity.INFO,
+        return Optional.of(Code.BALANCER_SETTING.info(
                 snapshot.object(),
                 setting + " would bring the peak from "
                         + Words.peak(snapshot.layout().peak()) + " to " + Words.peak(peak) + " without moving a pod.",

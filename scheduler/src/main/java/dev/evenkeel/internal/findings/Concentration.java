@@ -1,7 +1,5 @@
 package dev.evenkeel.internal.findings;
 
-import static dev.evenkeel.internal.findings.WorkloadFindings.warning;
-
 import dev.evenkeel.api.Node;
 import dev.evenkeel.api.NodeTerm;
 import dev.evenkeel.api.PodSpec;
@@ -9,7 +7,6 @@ import dev.evenkeel.api.Requirement;
 import dev.evenkeel.internal.engine.Engine;
 import dev.evenkeel.internal.result.Finding;
 import dev.evenkeel.internal.result.Finding.Code;
-import dev.evenkeel.internal.result.Finding.Severity;
 import dev.evenkeel.internal.state.NodeSlot;
 import dev.evenkeel.internal.state.Resident;
 import dev.evenkeel.internal.workload.Workload;
@@ -21,23 +18,12 @@ import java.util.Set;
 import java.util.stream.Collectors;
 
 /** Replicas that would all go down with one zone or one node. */
-final class Concentration {
+record Concentration(Engine engine, AllowedNodes.Cache reaches) {
     private static final Set<String> ZONE_LABELS = Set.of(Node.ZONE_LABEL, Node.BETA_ZONE_LABEL);
 
     /** Ownerless pods go by their Service or policy. A Job's pods stand in for no other, so they are left out. */
     private static final Set<String> REPLICATED =
             Set.of("Deployment", "StatefulSet", "ReplicaSet", "Service", "PlacementPolicy");
-
-    private final Engine engine;
-    private final AllowedNodes.Cache reaches;
-    private final boolean severalZones;
-
-    Concentration(Engine engine, AllowedNodes.Cache reaches) {
-        this.engine = engine;
-        this.reaches = reaches;
-        this.severalZones =
-                engine.state().zones().stream().filter(zone -> !zone.isEmpty()).count() > 1;
-    }
 
     Optional<Finding> of(Workload workload) {
         return workload.replicas() < 2 || !REPLICATED.contains(workload.ref().kind())
@@ -52,9 +38,7 @@ final class Concentration {
                 || reaches.of(workload.sample().spec()).nodeCount() < 2) {
             return Optional.empty();
         }
-        return Optional.of(new Finding(
-                Code.SHARED_NODE,
-                Severity.INFO,
+        return Optional.of(Code.SHARED_NODE.info(
                 WorkloadFindings.object(workload.ref()),
                 "All " + nodes.size() + " pods are on " + nodes.getFirst().name()
                         + ", so they fail together, though the workload may run on other nodes.",
@@ -81,13 +65,12 @@ final class Concentration {
         String replicas = "all " + workload.replicas() + " replicas";
         Optional<String> pin = zonePin(spec);
         if (pin.isPresent()) {
-            return warning(
-                    Code.SINGLE_ZONE,
-                    workload,
+            return Optional.of(Code.SINGLE_ZONE.warning(
+                    WorkloadFindings.object(workload.ref()),
                     "The " + pin.get() + " confines " + replicas + " to one zone, so they fail together.",
-                    "Remove that requirement from the pod template, or let it name several zones.");
+                    "Remove that requirement from the pod template, or let it name several zones."));
         }
-        if (!severalZones) {
+        if (engine.state().zones().stream().filter(zone -> !zone.isEmpty()).count() < 2) {
             return Optional.empty();
         }
         if (allowedNodes.nodesByZone().size() == 1
@@ -95,11 +78,10 @@ final class Concentration {
             String cause = allowedNodes.selectedZoneCount() == 1
                     ? "The " + selectors(spec) + " confines "
                     : "Taints and cordons confine ";
-            return warning(
-                    Code.SINGLE_ZONE,
-                    workload,
+            return Optional.of(Code.SINGLE_ZONE.warning(
+                    WorkloadFindings.object(workload.ref()),
                     cause + replicas + " to zone " + allowedNodes.nodesByZone().firstKey() + ", so they fail together.",
-                    "Give the workload nodes in another zone, or widen its selector or tolerations.");
+                    "Give the workload nodes in another zone, or widen its selector or tolerations."));
         }
         return allowedNodes.nodesByZone().size() > 1 ? huddled(workload) : Optional.empty();
     }
@@ -113,12 +95,11 @@ final class Concentration {
                 || zones.getFirst().isEmpty()) {
             return Optional.empty();
         }
-        return warning(
-                Code.SINGLE_ZONE,
-                workload,
+        return Optional.of(Code.SINGLE_ZONE.warning(
+                WorkloadFindings.object(workload.ref()),
                 "All " + zones.size() + " pods are in zone " + zones.getFirst()
                         + ", so they fail together, though the workload may run in others.",
-                spreadOver(workload, "zone", Node.ZONE_LABEL));
+                spreadOver(workload, "zone", Node.ZONE_LABEL)));
     }
 
     /** A requirement that names one zone, which is a finding even before there are nodes to try it on. */

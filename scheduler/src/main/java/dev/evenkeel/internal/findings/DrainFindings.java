@@ -18,23 +18,13 @@ import java.util.OptionalLong;
 import java.util.stream.Stream;
 
 /** Pods that stop before their balancer has noticed, or count as Ready before it sends to them. */
-final class DrainFindings {
+record DrainFindings(ClusterState state, Workload workload, List<ServiceTraffic> services) {
     private static final String AWS_GATE = "target-health.";
     private static final String AWS_GATE_LABEL = "elbv2.k8s.aws/pod-readiness-gate-inject";
     private static final String NEG_GATE = "cloud.google.com/load-balancer-neg-ready";
 
     /** Left for requests in flight once the balancer has stopped sending. */
     private static final int FINISHING_SECONDS = 10;
-
-    private final ClusterState state;
-    private final Workload workload;
-    private final List<ServiceTraffic> services;
-
-    DrainFindings(ClusterState state, Workload workload, List<ServiceTraffic> services) {
-        this.state = state;
-        this.workload = workload;
-        this.services = services;
-    }
 
     Stream<Finding> all() {
         Optional<Finding> drain = services.stream()

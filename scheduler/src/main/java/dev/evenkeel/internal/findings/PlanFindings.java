@@ -24,9 +24,7 @@ final class PlanFindings {
     private PlanFindings() {}
 
     static Finding lost(Pod pod) {
-        return new Finding(
-                Code.POD_LOST,
-                Severity.WARNING,
+        return Code.POD_LOST.warning(
                 Finding.object("Pod", pod),
                 "The pod has no controller, so nothing brings it back once it leaves " + pod.nodeName() + ".",
                 "Run it from a Deployment or a StatefulSet.");
@@ -40,9 +38,7 @@ final class PlanFindings {
                 .filter(SpreadConstraint::required)
                 .map(constraint -> "maxSkew: " + constraint.maxSkew() + " on " + constraint.topologyKey())
                 .collect(Collectors.joining(" and "));
-        return new Finding(
-                Code.MOVE_BLOCKED,
-                Severity.WARNING,
+        return Code.MOVE_BLOCKED.warning(
                 WorkloadFindings.object(blocked.workload()),
                 "A better layout, with a peak of " + Words.peak(blocked.peakIfMoved()) + ", is out of reach: "
                         + blocked.obstacle().reason() + "."
@@ -96,9 +92,7 @@ final class PlanFindings {
                 && !worse(now.worstZoneLoss(), then.worstZoneLoss())) {
             return Optional.empty();
         }
-        return Optional.of(new Finding(
-                Code.AVAILABILITY_COST,
-                Severity.INFO,
+        return Optional.of(Code.AVAILABILITY_COST.info(
                 after.object(),
                 "After the plan the pods are on " + Words.count(then.nodes().size(), "node") + " (today "
                         + now.nodes().size()
@@ -117,9 +111,7 @@ final class PlanFindings {
         if (!safer || then.pods() != now.pods() || !then.uneven() || then.peakOrZero() <= now.peakOrZero()) {
             return Optional.empty();
         }
-        return Optional.of(new Finding(
-                Code.PEAK_COST,
-                Severity.INFO,
+        return Optional.of(Code.PEAK_COST.info(
                 after.object(),
                 "The peak rises from " + Words.peak(now.peak()) + " to " + Words.peak(then.peak())
                         + ", because availability ranks above evenness. Losing a node then costs up to "

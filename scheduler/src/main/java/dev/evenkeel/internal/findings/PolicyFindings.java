@@ -5,7 +5,6 @@ import dev.evenkeel.api.PodQuery;
 import dev.evenkeel.internal.model.Controller;
 import dev.evenkeel.internal.result.Finding;
 import dev.evenkeel.internal.result.Finding.Code;
-import dev.evenkeel.internal.result.Finding.Severity;
 import dev.evenkeel.internal.state.ClusterState;
 import java.util.Optional;
 import java.util.Set;
@@ -63,7 +62,6 @@ record PolicyFindings(ClusterState state, Set<String> loadedPlugins, PlacementPo
     }
 
     private Finding unmatched(String message, String fix) {
-        return new Finding(
-                Code.POLICY_UNMATCHED, Severity.WARNING, Finding.object("PlacementPolicy", policy), message, fix);
+        return Code.POLICY_UNMATCHED.warning(Finding.object("PlacementPolicy", policy), message, fix);
     }
 }

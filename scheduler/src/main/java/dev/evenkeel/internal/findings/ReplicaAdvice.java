@@ -6,7 +6,6 @@ import dev.evenkeel.internal.model.ControllerProfile;
 import dev.evenkeel.internal.rank.Floor;
 import dev.evenkeel.internal.result.Finding;
 import dev.evenkeel.internal.result.Finding.Code;
-import dev.evenkeel.internal.result.Finding.Severity;
 import dev.evenkeel.internal.result.Words;
 import dev.evenkeel.internal.state.ClusterState;
 import dev.evenkeel.internal.workload.Workload;
@@ -90,9 +89,7 @@ final class ReplicaAdvice {
             return Optional.empty();
         }
         int advised = more.isPresent() ? more.getAsInt() : fewer.getAsInt();
-        return Optional.of(new Finding(
-                Code.BETTER_REPLICA_COUNT,
-                Severity.INFO,
+        return Optional.of(Code.BETTER_REPLICA_COUNT.info(
                 snapshot.object(),
                 replicas + " replicas do not divide evenly over " + Words.count(nodes, "eligible node")
                         + (nodesInZone.length > 1 ? " in " + nodesInZone.length + " zones" : "")

@@ -6,7 +6,6 @@ import dev.evenkeel.internal.model.Controller;
 import dev.evenkeel.internal.model.ControllerProfile;
 import dev.evenkeel.internal.result.Finding;
 import dev.evenkeel.internal.result.Finding.Code;
-import dev.evenkeel.internal.result.Finding.Severity;
 import dev.evenkeel.internal.result.Words;
 import dev.evenkeel.internal.state.NodeSlot;
 import dev.evenkeel.internal.state.Resident;
@@ -22,16 +21,7 @@ import java.util.TreeSet;
 import java.util.stream.Stream;
 
 /** Scheduling rules of a workload that will not do what its author meant. */
-final class WorkloadFindings {
-    private final Engine engine;
-    private final AllowedNodes.Cache reaches;
-    private final Concentration concentration;
-
-    WorkloadFindings(Engine engine, AllowedNodes.Cache reaches) {
-        this.engine = engine;
-        this.reaches = reaches;
-        this.concentration = new Concentration(engine, reaches);
-    }
+record WorkloadFindings(Engine engine, AllowedNodes.Cache reaches) {
 
     static String object(WorkloadRef ref) {
         return ref.kind() + "/" + ref.namespace() + "/" + ref.name();
@@ -40,7 +30,7 @@ final class WorkloadFindings {
     Stream<Finding> of(Workload workload) {
         return Stream.of(
                         rolloutDeadlock(workload),
-                        concentration.of(workload),
+                        new Concentration(engine, reaches).of(workload),
                         unsupportedField(workload),
                         brokenPolicy(workload),
                         policyConflict(workload))
@@ -82,16 +72,15 @@ final class WorkloadFindings {
         if (blocking.size() == 1) {
             rule.relaxation().ifPresent(ways::add);
         }
-        return warning(
-                Code.ROLLOUT_DEADLOCK,
-                workload,
+        return Optional.of(Code.ROLLOUT_DEADLOCK.warning(
+                object(workload.ref()),
                 "The next rollout will hang: " + rule.rule() + " allows one pod to a " + rule.unit() + ", there "
                         + (places == 1 ? "is " : "are ") + Words.count(places, "eligible " + rule.unit()) + " for "
                         + Words.count(deployment.replicas(), "replica") + ", and with maxUnavailable at "
                         + deployment.strategy().maxUnavailable()
                         + (deployment.strategy().maxUnavailable() == 0 ? " no old pod" : " too few old pods")
                         + " may leave first.",
-                String.join("; or ", ways) + ".");
+                String.join("; or ", ways) + "."));
     }
 
     private static Optional<Finding> unsupportedField(Workload workload) {
@@ -99,11 +88,10 @@ final class WorkloadFindings {
         if (fields.isEmpty()) {
             return Optional.empty();
         }
-        return warning(
-                Code.UNSUPPORTED_FIELD,
-                workload,
+        return Optional.of(Code.UNSUPPORTED_FIELD.warning(
+                object(workload.ref()),
                 "Evenkeel cannot honour " + Words.some(fields) + ", so it neither places nor moves these pods.",
-                "Leave the workload with `schedulerName: default-scheduler`, or remove the field.");
+                "Leave the workload with `schedulerName: default-scheduler`, or remove the field."));
     }
 
     /** A hard rule binds arrivals, so pods that are older than their policy may break it. */
@@ -125,13 +113,12 @@ final class WorkloadFindings {
         if (shared.isEmpty()) {
             return Optional.empty();
         }
-        return warning(
-                Code.POLICY_BROKEN,
-                workload,
+        return Optional.of(Code.POLICY_BROKEN.warning(
+                object(workload.ref()),
                 "PlacementPolicy " + policy.name() + " allows one pod to each "
                         + policy.antiAffinity().topologyKey() + ", but several run in "
                         + Words.some(List.copyOf(shared)) + ". The rule binds only new pods.",
-                "Make sure that there is a place for each replica, then restart the workload; or relax the policy.");
+                "Make sure that there is a place for each replica, then restart the workload; or relax the policy."));
     }
 
     private Optional<Finding> policyConflict(Workload workload) {
@@ -141,15 +128,9 @@ final class WorkloadFindings {
         if (names.size() < 2) {
             return Optional.empty();
         }
-        return Optional.of(new Finding(
-                Code.POLICY_CONFLICT,
-                Severity.INFO,
+        return Optional.of(Code.POLICY_CONFLICT.info(
                 object(workload.ref()),
                 "The policies " + Words.some(names) + " select these pods, and only " + names.getFirst() + " applies.",
                 "Copy what is needed into " + names.getFirst() + ", or narrow the other selectors."));
-    }
-
-    static Optional<Finding> warning(Code code, Workload workload, String message, String fix) {
-        return Optional.of(new Finding(code, Severity.WARNING, object(workload.ref()), message, fix));
     }
 }

@@ -55,6 +55,14 @@ public record Finding(Code code, Severity severity, String object, String messag
         public String id() {
             return name().toLowerCase(Locale.ROOT).replace('_', '-');
         }
+
+        public Finding info(String object, String message, String fix) {
+            return new Finding(this, Severity.INFO, object, message, fix);
+        }
+
+        public Finding warning(String object, String message, String fix) {
+            return new Finding(this, Severity.WARNING, object, message, fix);
+        }
     }
 
     public static String object(String kind, ClusterObject object) {
