@@ -12,20 +12,8 @@ import java.util.function.Predicate;
 import java.util.stream.Collectors;
 
 /** What a {@link TrafficSplit} must hold to: usable weights, the same each time, from what it declares. */
-final class SplitContract {
+record SplitContract(TrafficSplit split, List<Node> nodes, Arguments arguments, Set<String> found) {
     private static final int LAYOUTS = 50;
-
-    private final TrafficSplit split;
-    private final List<Node> nodes;
-    private final Arguments arguments;
-    private final Set<String> found;
-
-    SplitContract(TrafficSplit split, List<Node> nodes, Arguments arguments, Set<String> found) {
-        this.split = split;
-        this.nodes = nodes;
-        this.arguments = arguments;
-        this.found = found;
-    }
 
     void check() {
         Random random = new Random(1);

@@ -28,6 +28,10 @@ public final class NodeSet {
         return new NodeSet(cluster.count(NOBODY, Node.BY_ZONE, predicate));
     }
 
+    public boolean isEmpty() {
+        return members.domains() == 0;
+    }
+
     public boolean contains(NodeState node) {
         return members.covers(node);
     }

@@ -13,14 +13,8 @@ import java.util.Optional;
  * input is a pipe, as it mostly is for these commands; and picocli takes any narrower or sizeless terminal for 55
  * columns. So the system's own {@code test} and {@code stty} are asked.
  */
-final class Terminal {
+record Terminal(Streams streams) {
     private static final int USUAL_WIDTH = 100;
-
-    private final Streams streams;
-
-    Terminal(Streams streams) {
-        this.streams = streams;
-    }
 
     Screen screen(boolean everything) {
         boolean terminal = capable() && test("-t", "1");

@@ -1,7 +1,6 @@
 package dev.evenkeel.internal.decode;
 
 import dev.evenkeel.api.ClusterObject;
-import dev.evenkeel.internal.json.FieldException;
 import dev.evenkeel.internal.json.JsonField;
 import java.util.Optional;
 import tools.jackson.databind.JsonNode;
@@ -15,14 +14,9 @@ public final class Decoder {
      * Reads an object of the given kind, which the items of a typed list do not state themselves.
      *
      * @return empty for a kind that Evenkeel does not read
-     * @throws DecodeException if a field that Evenkeel reads is invalid
+     * @throws FieldException if a field that Evenkeel reads is invalid
      */
     public Optional<ClusterObject> decode(JsonNode object, String kind) {
-        JsonField root = JsonField.root(object);
-        try {
-            return ResourceKind.named(kind).map(known -> known.read(root));
-        } catch (FieldException invalid) {
-            throw new DecodeException(invalid);
-        }
+        return ResourceKind.named(kind).map(known -> known.read(JsonField.root(object)));
     }
 }

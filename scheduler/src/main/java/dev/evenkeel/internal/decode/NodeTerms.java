@@ -11,7 +11,7 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Reads node affinity. As in kube-scheduler, a term that does not parse matches no node. */
-final class NodeTerms {
+record NodeTerms(Unsupported unsupported) {
     static final String REQUIRED = "requiredDuringSchedulingIgnoredDuringExecution";
     static final String PREFERRED = "preferredDuringSchedulingIgnoredDuringExecution";
 
@@ -23,12 +23,6 @@ final class NodeTerms {
             "DoesNotExist", Requirement.Operator.DOES_NOT_EXIST,
             "Gt", Requirement.Operator.GT,
             "Lt", Requirement.Operator.LT);
-
-    private final Unsupported unsupported;
-
-    NodeTerms(Unsupported unsupported) {
-        this.unsupported = unsupported;
-    }
 
     /** The terms of a {@code NodeSelector} outside a pod, such as a volume's; null if it is absent. */
     static @Nullable List<NodeTerm> of(JsonField nodeSelector) {

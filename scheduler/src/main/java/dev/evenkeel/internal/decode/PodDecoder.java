@@ -22,12 +22,8 @@ final class PodDecoder {
     static Pod pod(JsonField pod, Meta meta) {
         JsonField spec = pod.get("spec");
         JsonField status = pod.get("status");
-        String nodeName = nodeName(spec.get("nodeName"));
+        String nodeName = Shared.textOrNull(spec.get("nodeName"));
         return new Pod(meta, new PodSpecDecoder(spec, meta).read(status), nodeName, status(status, meta, nodeName));
-    }
-
-    static @Nullable String nodeName(JsonField field) {
-        return field.text().isEmpty() ? null : Shared.text(field.text());
     }
 
     private static PodStatus status(JsonField status, Meta meta, @Nullable String nodeName) {
@@ -59,7 +55,7 @@ final class PodDecoder {
                 phase,
                 readySince,
                 started.present() ? MetaDecoder.time(started) : null,
-                nodeName(status.get("nominatedNodeName")),
+                Shared.textOrNull(status.get("nominatedNodeName")),
                 unscheduled,
                 preempted);
     }

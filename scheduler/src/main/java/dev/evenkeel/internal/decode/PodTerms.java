@@ -13,7 +13,7 @@ import java.util.Map;
 import java.util.Set;
 
 /** Reads the rules by which one pod speaks of others: inter-pod affinity and topology spread. */
-final class PodTerms {
+record PodTerms(Meta pod, Unsupported unsupported) {
     private static final Set<String> AFFINITIES = Set.of("nodeAffinity", "podAffinity", "podAntiAffinity");
     private static final Set<String> STRENGTHS = Set.of(NodeTerms.REQUIRED, NodeTerms.PREFERRED);
     private static final Set<String> TERM_FIELDS = Set.of(
@@ -29,14 +29,6 @@ final class PodTerms {
             "matchLabelKeys");
     private static final Map<String, Boolean> IS_REQUIRED = Map.of("DoNotSchedule", true, "ScheduleAnyway", false);
     private static final Map<String, Boolean> HONORS = Map.of("Honor", true, "Ignore", false);
-
-    private final Meta pod;
-    private final Unsupported unsupported;
-
-    PodTerms(Meta pod, Unsupported unsupported) {
-        this.pod = pod;
-        this.unsupported = unsupported;
-    }
 
     List<AffinityTerm> affinity(JsonField affinity) {
         unsupported.addOthers(affinity, AFFINITIES);

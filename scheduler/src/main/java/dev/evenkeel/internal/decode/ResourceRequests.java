@@ -42,11 +42,7 @@ final class ResourceRequests {
     static Resources limits(JsonField spec) {
         Map<String, BigDecimal> total =
                 ofContainers(spec, ResourceRequests::declaredLimits, ResourceRequests::declaredLimits);
-        declaredLimits(spec).forEach((name, limit) -> {
-            if (isPodLevel(name)) {
-                total.put(name, limit);
-            }
-        });
+        total.putAll(podLevel(declaredLimits(spec)));
         total.values().removeIf(limit -> limit.signum() == 0);
         Quantities.list(spec.get("overhead"))
                 .forEach((name, overhead) -> total.computeIfPresent(name, (unused, limit) -> limit.add(overhead)));
@@ -129,11 +125,12 @@ final class ResourceRequests {
                 total.put(name, limit);
             }
         });
-        Quantities.list(resources.get("requests")).forEach((name, request) -> {
-            if (isPodLevel(name)) {
-                total.put(name, request);
-            }
-        });
+        total.putAll(podLevel(Quantities.list(resources.get("requests"))));
+    }
+
+    private static Map<String, BigDecimal> podLevel(Map<String, BigDecimal> amounts) {
+        amounts.keySet().removeIf(name -> !isPodLevel(name));
+        return amounts;
     }
 
     private static boolean isPodLevel(String resource) {

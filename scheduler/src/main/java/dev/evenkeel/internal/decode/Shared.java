@@ -3,8 +3,10 @@ package dev.evenkeel.internal.decode;
 import com.github.benmanes.caffeine.cache.Interner;
 import dev.evenkeel.api.Meta;
 import dev.evenkeel.api.PodSpec;
+import dev.evenkeel.internal.json.JsonField;
 import java.util.Map;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /** Makes equal values one object, so that replicas share their labels and specs. Values are held weakly. */
 final class Shared {
@@ -17,6 +19,10 @@ final class Shared {
 
     static String text(String text) {
         return TEXTS.intern(text);
+    }
+
+    static @Nullable String textOrNull(JsonField field) {
+        return field.text().isEmpty() ? null : text(field.text());
     }
 
     /** Maps that differ in one entry, as those of a StatefulSet's pods do, still share their strings. */

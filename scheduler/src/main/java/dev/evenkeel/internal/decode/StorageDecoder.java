@@ -39,7 +39,7 @@ final class StorageDecoder {
                 spec.get("volumeMode").oneOf(IS_BLOCK, false),
                 selector.present() ? Selectors.read(selector) : Selector.EVERYTHING,
                 spec.get("volumeAttributesClassName").text(),
-                textOrNull(spec.get("volumeName")),
+                Shared.textOrNull(spec.get("volumeName")),
                 claim.get("status").get("phase").text().equals("Lost"));
     }
 
@@ -107,7 +107,7 @@ final class StorageDecoder {
                 meta,
                 spec.get("attacher").required().text(),
                 spec.get("nodeName").required().text(),
-                textOrNull(spec.get("source").get("persistentVolumeName")));
+                Shared.textOrNull(spec.get("source").get("persistentVolumeName")));
     }
 
     private static String className(JsonField spec, Meta meta) {
@@ -133,9 +133,5 @@ final class StorageDecoder {
                         expression.get("values").texts()))
                 .toList();
         return requirements.isEmpty() ? Selector.NOTHING : new Selector(requirements);
-    }
-
-    private static @Nullable String textOrNull(JsonField field) {
-        return field.text().isEmpty() ? null : field.text();
     }
 }

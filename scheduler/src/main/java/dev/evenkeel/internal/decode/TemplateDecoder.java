@@ -59,7 +59,7 @@ final class TemplateDecoder {
             volumes.add(new PodVolume.Claimed(name + "-" + owner.name(), null));
         }
         read = Shared.spec(read.toBuilder().volumes(volumes).build());
-        return new Pod(meta, read, PodDecoder.nodeName(spec.get("nodeName")), PodStatus.PENDING);
+        return new Pod(meta, read, Shared.textOrNull(spec.get("nodeName")), PodStatus.PENDING);
     }
 
     static Controller.Instances instances(JsonField spec, Meta owner) {

@@ -1,6 +1,7 @@
 package dev.evenkeel.internal.extender;
 
 import dev.evenkeel.api.ClusterObject;
+import dev.evenkeel.internal.decode.Decoder;
 import dev.evenkeel.internal.http.Refused;
 import dev.evenkeel.internal.http.Routes;
 import dev.evenkeel.internal.http.Tls;
@@ -41,7 +42,7 @@ public final class Extender implements Component {
     private final LiveCluster cluster;
     private final Connection connection;
     private final Settings settings;
-    private final ExtenderArgsReader requests;
+    private final ExtenderArgsReader requests = new ExtenderArgsReader(new Decoder());
     private final AssumedPods assumed;
     private final Advisor advisor;
 
@@ -50,7 +51,7 @@ public final class Extender implements Component {
         this.cluster = cluster;
         this.connection = connection;
         this.settings = settings;
-        this.requests = new ExtenderArgsReader(connection.decoder());
+
         this.assumed = ExtenderMeters.measuredPods(
                 cluster.state(), settings.reservationLifetime, cluster.clock()::nanoTime, cluster.meters());
         this.advisor = new Advisor(cluster.state(), cluster.engine().plugins(), assumed, cluster::steer);

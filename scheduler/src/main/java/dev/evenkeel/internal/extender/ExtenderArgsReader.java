@@ -2,9 +2,9 @@ package dev.evenkeel.internal.extender;
 
 import dev.evenkeel.api.Meta;
 import dev.evenkeel.api.Pod;
-import dev.evenkeel.internal.decode.DecodeException;
 import dev.evenkeel.internal.decode.Decoder;
 import dev.evenkeel.internal.http.Refused;
+import dev.evenkeel.internal.json.FieldException;
 import dev.evenkeel.internal.place.Advisor;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -88,16 +88,9 @@ record ExtenderArgsReader(Decoder decoder) {
                 found.put(field, ExtenderJson.text(parser, field));
             }
         });
-        Meta pod = new Meta(
-                name(found, "PodNamespace"),
-                name(found, "PodName"),
-                name(found, "PodUID"),
-                "",
-                Map.of(),
-                Map.of(),
-                null,
-                Instant.EPOCH,
-                false);
+        String namespace = name(found, "PodNamespace");
+        String name = name(found, "PodName");
+        Meta pod = new Meta(namespace, name, name(found, "PodUID"), "", Map.of(), Map.of(), null, Instant.EPOCH, false);
         return new Bind(pod, name(found, "Node"));
     }
 
@@ -120,7 +113,7 @@ record ExtenderArgsReader(Decoder decoder) {
         JsonNode tree = ExtenderJson.MAPPER.readTree(body, start, length);
         try {
             return (Pod) decoder.decode(tree, "Pod").orElseThrow();
-        } catch (DecodeException e) {
+        } catch (FieldException e) {
             throw Refused.malformed("Pod: " + e.getMessage());
         }
     }

@@ -74,10 +74,6 @@ final class Offer {
         }
     }
 
-    int size() {
-        return size;
-    }
-
     /** How much of the request the nodes take up. */
     int bytes() {
         return end - start;
@@ -85,16 +81,11 @@ final class Offer {
 
     List<String> names() {
         if (names == null) {
-            List<String> decoded = new ArrayList<>(size);
-            try (JsonParser parser = ExtenderJson.MAPPER.createParser(body, start, end - start)) {
-                parser.nextToken();
-                while (parser.nextToken() == JsonToken.VALUE_STRING) {
-                    decoded.add(parser.getString());
-                }
+            try {
+                names = List.of(ExtenderJson.MAPPER.readValue(body, start, end - start, String[].class));
             } catch (JacksonException e) {
                 throw Refused.malformed("NodeNames: " + e.getOriginalMessage());
             }
-            names = decoded;
         }
         return names;
     }

@@ -9,9 +9,7 @@ import io.vertx.ext.web.Router;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.LinkedHashSet;
-import java.util.Objects;
 import java.util.SequencedSet;
-import java.util.concurrent.CompletionException;
 import org.jspecify.annotations.Nullable;
 
 /** One listening socket. Routes may be added before or after it listens. */
@@ -56,15 +54,11 @@ public final class WebServer {
             return server.connectionHandler(this::accept)
                     .requestHandler(router)
                     .listen()
-                    .toCompletionStage()
-                    .toCompletableFuture()
-                    .join()
+                    .await()
                     .actualPort();
-        } catch (RuntimeException e) {
-            Throwable cause = e instanceof CompletionException ? Objects.requireNonNullElse(e.getCause(), e) : e;
+        } catch (Exception e) { // await() throws checked failures too.
             String address = options.getHost() + ":" + options.getPort();
-            throw new UncheckedIOException(
-                    "cannot listen on " + address + ": " + cause.getMessage(), new IOException(cause));
+            throw new UncheckedIOException("cannot listen on " + address + ": " + e.getMessage(), new IOException(e));
         }
     }
 

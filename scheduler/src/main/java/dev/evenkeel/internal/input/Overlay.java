@@ -46,9 +46,7 @@ final class Overlay {
     }
 
     void add(String kind, ClusterObject object, JsonNode json, Source source, int line) {
-        if (size() >= InputLimits.OBJECTS) {
-            throw new Malformed(line, InputLimits.exceeded(InputLimits.OBJECTS, "objects"));
-        }
+        Malformed.checkLimit(line, size() + 1L, InputLimits.OBJECTS, "objects");
         if (!object.meta().uid().isEmpty() || !object.meta().resourceVersion().isEmpty()) {
             dumped.put(Key.of(object), object);
             return;

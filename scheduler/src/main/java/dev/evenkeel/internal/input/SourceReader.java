@@ -3,7 +3,6 @@ package dev.evenkeel.internal.input;
 import static java.util.Objects.requireNonNull;
 
 import dev.evenkeel.api.ClusterObject;
-import dev.evenkeel.internal.decode.DecodeException;
 import dev.evenkeel.internal.decode.Decoder;
 import dev.evenkeel.internal.json.FieldException;
 import dev.evenkeel.internal.json.InputException;
@@ -115,8 +114,6 @@ final class SourceReader {
                         "spec.replicas: " + InputLimits.exceeded(InputLimits.CREATED_PODS, "pods"));
             }
             overlay.add(document.kind(), object, json, source, document.tree().line());
-        } catch (DecodeException invalid) {
-            throw document.fault(invalid.steps(), String.valueOf(invalid.getMessage()));
         } catch (FieldException invalid) {
             throw document.fault(invalid.field().steps(), String.valueOf(invalid.getMessage()));
         }

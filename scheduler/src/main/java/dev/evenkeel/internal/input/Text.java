@@ -87,12 +87,8 @@ final class Text extends Reader {
 
     private void advance(int count) {
         position += count;
-        if (position - lastToken > InputLimits.VALUE_CHARACTERS) {
-            throw new Malformed(line, InputLimits.exceeded(InputLimits.VALUE_CHARACTERS, "characters in one value"));
-        }
-        if (position > InputLimits.FILE_CHARACTERS) {
-            throw new Malformed(line, InputLimits.exceeded(InputLimits.FILE_CHARACTERS, "characters in one file"));
-        }
+        Malformed.checkLimit(line, position - lastToken, InputLimits.VALUE_CHARACTERS, "characters in one value");
+        Malformed.checkLimit(line, position, InputLimits.FILE_CHARACTERS, "characters in one file");
     }
 
     /** The stream belongs to whoever opened it. */

@@ -59,9 +59,7 @@ final class TreeBuilder {
     }
 
     static void checkDepth(int depth, int line) {
-        if (depth > InputLimits.DEPTH) {
-            throw new Malformed(line, InputLimits.exceeded(InputLimits.DEPTH, "levels of nesting"));
-        }
+        Malformed.checkLimit(line, depth, InputLimits.DEPTH, "levels of nesting");
     }
 
     private void startObject() {
@@ -85,9 +83,7 @@ final class TreeBuilder {
         if (token.anchor() != null) {
             anchors.put(token.anchor(), tree);
             anchoredValues += tree.size();
-            if (anchoredValues > InputLimits.ANCHORED_VALUES) {
-                throw new Malformed(line, InputLimits.exceeded(InputLimits.ANCHORED_VALUES, "values under anchors"));
-            }
+            Malformed.checkLimit(line, anchoredValues, InputLimits.ANCHORED_VALUES, "values under anchors");
         }
         return tree;
     }
@@ -101,10 +97,7 @@ final class TreeBuilder {
         checkDepth(depth + target.height(), token.line());
         count(target.size(), token.line());
         aliasedValues += target.size();
-        if (aliasedValues > InputLimits.ALIASED_VALUES) {
-            throw new Malformed(
-                    token.line(), InputLimits.exceeded(InputLimits.ALIASED_VALUES, "values repeated by aliases"));
-        }
+        Malformed.checkLimit(token.line(), aliasedValues, InputLimits.ALIASED_VALUES, "values repeated by aliases");
         return target;
     }
 
@@ -186,12 +179,11 @@ final class TreeBuilder {
 
     private void count(long values, int line) {
         objectValues += values;
-        if (objectValues > InputLimits.OBJECT_VALUES) {
-            throw new Malformed(
-                    line, InputLimits.exceeded(InputLimits.OBJECT_VALUES, "values in one object, aliases expanded"));
-        }
-        if (tokens.text().position() - objectStart > InputLimits.OBJECT_CHARACTERS) {
-            throw new Malformed(line, InputLimits.exceeded(InputLimits.OBJECT_CHARACTERS, "characters in one object"));
-        }
+        Malformed.checkLimit(line, objectValues, InputLimits.OBJECT_VALUES, "values in one object, aliases expanded");
+        Malformed.checkLimit(
+                line,
+                tokens.text().position() - objectStart,
+                InputLimits.OBJECT_CHARACTERS,
+                "characters in one object");
     }
 }

@@ -1,11 +1,14 @@
 package dev.evenkeel.internal.kube;
 
 import dev.evenkeel.api.ClusterObject;
+import dev.evenkeel.internal.decode.Decoder;
 import dev.evenkeel.internal.decode.ResourceKind;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.BiFunction;
 import java.util.stream.Collectors;
+import tools.jackson.databind.JsonNode;
 
 /** Reads a whole cluster once. It needs only {@code list}, and only on nodes, pods and Services. */
 public final class ClusterReader {
@@ -46,18 +49,14 @@ public final class ClusterReader {
 
     private static Listing read(Connection connection) {
         record Pending(ResourceKind kind, List<Observed> items, CompletableFuture<Reply> reply) {}
+        Decoder decoder = new Decoder();
         List<Pending> lists = new ArrayList<>();
         for (ResourceKind kind : ResourceKind.values()) {
             List<Observed> items = new ArrayList<>();
-            lists.add(new Pending(
-                    kind,
-                    items,
-                    connection.list(
-                            kind,
-                            kind.fieldSelector(),
-                            "application/json",
-                            (unused, json) -> Observed.decode(connection.decoder(), kind, json),
-                            items)));
+            BiFunction<String, JsonNode, Observed> reader = (unused, json) -> Observed.decode(decoder, kind, json);
+            CompletableFuture<Reply> reply =
+                    connection.list(kind, kind.fieldSelector(), "application/json", reader, items);
+            lists.add(new Pending(kind, items, reply));
         }
         Listing listing = new Listing(new ArrayList<>(), new ArrayList<>(), new ArrayList<>(), new ArrayList<>());
         for (Pending list : lists) {

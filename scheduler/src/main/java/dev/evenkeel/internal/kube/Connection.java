@@ -2,7 +2,6 @@ package dev.evenkeel.internal.kube;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.evenkeel.internal.decode.Decoder;
 import dev.evenkeel.internal.decode.ResourceKind;
 import io.fabric8.kubernetes.client.Config;
 import io.fabric8.kubernetes.client.http.HttpClient;
@@ -38,7 +37,7 @@ public final class Connection implements ApiServer, AutoCloseable {
 
     private final Credentials credentials;
     private final String server;
-    private final Decoder decoder = new Decoder();
+
     private final Vertx vertx;
     private final HttpClient http;
     private final GuardedSender sender;
@@ -79,11 +78,6 @@ public final class Connection implements ApiServer, AutoCloseable {
     /** For servers in this process to share. */
     public Vertx vertx() {
         return vertx;
-    }
-
-    /** Sharing it lets equal pod specs be one object. */
-    public Decoder decoder() {
-        return decoder;
     }
 
     @Override

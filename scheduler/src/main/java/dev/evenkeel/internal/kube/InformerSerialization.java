@@ -14,11 +14,7 @@ import tools.jackson.databind.JsonNode;
 
 /** Has informers decode lists and events straight to our model, since fabric8's own is many times as large and slow. */
 final class InformerSerialization extends KubernetesSerialization {
-    private final Decoder decoder;
-
-    InformerSerialization(Decoder decoder) {
-        this.decoder = decoder;
-    }
+    private final Decoder decoder = new Decoder();
 
     @Override
     @SuppressWarnings("unchecked") // T is the type that was just compared.

@@ -24,14 +24,7 @@ import org.jspecify.annotations.Nullable;
  * Kubeconfig files, merged so that the first to name something wins. fabric8 does the merging, but left alone it
  * answers a missing context with another one and a missing cluster with a default address, so names are checked first.
  */
-final class KubeconfigFiles {
-    private final List<Path> paths;
-    private final @Nullable String wantedContext;
-
-    KubeconfigFiles(List<Path> paths, @Nullable String wantedContext) {
-        this.paths = paths;
-        this.wantedContext = wantedContext;
-    }
+record KubeconfigFiles(List<Path> paths, @Nullable String wantedContext) {
 
     Config load() {
         List<io.fabric8.kubernetes.api.model.Config> files = parse();

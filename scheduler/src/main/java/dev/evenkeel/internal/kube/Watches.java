@@ -34,8 +34,8 @@ final class Watches implements ChangeFeed {
     Watches(Connection connection, Listener listener) {
         this.connection = connection;
         KubernetesClientBuilder.ExecutorSupplier executor = () -> decoding;
-        BaseClient client = new KubernetesClientImpl(
-                connection.http(), connection.config(), executor, new InformerSerialization(connection.decoder()));
+        BaseClient client =
+                new KubernetesClientImpl(connection.http(), connection.config(), executor, new InformerSerialization());
         for (ResourceKind kind : ResourceKind.values()) {
             watches.put(kind, new KindWatch(kind, connection, client, supervisor, listener));
         }

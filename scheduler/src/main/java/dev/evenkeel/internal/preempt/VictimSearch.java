@@ -61,14 +61,8 @@ public final class VictimSearch {
                         resident.pod().spec().priority() < pod.spec().priority() && !isStandIn(resident))
                 .sorted(Comparator.comparing(Resident::pod, Victims.BY_IMPORTANCE))
                 .toList();
-        lesser.forEach(resident -> state.place(resident, null));
-        try {
-            return checks.admits(node) ? Optional.of(spareWhoFits(node, lesser)) : Optional.empty();
-        } finally {
-            lesser.stream()
-                    .filter(resident -> resident.node() == null)
-                    .forEach(resident -> state.place(resident, node));
-        }
+        return state.without(
+                lesser, () -> checks.admits(node) ? Optional.of(spareWhoFits(node, lesser)) : Optional.empty());
     }
 
     /** Whether the node refuses the pod for a reason that removing pods could lift. */

@@ -11,17 +11,9 @@ import java.util.List;
 import java.util.stream.Collectors;
 
 /** An explanation for the terminal: the nodes that accept the pod, then the others by what refuses it. */
-public final class ExplanationTable {
+public record ExplanationTable(Screen screen, Explanation explanation) {
     private static final int NODES = 20;
     private static final int REFUSALS = 10;
-
-    private final Screen screen;
-    private final Explanation explanation;
-
-    public ExplanationTable(Screen screen, Explanation explanation) {
-        this.screen = screen;
-        this.explanation = explanation;
-    }
 
     public void print() {
         String pod = explanation.namespace() + "/" + explanation.pod();

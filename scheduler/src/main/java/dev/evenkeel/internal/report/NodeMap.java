@@ -12,6 +12,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
+import java.util.stream.Collectors;
 
 /**
  * One layout as the page draws it: zones of nodes of pods. A Service's two maps hold the same nodes in the same places.
@@ -113,8 +114,6 @@ public record NodeMap(String title, String peak, String heat, String losses, boo
     }
 
     private static Map<String, ServiceLayout.NodeLoad> byName(ServiceLayout layout) {
-        Map<String, ServiceLayout.NodeLoad> nodes = new HashMap<>();
-        layout.nodes().forEach(node -> nodes.put(node.name(), node));
-        return nodes;
+        return layout.nodes().stream().collect(Collectors.toMap(ServiceLayout.NodeLoad::name, node -> node));
     }
 }

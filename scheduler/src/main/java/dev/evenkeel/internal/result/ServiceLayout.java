@@ -47,13 +47,10 @@ public record ServiceLayout(@Nullable Double peak, List<NodeLoad> nodes, List<St
 
     /** The fraction of the pods that go down with the fullest zone. */
     public double worstZoneLoss() {
-        return fraction(podsByZone().values().stream().max(Integer::compare).orElse(0));
-    }
 
-    public Map<String, Integer> podsByZone() {
         Map<String, Integer> pods = new HashMap<>();
         nodes.forEach(node -> pods.merge(node.zone(), node.pods().size(), Integer::sum));
-        return pods;
+        return fraction(pods.values().stream().max(Integer::compare).orElse(0));
     }
 
     private double fraction(int lost) {

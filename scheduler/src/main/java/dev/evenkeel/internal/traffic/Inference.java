@@ -7,8 +7,12 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 
-/** Reads a Service's balancer and split from its fields and annotations, and from the cloud that its nodes are in. */
-final class Inference {
+/**
+ * Reads a Service's balancer and split from its fields and annotations, and from the cloud that its nodes are in.
+ *
+ * @param clouds the schemes of the nodes' provider IDs
+ */
+record Inference(Service service, Set<String> clouds) {
     static final String AWS = "service.beta.kubernetes.io/aws-load-balancer-";
 
     private static final String NEG = "cloud.google.com/neg";
@@ -16,15 +20,6 @@ final class Inference {
     private static final String LOCAL = "externalTrafficPolicy is Local";
 
     record Guess(String split, String reason, Balancer balancer) {}
-
-    private final Service service;
-    private final Set<String> clouds;
-
-    /** {@code clouds} holds the schemes of the nodes' provider IDs. */
-    Inference(Service service, Set<String> clouds) {
-        this.service = service;
-        this.clouds = clouds;
-    }
 
     Optional<Guess> external() {
         if (usesNeg()) {

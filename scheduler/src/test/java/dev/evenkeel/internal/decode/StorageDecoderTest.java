@@ -9,6 +9,7 @@ import dev.evenkeel.api.PodSpec;
 import dev.evenkeel.api.PodVolume;
 import dev.evenkeel.api.StorageClass;
 import dev.evenkeel.api.Volume;
+import dev.evenkeel.internal.json.FieldException;
 import java.util.Set;
 import org.junit.jupiter.api.Test;
 
@@ -62,7 +63,7 @@ class StorageDecoderTest {
                         StorageClass.class,
                         "StorageClass",
                         "metadata: {name: c}, provisioner: p, volumeBindingMode: WaitForConsumer"))
-                .isInstanceOf(DecodeException.class)
+                .isInstanceOf(FieldException.class)
                 .hasMessageContainingAll("volumeBindingMode", "WaitForFirstConsumer");
     }
 }

@@ -6,7 +6,6 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.evenkeel.api.PlacementPolicy;
 import dev.evenkeel.api.Pod;
-import dev.evenkeel.internal.decode.Decoder;
 import io.fabric8.kubernetes.api.model.Status;
 import io.fabric8.kubernetes.api.model.WatchEvent;
 import org.junit.jupiter.api.Test;
@@ -16,7 +15,7 @@ import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.json.JsonMapper;
 
 class InformerSerializationTest {
-    private final InformerSerialization serialization = new InformerSerialization(new Decoder());
+    private final InformerSerialization serialization = new InformerSerialization();
 
     @Test
     void anUnreadablePodStillCountsOnItsNodeAndIsNeverBoundBlindly() {

@@ -4,19 +4,16 @@ import dev.evenkeel.api.Context;
 import dev.evenkeel.api.Node;
 import dev.evenkeel.api.NodeState;
 import dev.evenkeel.api.Pod;
-import dev.evenkeel.api.PodQuery;
 import dev.evenkeel.api.PodSpec;
-import dev.evenkeel.api.Selector;
 import dev.evenkeel.api.Taint;
 import dev.evenkeel.api.Toleration;
+import dev.evenkeel.internal.plugins.NodeSet;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
 import java.util.function.Predicate;
 
 /** Avoids nodes with {@code PreferNoSchedule} taints that the pod does not tolerate. */
 public final class PreferredTaints extends PodPreference {
-    private static final PodQuery NO_PODS = new PodQuery(Set.of(), Selector.NOTHING, false);
 
     /** As the scope of a count, so that templates with equal tolerations share one walk over the nodes. */
     private record Discouraging(List<Toleration> tolerations) implements Predicate<Node> {
@@ -35,10 +32,8 @@ public final class PreferredTaints extends PodPreference {
     @Override
     public Optional<Cost> prepare(Pod pod, Context context) {
         PodSpec spec = pod.spec();
-        if (context.cluster()
-                        .count(NO_PODS, Node.BY_NAME, new Discouraging(spec.tolerations()))
-                        .domains()
-                == 0) {
+        if (NodeSet.where(context.cluster(), new Discouraging(spec.tolerations()))
+                .isEmpty()) {
             return Optional.empty();
         }
         return Optional.of(node -> cost(untolerated(spec, node)));
