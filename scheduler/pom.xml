@@ -117,6 +117,19 @@
             </manifest>
           </archive>
         </configuration>
+        <executions>
+          <!-- The simulation's scenarios also run on the real control plane. -->
+          <execution>
+            <goals>
+              <goal>test-jar</goal>
+            </goals>
+            <configuration>
+              <includes>
+                <include>**/simulation/*</include>
+              </includes>
+            </configuration>
+          </execution>
+        </executions>
       </plugin>
       <plugin>
         <artifactId>maven-dependency-plugin</artifactId>

@@ -1,11 +1,12 @@
 @import dev.evenkeel.internal.report.HtmlReport
+@import dev.evenkeel.internal.result.Words
 @param HtmlReport page
 @if(!page.moves().isEmpty())
   <section id="moves">
     <h2>Moves</h2>
     <div class="card scroll" tabindex="0">
       <table>
-        <thead><tr><th scope="col">Batch</th><th scope="col">Pod</th><th scope="col">From</th><th scope="col">To</th><th scope="col">Drain</th></tr></thead>
+        <thead><tr><th scope="col">Batch</th><th scope="col">Pod</th><th scope="col">From</th><th scope="col">To</th><th scope="col">Worst load</th><th scope="col">Drain</th></tr></thead>
         <tbody>
         @for(var move : page.moves())
           <tr>
@@ -13,12 +14,14 @@
             <td>${move.namespace()}/${move.pod()}</td>
             <td>${move.from()}</td>
             <td>${move.to()}</td>
+            <td>${Words.peak(move.worstLoad())}</td>
             <td>@if(move.safe())<b class="pill even">safe</b>@else<b class="pill warm">too short</b>@endif @if(move.evictFirst())<b class="pill warm">evicted first</b>@endif</td>
           </tr>
         @endfor
         </tbody>
       </table>
     </div>
+    <p class="muted small">${page.worstLoadKey()}</p>
   </section>
 @endif
 @if(!page.arrivals().isEmpty())

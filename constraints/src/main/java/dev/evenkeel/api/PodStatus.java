@@ -10,6 +10,7 @@ import org.jspecify.annotations.Nullable;
  * @param started null until the kubelet takes the pod
  * @param unscheduled the {@code PodScheduled} condition, if it is false
  * @param preempted whether a scheduler has marked the pod as a preemption victim
+ * @param evicted whether it is going through the Eviction API
  */
 public record PodStatus(
         Phase phase,
@@ -17,10 +18,22 @@ public record PodStatus(
         @Nullable Instant started,
         @Nullable String nominatedNodeName,
         @Nullable Unscheduled unscheduled,
-        boolean preempted) {
+        boolean preempted,
+        boolean evicted) {
 
     public static final PodStatus PENDING = new PodStatus(Phase.PENDING, null, null, null, null, false);
     public static final PodStatus READY = new PodStatus(Phase.RUNNING, Instant.EPOCH, Instant.EPOCH, null, null, false);
+
+    /** Of a pod that has not been evicted. */
+    public PodStatus(
+            Phase phase,
+            @Nullable Instant readySince,
+            @Nullable Instant started,
+            @Nullable String nominatedNodeName,
+            @Nullable Unscheduled unscheduled,
+            boolean preempted) {
+        this(phase, readySince, started, nominatedNodeName, unscheduled, preempted, false);
+    }
 
     /** {@code status.phase}. */
     public enum Phase {

@@ -2,18 +2,25 @@ package dev.evenkeel.internal.model;
 
 import dev.evenkeel.api.Node;
 import dev.evenkeel.api.Taint;
+import java.util.HashMap;
+import java.util.Map;
 import java.util.Set;
 
-/** The marks that autoscalers put on nodes which they mean to remove. */
+/** Tells the nodes that are about to go, by the marks of autoscalers, termination handlers and drains. */
 public final class NodeRemoval {
     private static final String UNDER_WAY = "ToBeDeletedByClusterAutoscaler";
-    private static final Set<String> MARKS = Set.of(
-            UNDER_WAY, "DeletionCandidateOfClusterAutoscaler", "karpenter.sh/disrupted", "karpenter.sh/disruption");
+    private static final String CANDIDATE = "DeletionCandidateOfClusterAutoscaler";
+    private static final Set<String> MARKS =
+            Set.of(UNDER_WAY, CANDIDATE, "karpenter.sh/disrupted", "karpenter.sh/disruption");
+    private static final String TERMINATION_HANDLER = "aws-node-termination-handler/";
+
+    /** Evenkeel's own note on a cordoned node that has had an eviction. It is never written to the cluster. */
+    private static final String DRAINING = "evenkeel.dev/draining";
 
     private NodeRemoval() {}
 
     public static boolean isMark(Taint taint) {
-        return MARKS.contains(taint.key());
+        return MARKS.contains(taint.key()) || taint.key().startsWith(TERMINATION_HANDLER);
     }
 
     /** No pod should move there, not even one that tolerates every taint. */
@@ -21,8 +28,22 @@ public final class NodeRemoval {
         return node.meta().deleting() || node.taints().stream().anyMatch(NodeRemoval::isMark);
     }
 
+    /** Whether its pods are on their way out. A mere candidate is often reprieved, and a bare cordon moves nothing. */
+    public static boolean isLeaving(Node node) {
+        return node.meta().deleting()
+                || (node.unschedulable() && node.annotations().containsKey(DRAINING))
+                || node.taints().stream()
+                        .anyMatch(taint -> isMark(taint) && !taint.key().equals(CANDIDATE));
+    }
+
     /** Kubernetes takes such a node out of load balancers. It heeds none of the other marks. */
     public static boolean leavesBalancers(Node node) {
         return node.meta().deleting() || node.taints().stream().map(Taint::key).anyMatch(UNDER_WAY::equals);
+    }
+
+    public static Node asDraining(Node node) {
+        Map<String, String> annotations = new HashMap<>(node.annotations());
+        annotations.put(DRAINING, "true");
+        return node.withMeta(node.meta().withAnnotations(annotations));
     }
 }

@@ -12,6 +12,7 @@ import dev.evenkeel.api.Selector;
 import dev.evenkeel.api.StorageObject;
 import dev.evenkeel.internal.model.Controller;
 import dev.evenkeel.internal.model.Namespace;
+import dev.evenkeel.internal.model.NodeRemoval;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
@@ -308,6 +309,7 @@ public final class ClusterState implements Cluster {
                         .equals(slot.node);
         slot.node = node;
         slot.present = true;
+        slot.leaving = NodeRemoval.isLeaving(node);
         if (!unchanged) {
             startEpoch();
         }

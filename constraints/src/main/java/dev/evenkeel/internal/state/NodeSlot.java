@@ -22,6 +22,7 @@ public final class NodeSlot implements NodeState {
 
     Node node;
     boolean present;
+    boolean leaving;
     int index = -1;
     int zone = -1;
 
@@ -36,6 +37,11 @@ public final class NodeSlot implements NodeState {
 
     public String name() {
         return node.name();
+    }
+
+    /** Whether its pods are on their way out. */
+    public boolean leaving() {
+        return leaving;
     }
 
     /** False if pods name this node but the cluster does not have it. */

@@ -29,6 +29,10 @@ public final class Resident {
         return node;
     }
 
+    public boolean isOnLeavingNode() {
+        return node != null && node.leaving;
+    }
+
     /** Empty if it counts nowhere. */
     public String nodeName() {
         return node == null ? "" : node.name();

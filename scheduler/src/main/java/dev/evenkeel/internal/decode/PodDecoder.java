@@ -36,7 +36,7 @@ final class PodDecoder {
         }
         Instant readySince = null;
         PodStatus.Unscheduled unscheduled = null;
-        boolean preempted = false;
+        String disruption = "";
         for (JsonField condition : status.get("conditions").items()) {
             String type = condition.get("type").text();
             boolean holds = condition.get("status").text().equalsIgnoreCase("True");
@@ -47,7 +47,7 @@ final class PodDecoder {
                         Shared.text(condition.get("reason").text()),
                         Shared.text(condition.get("message").text()));
             } else if (type.equals("DisruptionTarget") && holds) {
-                preempted = condition.get("reason").text().equals("PreemptionByScheduler");
+                disruption = condition.get("reason").text();
             }
         }
         JsonField started = status.get("startTime");
@@ -57,6 +57,7 @@ final class PodDecoder {
                 started.present() ? MetaDecoder.time(started) : null,
                 Shared.textOrNull(status.get("nominatedNodeName")),
                 unscheduled,
-                preempted);
+                disruption.equals("PreemptionByScheduler"),
+                disruption.equals("EvictionByEvictionAPI"));
     }
 }

@@ -95,7 +95,8 @@ public final class ReportBuilder {
                                 step.to(),
                                 step.batch(),
                                 step.safe(),
-                                step.evictFirst()))
+                                step.evictFirst(),
+                                step.worstLoad()))
                         .toList(),
                 imagined.changes(),
                 search);

@@ -37,7 +37,7 @@ public final class ActiveMoves {
             return recorded;
         }
 
-        boolean deleted() {
+        public boolean deleted() {
             return pod.meta().deleting();
         }
     }
@@ -106,7 +106,10 @@ public final class ActiveMoves {
         Instant now = clock.instant();
         for (MoveGroup group : groups()) {
             for (Leaver leaver : group.leavers()) {
-                boolean replaced = leaver.record.evictsFirst() && leaver.deleted() && group.hasArrived();
+                boolean replaced = leaver.record.evictsFirst()
+                        && leaver.deleted()
+                        && group.isComplete()
+                        && !group.replacements().isEmpty();
                 if (replaced || now.isAfter(leaver.expires)) {
                     byUid.remove(leaver.pod.meta().uid());
                 }
@@ -120,7 +123,7 @@ public final class ActiveMoves {
 
     /** The moves whose replacement this pod could be. */
     List<MoveGroup> awaiting(Pod pod) {
-        return group(byUid.values().stream().filter(leaver -> MoveGroup.replaces(pod, leaver.record)));
+        return group(byUid.values().stream().filter(leaver -> leaver.record.isReplacedBy(pod.meta())));
     }
 
     private List<MoveGroup> group(Stream<Leaver> leavers) {

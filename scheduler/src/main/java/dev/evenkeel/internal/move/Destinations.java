@@ -19,7 +19,7 @@ public final class Destinations {
         if (node == null) {
             return Optional.of("node " + nodeName + " is gone");
         }
-        if (NodeRemoval.isMarked(node.node())) {
+        if (node.leaving() || NodeRemoval.isMarked(node.node())) {
             return Optional.of("node " + nodeName + " is marked for removal");
         }
         return engine.checks(pod).allows(node)

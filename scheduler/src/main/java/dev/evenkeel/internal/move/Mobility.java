@@ -12,8 +12,8 @@ import dev.evenkeel.internal.model.ControllerProfile;
 import dev.evenkeel.internal.model.ControllerProfile.Replacement;
 import dev.evenkeel.internal.model.DisruptionBudget;
 import dev.evenkeel.internal.model.NetworkPolicy;
-import dev.evenkeel.internal.model.Service;
 import dev.evenkeel.internal.state.ClusterState;
+import dev.evenkeel.internal.traffic.ServiceTraffic;
 import dev.evenkeel.internal.workload.Allowances;
 import dev.evenkeel.internal.workload.Selecting;
 import dev.evenkeel.internal.workload.Workload;
@@ -30,19 +30,18 @@ import java.util.stream.Stream;
 
 /** Tells why a pod cannot be moved. */
 public final class Mobility {
-    private static final String SAFE_TO_EVICT = "cluster-autoscaler.kubernetes.io/safe-to-evict";
+    private static final String SAFE_TO_EVICT = MoveRecord.SAFE_TO_EVICT;
     private static final String DO_NOT_DISRUPT = "karpenter.sh/do-not-disrupt";
     private static final String PREFER_NO_EVICTION = "descheduler.alpha.kubernetes.io/prefer-no-eviction";
     private static final String EVICT = "descheduler.alpha.kubernetes.io/evict";
     private static final String ALLOW_EVICT_FIRST =
             "Set rebalance.evictFirst: true in a PlacementPolicy, if one pod fewer for a while is acceptable.";
 
-    private final Engine engine;
     private final ClusterState state;
     private final Selecting<DisruptionBudget> budgets;
 
     public Mobility(Engine engine) {
-        this.engine = engine;
+
         this.state = engine.state();
         this.budgets = new Selecting<>(
                 state,
@@ -66,8 +65,8 @@ public final class Mobility {
     }
 
     /** Why deleting the pod would lose connections, given whether it is its node's last behind a Service. */
-    public Optional<Obstacle> drain(Pod pod, Service service, boolean lastOnItsNode) {
-        int needed = engine.traffic().of(service).drainSeconds(lastOnItsNode);
+    public static Optional<Obstacle> drain(Pod pod, ServiceTraffic traffic, boolean lastOnItsNode) {
+        int needed = traffic.drainSeconds(lastOnItsNode);
         OptionalLong serves = pod.spec().shutdown().servingSeconds();
         if (needed == 0 || serves.orElse(0) >= needed) {
             return Optional.empty();
@@ -78,7 +77,8 @@ public final class Mobility {
                 : "the length of the pod's preStop hook is unknown";
         return obstacle(
                 Obstacle.Kind.DRAIN,
-                "the balancer of Service " + service.name() + " needs " + needed + " s to stop sending, and " + has,
+                "the balancer of Service " + traffic.service().name() + " needs " + needed + " s to stop sending, and "
+                        + has,
                 "Sleep at least " + needed
                         + " s in preStop before the server stops, with terminationGracePeriodSeconds above that.");
     }
@@ -89,9 +89,9 @@ public final class Mobility {
                 || workload.controller().filter(c -> c.strategy().recreate()).isPresent();
     }
 
-    /** Whether the policy and the disruption budget let a pod go before its replacement starts. */
-    public boolean mayEvictFirst(Workload workload) {
-        return workload.rebalance().evictFirst() && budget(workload, true).isEmpty();
+    /** What keeps a pod from going before its replacement starts, where the policy allows that. */
+    public Optional<Obstacle> toEvictingFirst(Workload workload) {
+        return budget(workload, true);
     }
 
     private static Optional<Obstacle> owner(Workload workload) {
@@ -163,7 +163,10 @@ public final class Mobility {
                         "Select on other labels."));
     }
 
-    /** A Ready replacement adds one to the budget, so a move needs none to spare unless it evicts first. */
+    /**
+     * A Ready replacement adds one to the budget, so a move needs none to spare unless it evicts first. Nor do the
+     * workload's own unready pods count against it: old pods go only as far as its replicas stay Ready.
+     */
     private Optional<Obstacle> budget(Workload workload, boolean evictsFirst) {
         List<DisruptionBudget> matching = budgets.of(workload.sample());
         if (matching.isEmpty()) {
@@ -177,13 +180,14 @@ public final class Mobility {
                     "Keep one of them.");
         }
         DisruptionBudget budget = matching.getFirst();
-        Allowances.Health health = Allowances.oncePlaced(state, budget);
+        Allowances.Health health = Allowances.oncePlaced(
+                state, budget, pod -> !evictsFirst && workload.revision().matches(pod));
         return health.healthy() - (evictsFirst ? 1 : 0) >= health.desired()
                 ? Optional.empty()
                 : obstacle(
                         Obstacle.Kind.DISRUPTION_BUDGET,
                         "PodDisruptionBudget " + budget.name() + " needs " + health.desired() + " healthy pods and has "
-                                + health.healthy(),
+                                + health.healthy() + (evictsFirst ? ", so none can be evicted first" : ""),
                         "Make more pods Ready, or lower the budget's demand.");
     }
 

@@ -1,199 +1,208 @@
 package dev.evenkeel.internal.move;
 
-import dev.evenkeel.api.PlacementPolicy;
-import dev.evenkeel.api.Pod;
-import dev.evenkeel.api.PodStatus;
 import dev.evenkeel.internal.engine.Engine;
 import dev.evenkeel.internal.model.Controller;
-import dev.evenkeel.internal.model.ControllerProfile;
-import dev.evenkeel.internal.move.ActiveMoves.Leaver;
-import dev.evenkeel.internal.state.ClusterState;
+import dev.evenkeel.internal.rank.Rank;
+import dev.evenkeel.internal.scaledown.DeletionCosts;
 import dev.evenkeel.internal.state.Resident;
-import dev.evenkeel.internal.traffic.TrafficModel;
-import dev.evenkeel.internal.workload.WorkloadRef;
+import dev.evenkeel.internal.workload.Workload;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 
-/** Decides, from the cluster as it is, whether a group of moves goes on. It remembers nothing, so any leader can ask. */
+/**
+ * Chooses a batch's next step from the cluster as it is. Waiting, finishing, finishing in part and undoing are all put
+ * to the check that admitted the batch, and the most complete one that does no harm is taken.
+ */
 public final class MoveDecider {
-    /** What to do next. */
-    public sealed interface Step {}
+    /**
+     * An ending to carry out now.
+     *
+     * @param undoneBecause empty if the batch has run its course, and any pod that returns is needed as a replica
+     */
+    public record Step(Ending ending, Optional<String> undoneBecause) {}
 
-    /** The replacements are on their way. */
-    public record Wait() implements Step {}
+    private record Option(Ending ending, HarmCheck.Harm harm) {}
 
-    /** Evict the old pods once this has been the answer for {@code warmUp}. */
-    public record Finish(Duration warmUp) implements Step {}
-
-    /** Evict the old pods now: their owner wants no pods any more. */
-    public record Discard() implements Step {}
-
-    /** A {@code setback} is a failure of the move itself, and would likely happen again. */
-    public record Undo(String reason, boolean setback) implements Step {}
-
-    /** A controller creates a pod at once or is being refused, and room that is missing now was promised. */
-    private static final Duration PLACEMENT_LIMIT = Duration.ofSeconds(30);
-
-    private static final Duration LONGEST_DEADLINE = Duration.ofHours(1);
+    /** An unready pod younger than this is probably starting, and is waited for. An old pod stays in the place of any other. */
+    private static final Duration STARTING = Duration.ofSeconds(20);
 
     private final Engine engine;
-    private final ClusterState state;
-    private final MoveGroup group;
-    private final MoveRecord record;
-    private final Pod pod;
-    private final Duration elapsed;
+    private final Mobility mobility;
+    private final List<MoveGroup> groups;
+    private final Instant now;
+    private final ReadyReplacements arrived;
+    private final HarmCheck check;
 
-    public MoveDecider(Engine engine, MoveGroup group, Instant now) {
+    /** {@code seenReadyFor} goes by our own clock, since a kubelet's may differ. */
+    public MoveDecider(Engine engine, List<MoveGroup> groups, Instant now, Function<Resident, Duration> seenReadyFor) {
         this.engine = engine;
-        this.state = engine.state();
-        this.group = group;
-        this.record = group.record();
-        this.pod = group.sample();
-        this.elapsed = Duration.between(record.started(), now);
-    }
+        this.mobility = new Mobility(engine);
+        this.groups = groups;
+        this.now = now;
 
-    public Step next() {
-        Controller owner = state.controller(
-                        pod.namespace(), record.owner().kind(), record.owner().name())
-                .filter(found -> found.meta().uid().equals(record.owner().uid()))
-                .filter(found -> !found.meta().deleting() && found.replicas() > 0)
-                .orElse(null);
-        if (owner == null) {
-            return record.evictsFirst() ? new Undo("its owner is gone", false) : new Discard();
-        }
-        Optional<Undo> objection = objection();
-        if (objection.isPresent()) {
-            return objection.get();
-        }
-        WorkloadRef ref = engine.workloads().refOf(pod);
-        Optional<Controller> workload = state.controller(ref.namespace(), ref.kind(), ref.name());
-        Optional<Undo> interruption = interruption(workload).map(reason -> new Undo(reason, false));
-        if (record.evictsFirst()) {
-            return interruption.isPresent() ? interruption.get() : evictFirst(owner);
-        }
-        // After an interruption, pods that are missing are the rollout's or the scaling's doing.
-        if (group.hasArrived() && (interruption.isPresent() || isComplete(owner))) {
-            return new Finish(Duration.ofSeconds((long) owner.minReadySeconds() + riseSeconds()));
-        }
-        return interruption.isPresent() ? interruption.get() : progress(deadline(workload.orElse(owner)));
-    }
-
-    /** What speaks against evicting, however far the move has come. */
-    private Optional<Undo> objection() {
-        Mobility mobility = new Mobility(engine);
-        for (Leaver leaver : group.remaining()) {
-            Pod old = leaver.pod();
-            if (!record.evictsFirst() && ControllerProfile.revisionOf(old.meta()) != null) {
-                return Optional.of(new Undo("someone has given pod " + old.name() + " its label back", true));
-            }
-            Optional<Undo> undo = Destinations.objection(engine, old, leaver.record.to())
-                    .map(reason -> new Undo(reason, true))
-                    .or(() -> mobility.of(old)
-                            .or(() -> group.hasArrived() || record.evictsFirst()
-                                    ? shortDrain(mobility, old)
-                                    : Optional.empty())
-                            .map(obstacle -> new Undo(obstacle.reason(), false)));
-            if (undo.isPresent()) {
-                return undo;
-            }
-        }
-        return Optional.empty();
-    }
-
-    /** A pod may have become its node's last since the move was planned. */
-    private Optional<Obstacle> shortDrain(Mobility mobility, Pod old) {
-        List<Pod> staying = Stream.ofNullable(old.nodeName())
-                .flatMap(name -> state.node(name).stream())
-                .flatMap(node -> node.pods().stream())
-                .filter(other -> other.status().ready() && !other.annotations().containsKey(MoveRecord.ANNOTATION))
+        List<Workload> workloads = groups.stream()
+                .map(group -> engine.workloads().of(group.sample()))
                 .toList();
-        return engine.workloads().servicesOf(old).stream()
-                .flatMap(
-                        service -> mobility
-                                .drain(old, service, staying.stream().noneMatch(TrafficModel.podsOf(service)::matches))
-                                .stream())
+        arrived = new ReadyReplacements(engine, groups, workloads, now, seenReadyFor);
+        List<LoadMeter> meters = workloads.stream()
+                .flatMap(workload -> workload.services().stream())
+                .distinct()
+                .map(service -> new LoadMeter(engine, service))
+                .toList();
+        check = new HarmCheck(engine, workloads, meters, MoveGroup::isReady, Set.copyOf(arrived.pods)::contains);
+    }
+
+    /**
+     * Empty to wait.
+     *
+     * @param refusal what the API server has refused this batch, if anything
+     */
+    public Optional<Step> next(Optional<Setback> refusal) {
+        Optional<Setback> setback = refusal.or(() -> groups.stream()
+                .flatMap(group -> Setback.of(engine, mobility, group, now).stream())
+                .min(Comparator.comparing(Setback::kind)));
+        if (groups.getFirst().record().evictsFirst()) {
+            return Optional.of(evictFirst(setback));
+        }
+        if (groups.stream().anyMatch(group -> group.missing() < 0)) {
+            // A ReplicaSet is choosing among its pods right now.
+            return Optional.empty();
+        }
+        if (arrived.pods.stream().anyMatch(pod -> DeletionCosts.isLowest(pod.pod()))) {
+            // Whoever marked them had begun to take them back, and half an undo is worse than either whole.
+            return end(
+                    setback.orElse(Setback.of(Setback.Kind.FAILED, "it was being undone")),
+                    List.of(pod -> DeletionCosts.isLowest(pod.pod())));
+        }
+        Optional<Setback> stall = arrived.stall(check);
+        if (stall.isEmpty()
+                && groups.stream().allMatch(this::hasArrived)
+                && setback.map(why -> why.kind() == Setback.Kind.CALLED_OFF).orElse(true)) {
+            return finish();
+        }
+        return setback.or(() -> stall).flatMap(this::cutShort);
+    }
+
+    /** New replicas need not be waited for, since an old pod can stay in the place of each. On a leaving node it cannot. */
+    private boolean hasArrived(MoveGroup group) {
+        boolean absorbs = group.wanted() > group.record().replicas()
+                && group.oldPods().stream().noneMatch(Resident::isOnLeavingNode);
+        boolean othersAreStarting = group.owned().stream()
+                .anyMatch(pod -> !MoveGroup.isReady(pod)
+                        && now.isBefore(pod.pod().meta().created().plus(STARTING)));
+        return (group.isComplete() && !othersAreStarting)
+                || (absorbs && group.unfilled(MoveGroup::isReady).isEmpty());
+    }
+
+    private Optional<Step> finish() {
+        Option finished = option(pod -> false, true);
+        Optional<String> astray = groups.stream()
+                .filter(group -> group.wanted() == group.record().replicas()
+                        && workloadOf(group).filter(group.record()::isOf).isPresent())
+                .flatMap(group -> group.unfilled(pod -> true).stream().filter(group.destinations()::contains))
                 .findFirst();
-    }
-
-    private Optional<String> interruption(Optional<Controller> workload) {
-        if (workload.isEmpty() || workload.get().meta().deleting()) {
-            return Optional.of("its workload is being deleted");
+        // Where pods have landed by chance, the batch is kept only if that is no worse than undoing it.
+        if (astray.isPresent()
+                && finished.harm.load() >= option(pod -> true, true).harm.load()) {
+            return cutShort(Setback.of(Setback.Kind.CALLED_OFF, "a replacement was not placed on " + astray.get()));
         }
-        if (!MoveRecord.revisionOf(workload.get()).equals(record.revision())) {
-            return Optional.of("a rollout has begun");
+        if (finished.harm.none()) {
+            return arrived.areWarmFor(finished.ending)
+                    ? Optional.of(new Step(finished.ending, Optional.empty()))
+                    : Optional.empty();
         }
-        if (workload.get().replicas() != record.replicas()) {
-            return Optional.of("replicas changed from " + record.replicas() + " to "
-                    + workload.get().replicas());
+        return cutShort(Setback.of(
+                Setback.Kind.FAILED,
+                finished.harm
+                        .shortDrain()
+                        .map(Obstacle::reason)
+                        .orElse("finishing it would leave a hot spot or too few pods")));
+    }
+
+    private Optional<Controller> workloadOf(MoveGroup group) {
+        return engine.workloads().of(group.sample()).controller();
+    }
+
+    private Optional<Step> cutShort(Setback why) {
+        Predicate<Resident> spoiled = pod -> why.spoiled().contains(pod.nodeName());
+        return end(
+                why,
+                why.kind() == Setback.Kind.FAILED
+                        ? List.of(spoiled, spoiled.or(arrived::isOnUnfilledNode))
+                        : List.of());
+    }
+
+    /** Tries the given ways to be rid of some replacements, then to be rid of all, and last whatever loses no connection. */
+    private Optional<Step> end(Setback why, List<Predicate<Resident>> preferred) {
+        boolean mayEvict = why.kind() != Setback.Kind.NO_EVICTIONS;
+        Predicate<Resident> drains =
+                pod -> check.of(arrived.onNodeOf(pod), List.of()).shortDrain().isEmpty();
+        double present = check.of(List.of(), List.of()).load();
+        Stream<Option> ways = Stream.concat(
+                        preferred.stream(), Stream.<Predicate<Resident>>of(pod -> true, drains, pod -> false))
+                .map(unwanted -> option(unwanted, mayEvict));
+        // Where neither an old pod nor its replacement can go, a bystander with company may.
+        List<Option> options = Stream.concat(ways, Stream.of(option(pod -> false, false)))
+                .filter(option -> !option.harm.losesConnections() && arrived.areWarmFor(option.ending))
+                .toList();
+        return options.stream()
+                .filter(option -> option.harm.none())
+                .findFirst()
+                // Pods that may yet turn Ready are the better hope, unless this already lowers the load.
+                .or(() -> options.stream()
+                        .min(Comparator.comparingDouble(option -> option.harm.load()))
+                        .filter(option -> Rank.millionths(option.harm.load()) < Rank.millionths(present) || isOver()))
+                .map(option -> new Step(option.ending, Optional.of(why.reason())));
+    }
+
+    /** Whether nothing more can be expected to arrive. */
+    private boolean isOver() {
+        return arrived.haveWaitedInVain()
+                || groups.stream()
+                        .allMatch(group -> group.isComplete()
+                                || workloadOf(group)
+                                        .filter(workload -> now.isBefore(
+                                                group.record().started().plus(Setback.deadline(workload))))
+                                        .isEmpty());
+    }
+
+    private Option option(Predicate<Resident> unwanted, boolean mayEvict) {
+        Option all = new Option(Ending.NONE, check.of(List.of(), List.of()));
+        for (MoveGroup group : groups) {
+            Ending others = all.ending;
+            // Without its ReplicaSet a pod has nowhere to return to.
+            List<List<Resident>> orders = mayEvict || !group.hasOwner() ? EvictionOrders.of(group) : List.of(List.of());
+            all = orders.stream()
+                    .map(order -> others.and(Ending.of(group, unwanted, order)))
+                    .map(ending -> new Option(ending, check.of(ending.going(), List.of())))
+                    .min(Comparator.comparing((Option option) -> option.harm.losesConnections())
+                            .thenComparingDouble(option -> option.harm.load()))
+                    .orElseThrow();
         }
-        boolean applies = engine.workloads()
-                .policyOf(record.attach(pod))
-                .filter(policy -> policy.rebalance().mode() == PlacementPolicy.Mode.APPLY)
-                .isPresent();
-        return applies
-                ? Pause.of(state, pod.namespace())
-                : Optional.of("no policy says rebalance.mode: Apply any more");
+        return all;
     }
 
-    private Step evictFirst(Controller owner) {
-        return isComplete(owner) ? new Finish(Duration.ZERO) : new Undo("another of its pods is not Ready", false);
-    }
-
-    private boolean isComplete(Controller owner) {
-        return state.podsOf(owner.namespace(), owner.kind().apiName(), owner.name()).stream()
-                        .filter(member -> MoveGroup.isReady(member)
-                                && !member.pod().meta().deleting())
-                        .count()
-                >= owner.replicas();
-    }
-
-    private Step progress(Duration deadline) {
-        List<Resident> replacements = group.replacements();
-        List<String> vacancies = group.vacancies();
-        long bound = replacements.stream()
-                .filter(replacement -> replacement.pod().nodeName() != null)
+    private Step evictFirst(Optional<Setback> setback) {
+        MoveGroup group = groups.getFirst();
+        long ready = Stream.concat(group.owned().stream(), group.oldPods().stream())
+                .filter(MoveGroup::isReady)
                 .count();
-        if (!vacancies.isEmpty() && bound >= record.size()) {
-            return new Undo("a replacement was not placed on " + vacancies.getFirst(), true);
-        }
-        if (elapsed.compareTo(PLACEMENT_LIMIT) > 0 || elapsed.compareTo(deadline) > 0) {
-            if (replacements.size() < record.size()) {
-                return new Undo(
-                        "%s %s has created %d of %d replacements; its Events tell if a quota or a webhook refuses them"
-                                .formatted(
-                                        record.owner().kind(),
-                                        record.owner().name(),
-                                        replacements.size(),
-                                        record.size()),
-                        true);
-            }
-            for (Resident replacement : replacements) {
-                PodStatus.Unscheduled unscheduled = replacement.pod().status().unscheduled();
-                // A scheduling gate may take its time, as a slow start may.
-                if (unscheduled != null && unscheduled.reason().equals("Unschedulable") && replacement.node() == null) {
-                    return new Undo("a replacement cannot be scheduled: " + unscheduled.message(), true);
-                }
-            }
-        }
-        if (elapsed.compareTo(deadline) > 0) {
-            String who = group.hasArrived() ? "another of its pods" : "a replacement";
-            return new Undo(who + " was not Ready within " + deadline.toSeconds() + " s", true);
-        }
-        return new Wait();
-    }
-
-    private int riseSeconds() {
-        return engine.workloads().servicesOf(pod).stream()
-                .mapToInt(service -> engine.traffic().of(service).riseSeconds())
-                .max()
-                .orElse(0);
-    }
-
-    private static Duration deadline(Controller workload) {
-        return Duration.ofSeconds(
-                Math.min(workload.strategy().progressDeadlineSeconds(), LONGEST_DEADLINE.toSeconds()));
+        Optional<String> objection = setback.map(Setback::reason)
+                .or(() -> check.of(group.oldPods(), List.of()).shortDrain().map(Obstacle::reason))
+                .or(() -> group.hasOwner() && ready >= group.wanted()
+                        ? Optional.empty()
+                        : Optional.of("another of its pods is not Ready"));
+        return new Step(
+                objection.isPresent()
+                        ? new Ending(List.of(), group.oldPods(), List.of())
+                        : new Ending(group.oldPods(), List.of(), List.of()),
+                objection);
     }
 }

@@ -4,9 +4,15 @@ import dev.evenkeel.api.Meta;
 import dev.evenkeel.api.Pod;
 import dev.evenkeel.internal.model.Controller;
 import dev.evenkeel.internal.model.ControllerProfile;
+import dev.evenkeel.internal.state.Resident;
 import java.time.Instant;
 import java.time.format.DateTimeParseException;
+import java.util.List;
 import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.stream.Collectors;
 import tools.jackson.core.JacksonException;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.json.JsonMapper;
@@ -21,6 +27,9 @@ import tools.jackson.databind.json.JsonMapper;
  * @param replicas the workload's replicas at the start
  * @param revision the Deployment's revision at the start
  * @param newerThan when the owner's newest pod was created, by the API server's clock. Any later one is a replacement.
+ * @param peers the UIDs of the pods of that very second, so that a replacement may be of it too; empty if the batch
+ *     has waited for the second to pass instead
+ * @param markedSafeToEvict whether the move has added the autoscaler's annotation, and so must take it off again
  */
 public record MoveRecord(
         String podUid,
@@ -32,17 +41,46 @@ public record MoveRecord(
         int replicas,
         String revision,
         Instant newerThan,
-        Instant started) {
+        Instant started,
+        Set<String> peers,
+        boolean markedSafeToEvict) {
     public static final String ANNOTATION = "evenkeel.dev/move";
+    /** Without it Cluster Autoscaler takes a pod that a Deployment owns directly for unreplicated, and gives up the node. */
+    public static final String SAFE_TO_EVICT = "cluster-autoscaler.kubernetes.io/safe-to-evict";
+
+    private static final int MOST_PEERS = 16;
     private static final int VERSION = 1;
 
     public boolean evictsFirst() {
         return templateHash.isEmpty();
     }
 
+    /** Whether the workload still has the revision that it had at the start. */
+    boolean isOf(Controller workload) {
+        return revision.equals(revisionOf(workload));
+    }
+
     /** The workload's revision as a record spells it. */
     public static String revisionOf(Controller workload) {
         return workload.revision() == 0 ? "" : Long.toString(workload.revision());
+    }
+
+    /** A workload's {@link #peers}; empty if they are too many to repeat in every record. */
+    public static Set<String> peersAmong(List<Resident> members) {
+        List<Meta> newest = members.stream()
+                .map(member -> member.pod().meta())
+                .collect(Collectors.groupingBy(Meta::created, TreeMap::new, Collectors.toList()))
+                .lastEntry()
+                .getValue();
+        return newest.size() > MOST_PEERS
+                ? Set.of()
+                : newest.stream().map(Meta::uid).collect(Collectors.toSet());
+    }
+
+    boolean isReplacedBy(Meta pod) {
+        return owner.equals(pod.controller())
+                && (pod.created().isAfter(newerThan)
+                        || (pod.created().equals(newerThan) && !peers.isEmpty() && !peers.contains(pod.uid())));
     }
 
     /** The pod with the labels that it had at the start. */
@@ -75,7 +113,9 @@ public record MoveRecord(
                     json.required("replicas").intValue(),
                     text(json, "revision"),
                     Instant.parse(text(json, "newerThan")),
-                    Instant.parse(text(json, "started"))));
+                    Instant.parse(text(json, "started")),
+                    json.path("peers").valueStream().map(JsonNode::asString).collect(Collectors.toSet()),
+                    json.path("markedSafeToEvict").asBoolean(false)));
         } catch (JacksonException | DateTimeParseException unreadable) {
             return Optional.empty();
         }
@@ -93,6 +133,12 @@ public record MoveRecord(
                 .put("kind", owner.kind())
                 .put("name", owner.name())
                 .put("uid", owner.uid());
+        if (!peers.isEmpty()) {
+            new TreeSet<>(peers).forEach(json.putArray("peers")::add);
+        }
+        if (markedSafeToEvict) {
+            json.put("markedSafeToEvict", true);
+        }
         return json.put("templateHash", templateHash)
                 .put("replicas", replicas)
                 .put("revision", revision)

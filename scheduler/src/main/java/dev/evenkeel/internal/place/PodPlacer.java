@@ -8,6 +8,7 @@ import dev.evenkeel.api.PodQuery;
 import dev.evenkeel.internal.engine.Checks;
 import dev.evenkeel.internal.engine.Engine;
 import dev.evenkeel.internal.model.ControllerProfile;
+import dev.evenkeel.internal.model.NodeRemoval;
 import dev.evenkeel.internal.model.Service;
 import dev.evenkeel.internal.state.ClusterState;
 import dev.evenkeel.internal.state.NodeSlot;
@@ -16,6 +17,7 @@ import dev.evenkeel.internal.state.Resident;
 import dev.evenkeel.internal.workload.Workload;
 import java.util.List;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -24,6 +26,9 @@ import org.jspecify.annotations.Nullable;
  */
 public final class PodPlacer {
     private static final int CACHED_TARGETS = 2_000;
+
+    /** One object, since counts are shared by their scope. */
+    private static final Predicate<Node> STAYING = Predicate.not(NodeRemoval::isLeaving);
 
     private final Engine engine;
     private final ClusterState state;
@@ -68,12 +73,12 @@ public final class PodPlacer {
             if (state.nodes().stream().noneMatch(takes)) {
                 return null;
             }
-            Counts placed = state.count(workload.revision(), Node.BY_NAME);
+            // Without a leaving node the plain count will do, which rules and preferences share.
+            Counts placed = state.nodes().stream().anyMatch(NodeSlot::leaving)
+                    ? state.count(workload.revision(), Node.BY_NAME, STAYING)
+                    : state.count(workload.revision(), Node.BY_NAME);
             ScaleUpSearch additions = new ScaleUpSearch(engine, pod, workload, placed);
-            // A move's old pod has no template hash, and its place is not to be kept.
-            List<Resident> outgoing = workload.outgoing().stream()
-                    .filter(old -> ControllerProfile.revisionOf(old.pod().meta()) != null)
-                    .toList();
+            List<Resident> outgoing = outgoing(workload);
             target = new TargetShape(premises, afterRollout(additions, outgoing), placed, outgoing);
             node = target.next(takes);
             if (node == null) {
@@ -88,6 +93,16 @@ public final class PodPlacer {
             targets.invalidate(workload.revision());
         }
         return node;
+    }
+
+    /** The pods of earlier revisions and on leaving nodes. A move's old pod has no revision, and its place is not to be kept. */
+    private static List<Resident> outgoing(Workload workload) {
+        return Stream.concat(
+                        workload.outgoing().stream()
+                                .filter(old ->
+                                        ControllerProfile.revisionOf(old.pod().meta()) != null),
+                        workload.pods().stream().filter(Resident::isOnLeavingNode))
+                .toList();
     }
 
     /** The best shape for when the outgoing pods have gone. */

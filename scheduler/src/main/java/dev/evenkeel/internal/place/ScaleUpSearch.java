@@ -1,9 +1,11 @@
 package dev.evenkeel.internal.place;
 
 import dev.evenkeel.api.Counts;
+import dev.evenkeel.api.PlacementPolicy;
 import dev.evenkeel.internal.engine.Checks;
 import dev.evenkeel.internal.engine.Engine;
 import dev.evenkeel.internal.model.Service;
+import dev.evenkeel.internal.rank.Level;
 import dev.evenkeel.internal.rank.Objective;
 import dev.evenkeel.internal.shape.Bounds;
 import dev.evenkeel.internal.shape.Shape;
@@ -56,18 +58,51 @@ final class ScaleUpSearch {
         predecessors.nodes().forEach(node -> home.add(node, Math.max(0, predecessors.on(node) - placed.on(node))));
         int fitting =
                 (int) Math.min(replicas, Arrays.stream(capacity).asLongStream().sum());
-        return search(objective, new Bounds(home, placed, capacity, fitting, Integer.MAX_VALUE), null)
+        Bounds bounds = new Bounds(home, placed, capacity, fitting, Integer.MAX_VALUE);
+        return search(objective, bounds, null)
+                .map(best -> towardItsMoves(best, objective, bounds, expected))
                 .or(() -> {
                     // The rules stop short of that many pods. See how many they allow, and place those well.
                     PodsByNode most = spreadPlainly(fitting, capacity);
                     return search(objective, new Bounds(home, placed, capacity, most.total(), Integer.MAX_VALUE), most);
                 })
-                .orElseThrow();
+                .orElseThrow()
+                .layout();
     }
 
-    private Optional<PodsByNode> search(Objective objective, Bounds bounds, @Nullable PodsByNode known) {
-        return ShapeSearch.find(objective, bounds, checks, state.nodes(), known, this::canGrowInto)
-                .map(Shape::layout);
+    /**
+     * Where moves will follow at once, the new pods go to nodes that those would fill anyway. Since something may yet stop
+     * the moves, that is done only where the shape is as good without them.
+     */
+    private Shape towardItsMoves(
+            Shape best, Objective objective, Bounds bounds, Function<Service, PodsByNode> expected) {
+        if (workload.rebalance().mode() != PlacementPolicy.Mode.APPLY
+                || !best.rank().urgent()
+                || placed.total() == 0) {
+            return best;
+        }
+        Objective priced = new Objective(
+                engine,
+                workload,
+                objective.replicas(),
+                bounds.capacity(),
+                workload.rebalance().moveCostMillionths(),
+                expected);
+        Bounds moving = new Bounds(placed, new PodsByNode(), bounds.capacity(), bounds.pods(), Integer.MAX_VALUE);
+        return ShapeSearch.find(priced, moving, checks, state.nodes(), null, shape -> true)
+                .map(end -> state.nodes().stream()
+                        .mapToInt(node -> Math.max(placed.on(node), end.layout().on(node)))
+                        .toArray())
+                .flatMap(withinEnd -> search(
+                        objective,
+                        new Bounds(bounds.home(), placed, withinEnd, bounds.pods(), Integer.MAX_VALUE),
+                        null))
+                .filter(shape -> shape.rank().compareThrough(Level.NET_PEAK, best.rank()) <= 0)
+                .orElse(best);
+    }
+
+    private Optional<Shape> search(Objective objective, Bounds bounds, @Nullable PodsByNode known) {
+        return ShapeSearch.find(objective, bounds, checks, state.nodes(), known, this::canGrowInto);
     }
 
     private boolean canGrowInto(PodsByNode shape) {

@@ -31,7 +31,7 @@ final class TargetShape {
 
     final Premises premises;
 
-    /** The pods that this revision replaces; empty outside a rollout. */
+    /** The pods that these replace; empty outside a rollout or a drain. */
     final List<Resident> outgoing;
 
     private final Counts placed;

@@ -58,7 +58,10 @@ final class BlockedMoves {
     /** Would it do better if the rules, or the move budget, allowed every step? */
     private Optional<Plan.Blocked> refused(PlannedWorkload workload) {
         List<PlannedPod> loose = workload.interchangeable();
-        if (loose.isEmpty() || (!workload.metRefusal && plan.options.maxMoves() == Integer.MAX_VALUE)) {
+        if (loose.isEmpty()
+                || (!workload.metRefusal
+                        && workload.unopenable.isEmpty()
+                        && plan.options.maxMoves() == Integer.MAX_VALUE)) {
             return Optional.empty();
         }
         return reshaper.best(
@@ -73,11 +76,7 @@ final class BlockedMoves {
     private Optional<Obstacle> obstacleTo(PlannedWorkload workload, Shape shape) {
         Sequence sequence = reshaper.rehearse(workload, shape.layout());
         if (!sequence.stuck().isEmpty()) {
-            return Optional.of(
-                    new Obstacle(
-                            Obstacle.Kind.RULE,
-                            sequence.refusal(),
-                            "Relax that rule, or choose a replica count that it spreads evenly. If only the old pod is in the way, set rebalance.evictFirst: true."));
+            return sequence.refusal();
         }
         long moves = shape.rank().get(Level.MOVES);
         return moves > plan.budgetFor(workload)

@@ -50,11 +50,13 @@ public final class GreedyPlan {
         int[] before = plan.layout();
         List<PlannedWorkload> workloads = plan.workloads.stream()
                 .filter(workload -> workload.balanced && !workload.rank().flawless())
+                .sorted(PlannedWorkload.WORST_FIRST)
                 .toList();
         for (PlannedWorkload workload :
                 plan.options.maxMoves() == Integer.MAX_VALUE ? workloads : byGainPerMove(workloads, stop)) {
             if (!stop.getAsBoolean()) {
                 reshape(workload);
+                workload.shaped = true;
             }
         }
         // Each shape is reachable after those before it, but together they may wait on each other.

@@ -5,6 +5,7 @@ import dev.evenkeel.internal.move.Obstacle;
 import dev.evenkeel.internal.workload.WorkloadRef;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 
 /**
  * What to do, as data.
@@ -13,6 +14,7 @@ import java.util.Optional;
  * @param blocked the workloads that moves would improve, were they allowed
  * @param objects the cluster once the plan is carried out; a moved pod keeps its name
  * @param complete false if the time limit or the monitor ended the search
+ * @param unreached the uneven workloads that it had not got to by then
  */
 public record Plan(
         List<Placement> placements,
@@ -20,7 +22,8 @@ public record Plan(
         List<Move> moves,
         List<Blocked> blocked,
         List<ClusterObject> objects,
-        boolean complete) {
+        boolean complete,
+        Set<WorkloadRef> unreached) {
 
     /** A node for a Pending pod, free once batch {@code afterBatch} is done; 0 for at once. */
     public record Placement(String namespace, String pod, WorkloadRef workload, String node, int afterBatch) {}
@@ -33,6 +36,7 @@ public record Plan(
      *
      * @param shortDrain why the move would lose connections, if it would
      * @param evictFirst whether the pod goes before its replacement starts
+     * @param worstLoad the highest load during its batch, whichever of that batch's pods turn Ready first
      */
     public record Move(
             String namespace,
@@ -42,7 +46,8 @@ public record Plan(
             String to,
             int batch,
             Optional<Obstacle> shortDrain,
-            boolean evictFirst) {
+            boolean evictFirst,
+            double worstLoad) {
 
         public boolean safe() {
             return shortDrain.isEmpty();

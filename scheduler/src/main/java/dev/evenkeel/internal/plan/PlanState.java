@@ -3,6 +3,7 @@ package dev.evenkeel.internal.plan;
 import dev.evenkeel.api.ClusterObject;
 import dev.evenkeel.internal.engine.Engine;
 import dev.evenkeel.internal.engine.Plugins;
+import dev.evenkeel.internal.move.BatchCheck;
 import dev.evenkeel.internal.move.Mobility;
 import dev.evenkeel.internal.rank.Level;
 import dev.evenkeel.internal.rank.Objective;
@@ -56,7 +57,12 @@ public final class PlanState {
         ProblemBuilder sorted = new ProblemBuilder(engine, mobility, sources, options);
         this.workloads = sorted.workloads;
         this.pods = List.copyOf(sorted.pods);
-        this.sequencer = new Sequencer(state, new Breaches(engine, sources));
+        BatchCheck check = new BatchCheck(engine);
+        workloads.stream()
+                .filter(workload ->
+                        !workload.pods.isEmpty() && workload.pods.stream().noneMatch(PlannedPod::isPending))
+                .forEach(workload -> workload.unopenable = check.unopenable(workload.source));
+        this.sequencer = new Sequencer(state, new Breaches(engine, sources), check, options.unsafeMoves());
         this.costs = Stream.generate(PlanCost::new).limit(workloads.size()).toArray(PlanCost[]::new);
         this.pendingPriorities = pods.stream()
                 .filter(PlannedPod::isPending)
@@ -156,6 +162,7 @@ public final class PlanState {
                         service -> new PodsByNode());
                 changed |= workload.objective == null || !workload.objective.hasLimitsOf(objective);
                 workload.objective = objective;
+                workload.rankAtHome = objective.judge(workload.home, workload.home);
             }
         }
         staleWorkloads.set(0, workloads.size());

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.evenkeel.api.Node;
 import dev.evenkeel.api.Pod;
 import dev.evenkeel.internal.engine.Checks;
+import dev.evenkeel.internal.move.Mobility;
 import dev.evenkeel.internal.move.Obstacle;
 import dev.evenkeel.internal.place.Decision;
 import dev.evenkeel.internal.state.NodeSlot;
@@ -12,17 +13,17 @@ import dev.evenkeel.internal.traffic.TrafficModel;
 import dev.evenkeel.internal.workload.WorkloadRef;
 import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Collectors;
 
 /** Writes down the plan's layout as a plan. */
 public final class PlanWriter {
     private final PlanState plan;
     private final List<Plan.Placement> placements = new ArrayList<>();
     private final List<Plan.Move> moves = new ArrayList<>();
-    private int batch;
+    private int batches;
 
     private PlanWriter(PlanState plan) {
         this.plan = plan;
@@ -34,38 +35,43 @@ public final class PlanWriter {
             throw new IllegalStateException("no order reaches the planned layout: " + sequence.refusal());
         }
         PlanWriter writer = new PlanWriter(plan);
-        Map<PlannedPod, PodAssignment> goals = new LinkedHashMap<>();
-        plan.awayFromHome().forEach(pod -> goals.put(pod, PodAssignment.of(pod)));
-        goals.keySet().forEach(pod -> plan.move(pod, pod.home));
-        sequence.steps().forEach(step -> writer.take(step, goals));
+        plan.awayFromHome().forEach(pod -> plan.move(pod, pod.home));
+        sequence.steps().forEach(writer::take);
         return new Plan(
                 List.copyOf(writer.placements),
                 writer.unschedulable(),
                 List.copyOf(writer.moves),
                 complete ? new BlockedMoves(plan).find() : List.of(),
                 plan.state.snapshot(),
-                complete);
+                complete,
+                plan.workloads.stream()
+                        .filter(workload ->
+                                !complete && workload.balanced && !workload.shaped && !workload.rankAtHome.flawless())
+                        .map(workload -> workload.source.ref())
+                        .collect(Collectors.toSet()));
     }
 
-    private void take(Sequence.Step step, Map<PlannedPod, PodAssignment> goals) {
-        plan.restore(step.pods().stream().map(goals::get).toList());
-        batch += step.way() == Sequence.Way.PLACE ? 0 : 1;
-        for (PlannedPod pod : step.pods()) {
+    private void take(Sequence.Step step) {
+        plan.restore(step.pods());
+        batches += step instanceof Sequence.Batch ? 1 : 0;
+        for (PodAssignment goal : step.pods()) {
+            PlannedPod pod = goal.pod();
             Pod running = pod.resident.pod();
-            String to = requireNonNull(pod.node()).name();
-            NodeSlot home = pod.home;
-            if (home == null) {
-                placements.add(new Plan.Placement(running.namespace(), running.name(), workloadOf(pod), to, batch));
-            } else {
+            String to = requireNonNull(goal.node()).name();
+            if (step instanceof Sequence.Batch batch) {
+                NodeSlot home = requireNonNull(pod.home);
                 moves.add(new Plan.Move(
                         running.namespace(),
                         running.name(),
                         workloadOf(pod),
                         home.name(),
                         to,
-                        batch,
+                        batches,
                         shortDrain(pod, home),
-                        step.way() == Sequence.Way.EVICT_THEN_REPLACE));
+                        batch.evictsFirst(),
+                        batch.assessment().worstLoad()));
+            } else {
+                placements.add(new Plan.Placement(running.namespace(), running.name(), workloadOf(pod), to, batches));
             }
         }
     }
@@ -77,7 +83,9 @@ public final class PlanWriter {
                                     .count(TrafficModel.podsOf(service), Node.BY_NAME)
                                     .at(left)
                             == 0;
-                    return plan.mobility.drain(pod.resident.pod(), service, wasLast).stream();
+                    return Mobility.drain(
+                            pod.resident.pod(), plan.engine.traffic().of(service), wasLast)
+                            .stream();
                 })
                 .findFirst();
     }

@@ -12,12 +12,18 @@ import dev.evenkeel.internal.state.PodsByNode;
 import dev.evenkeel.internal.state.Resident;
 import dev.evenkeel.internal.workload.Workload;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** A workload's part in a plan. */
 final class PlannedWorkload {
+    static final Comparator<PlannedWorkload> WORST_FIRST = Comparator.comparing(
+                    (PlannedWorkload workload) -> workload.rankAtHome, Rank.WORST_FIRST)
+            .thenComparingInt(workload -> workload.id);
+
     final int id;
     final Workload source;
     final List<Resident> residents;
@@ -36,8 +42,19 @@ final class PlannedWorkload {
     @Nullable
     Obstacle obstacle;
 
+    Rank rankAtHome = new Rank();
+
+    /** How many more of its pods the namespace's quotas admit. */
+    int quotaRoom = Integer.MAX_VALUE;
+
+    /** Whether the search has got to it. */
+    boolean shaped;
+
+    /** Left out of the search, which would otherwise rehearse every shape that opens one. */
+    List<NodeSlot> unopenable = List.of();
+
     boolean mustEvictFirst;
-    boolean mayEvictFirst;
+    Optional<Obstacle> toEvictingFirst = Optional.empty();
 
     /** Whether a hard rule has refused a shape that the search wanted. */
     boolean metRefusal;

@@ -55,7 +55,11 @@ public final class Planner {
             int[] before = plan.layout();
             round.run();
             if (Arrays.equals(before, plan.layout()) || !plan.fixLimits()) {
-                return;
+                if (plan.sequence().stuck().isEmpty()) {
+                    return;
+                }
+                // The limits that this layout gave rise to have barred the way to it.
+                break;
             }
 
             if (plan.cost().compareTo(best) < 0) {

@@ -6,6 +6,7 @@ import dev.evenkeel.internal.model.ControllerProfile;
 import dev.evenkeel.internal.model.Service;
 import dev.evenkeel.internal.move.Mobility;
 import dev.evenkeel.internal.move.Obstacle;
+import dev.evenkeel.internal.move.Quotas;
 import dev.evenkeel.internal.state.NodeSlot;
 import dev.evenkeel.internal.state.Resident;
 import dev.evenkeel.internal.workload.Workload;
@@ -80,8 +81,12 @@ final class ProblemBuilder {
             return Set.of();
         }
         workload.mustEvictFirst = Mobility.mustEvictFirst(workload.source);
-        workload.mayEvictFirst = mobility.mayEvictFirst(workload.source);
+        workload.toEvictingFirst =
+                workload.source.rebalance().evictFirst() ? mobility.toEvictingFirst(workload.source) : Optional.empty();
 
+        workload.quotaRoom = Quotas.room(engine.state(), workload.source.sample())
+                .map(Quotas.Room::pods)
+                .orElse(Integer.MAX_VALUE);
         Set<Resident> movable = new HashSet<>();
         Set<NodeSlot> anchored = new HashSet<>();
         for (Resident resident : workload.residents) {
@@ -108,7 +113,8 @@ final class ProblemBuilder {
         return options.unsafeMoves()
                 ? Optional.empty()
                 : source.services().stream()
-                        .flatMap(service -> mobility.drain(source.sample(), service, lastOnItsNode).stream())
+                        .flatMap(service ->
+                                Mobility.drain(source.sample(), engine.traffic().of(service), lastOnItsNode).stream())
                         .findFirst();
     }
 

@@ -2,6 +2,7 @@ package dev.evenkeel.internal.plan;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.evenkeel.internal.rank.Level;
 import dev.evenkeel.internal.rank.Objective;
 import dev.evenkeel.internal.shape.Bounds;
 import dev.evenkeel.internal.shape.Shape;
@@ -41,7 +42,8 @@ final class Reshaper {
         int useful = Math.min(objective.replicas(), objective.floor().nodeLimit() + 1);
         workload.cramped =
                 plan.nodes().stream().anyMatch(node -> capacity[node.index()] < useful && objective.isEligible(node));
-        best(workload, capacity, maxMoves, shape -> canReach(workload, shape))
+        workload.unopenable.forEach(node -> capacity[node.index()] = workload.home.on(node));
+        best(workload, capacity, maxMoves, shape -> !endsHotter(workload, shape) && canReach(workload, shape))
                 .ifPresent(shape -> assign(workload, shape.layout()));
     }
 
@@ -74,6 +76,20 @@ final class Reshaper {
         return most < fewest
                 ? Optional.empty()
                 : search.apply(most).or(() -> fewest < most ? search.apply(fewest) : Optional.empty());
+    }
+
+    /** The ranking would buy callers with a hot spot, but no batch may leave one. This is far cheaper than rehearsing that. */
+    private static boolean endsHotter(PlannedWorkload workload, PodsByNode shape) {
+        long hotSpot = shape.total() == workload.home.total()
+                ? workload.objective().judge(shape, shape).get(Level.HOT_SPOT)
+                : 0;
+        boolean hotter = hotSpot > 0
+                && hotSpot
+                        > workload.objective()
+                                .judge(workload.home, workload.home)
+                                .get(Level.HOT_SPOT);
+        workload.metRefusal |= hotter;
+        return hotter;
     }
 
     boolean canReach(PlannedWorkload workload, PodsByNode shape) {

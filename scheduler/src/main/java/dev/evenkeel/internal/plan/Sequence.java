@@ -1,21 +1,24 @@
 package dev.evenkeel.internal.plan;
 
+import dev.evenkeel.internal.move.BatchCheck;
+import dev.evenkeel.internal.move.Obstacle;
 import java.util.List;
+import java.util.Optional;
 
 /**
  * An order in which pods can reach their nodes.
  *
  * @param stuck the pods that no step brings there
- * @param refusal what stood in the way last, if any is stuck
+ * @param refusal what stood in the way last
  */
-record Sequence(List<Step> steps, List<PlannedPod> stuck, String refusal) {
+record Sequence(List<Step> steps, List<PlannedPod> stuck, Optional<Obstacle> refusal) {
 
-    /** How the pods of a step get to their nodes. */
-    enum Way {
-        PLACE,
-        REPLACE_THEN_EVICT,
-        EVICT_THEN_REPLACE
+    sealed interface Step {
+        /** Pods that are alike may have swapped nodes. */
+        List<PodAssignment> pods();
     }
 
-    record Step(Way way, List<PlannedPod> pods) {}
+    record Placements(List<PodAssignment> pods) implements Step {}
+
+    record Batch(List<PodAssignment> pods, boolean evictsFirst, BatchCheck.Assessment assessment) implements Step {}
 }

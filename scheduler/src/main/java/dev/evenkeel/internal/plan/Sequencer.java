@@ -2,75 +2,86 @@ package dev.evenkeel.internal.plan;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.evenkeel.internal.engine.RuleVerdict;
-import dev.evenkeel.internal.rank.Level;
+import dev.evenkeel.internal.move.BatchCheck;
+import dev.evenkeel.internal.move.Obstacle;
 import dev.evenkeel.internal.state.ClusterState;
-import dev.evenkeel.internal.state.NodeSlot;
 import dev.evenkeel.internal.state.Resident;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashSet;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.function.BiConsumer;
-import java.util.stream.IntStream;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
- * Finds an order for a layout by acting it out from the pods' present nodes, against the real rules. Pods arrive with the
- * old ones still there; no batch leaves a rule more broken, or a peak above both 2 and where it was.
+ * Finds an order for a layout by acting it out from the pods' present nodes. Every batch passes the {@link BatchCheck},
+ * and none leaves a rule more broken than it was.
  */
 final class Sequencer {
     private final ClusterState state;
     private final Breaches breaches;
+    private final BatchCheck check;
+    private final boolean unsafeMoves;
 
-    Sequencer(ClusterState state, Breaches breaches) {
+    Sequencer(ClusterState state, Breaches breaches, BatchCheck check, boolean unsafeMoves) {
         this.state = state;
         this.breaches = breaches;
+        this.check = check;
+        this.unsafeMoves = unsafeMoves;
     }
 
     /** Orders the pods from their homes to where they are now, and leaves them where they are now. */
     Sequence order(List<PlannedPod> pods) {
+        List<PodAssignment> goals = PodAssignment.of(pods);
         Rehearsal rehearsal = new Rehearsal();
-        pods.forEach(rehearsal::rewind);
+        goals.forEach(rehearsal::rewind);
         rehearsal.run();
-        rehearsal.goals.forEach((pod, goal) -> state.place(pod.resident, goal));
+        goals.forEach(Sequencer.this::place);
         return new Sequence(rehearsal.steps, rehearsal.stuck(), rehearsal.refusal);
     }
 
+    private void place(PodAssignment goal) {
+        state.place(goal.pod().resident, goal.node());
+    }
+
+    private static BatchCheck.Transfer transfer(PodAssignment goal) {
+        return new BatchCheck.Transfer(
+                goal.pod().resident, goal.pod().checks, goal.pod().workload.source, requireNonNull(goal.node()));
+    }
+
     private final class Rehearsal {
-        final Map<PlannedPod, NodeSlot> goals = new LinkedHashMap<>();
         final List<Sequence.Step> steps = new ArrayList<>();
-        String refusal = "";
+        Optional<Obstacle> refusal = Optional.empty();
+        private final List<PodAssignment> homeless = new ArrayList<>();
+        private final List<PodAssignment> toPlace = new ArrayList<>();
+        private final Map<PlannedWorkload, List<PodAssignment>> toMoveByFamily =
+                new TreeMap<>(PlannedWorkload.WORST_FIRST);
 
-        private final List<PlannedPod> homeless = new ArrayList<>();
-        private final List<PlannedPod> toPlace = new ArrayList<>();
-        private final Map<PlannedWorkload, List<PlannedPod>> toMoveByFamily = new LinkedHashMap<>();
-
-        void rewind(PlannedPod pod) {
-            NodeSlot goal = pod.node();
-            if (goal == pod.home) {
+        void rewind(PodAssignment goal) {
+            PlannedPod pod = goal.pod();
+            if (goal.node() == pod.home) {
                 return;
             }
-            if (goal == null) {
-                homeless.add(pod);
+            if (goal.node() == null) {
+                homeless.add(goal);
                 return;
             }
-            goals.put(pod, goal);
             state.place(pod.resident, pod.home);
             (pod.isPending()
                             ? toPlace
                             : toMoveByFamily.computeIfAbsent(
-                                    pod.workload.family.getFirst(), unused -> new ArrayList<>()))
-                    .add(pod);
+                                    Collections.min(pod.workload.family, PlannedWorkload.WORST_FIRST),
+                                    unused -> new ArrayList<>()))
+                    .add(goal);
         }
 
         void run() {
-            toPlace.sort(Comparator.comparingInt(pod -> -PlanState.priority(pod)));
-            // A workload waits for room to move in one batch, and settles for part of one only when nothing else can
-            // go.
+            toPlace.sort(Comparator.comparingInt(goal -> -PlanState.priority(goal.pod())));
+            // A batch waits for room for all its pods, and settles for some only when nothing else can go.
             boolean progress = true;
             while (progress) {
                 progress = placePending() || moveFamilies(true) || moveFamilies(false);
@@ -80,13 +91,20 @@ final class Sequencer {
         List<PlannedPod> stuck() {
             return Stream.concat(Stream.of(homeless, toPlace), toMoveByFamily.values().stream())
                     .flatMap(List::stream)
+                    .map(PodAssignment::pod)
                     .toList();
         }
 
         private boolean placePending() {
-            List<PlannedPod> placed = arrive(toPlace, (pod, goal) -> state.place(pod.resident, goal));
+            List<PodAssignment> placed = new ArrayList<>();
+            for (PodAssignment goal : toPlace) {
+                if (goal.pod().checks.admits(requireNonNull(goal.node()))) {
+                    place(goal);
+                    placed.add(goal);
+                }
+            }
             if (!placed.isEmpty()) {
-                steps.add(new Sequence.Step(Sequence.Way.PLACE, placed));
+                steps.add(new Sequence.Placements(placed));
                 toPlace.removeAll(new HashSet<>(placed));
             }
             return !placed.isEmpty();
@@ -94,7 +112,7 @@ final class Sequencer {
 
         private boolean moveFamilies(boolean whole) {
             int before = steps.size();
-            for (List<PlannedPod> waiting : toMoveByFamily.values()) {
+            for (List<PodAssignment> waiting : toMoveByFamily.values()) {
                 if (!replaceThenEvict(waiting, whole) && !whole) {
                     evictThenReplaceOne(waiting);
                 }
@@ -103,88 +121,89 @@ final class Sequencer {
             return steps.size() > before;
         }
 
-        private boolean replaceThenEvict(List<PlannedPod> waiting, boolean whole) {
-            List<Resident> replacements = new ArrayList<>();
-            List<PlannedPod> batch = arrive(
-                    waiting.stream().filter(pod -> !pod.workload.mustEvictFirst).toList(),
-                    (pod, goal) -> replacements.add(state.standIn(pod.resident, goal)));
-            replacements.forEach(state::release);
-            return !batch.isEmpty()
-                    && (!whole || batch.size() == waiting.size())
-                    && commit(Sequence.Way.REPLACE_THEN_EVICT, batch, waiting);
-        }
-
-        private void evictThenReplaceOne(List<PlannedPod> waiting) {
-            for (PlannedPod pod : List.copyOf(waiting)) {
-                boolean fitsAlone = state.without(List.of(pod.resident), () -> pod.checks.admits(goalOf(pod)));
-                if (fitsAlone
-                        && pod.workload.mayEvictFirst
-                        && commit(Sequence.Way.EVICT_THEN_REPLACE, List.of(pod), waiting)) {
-                    return;
+        private boolean replaceThenEvict(List<PodAssignment> waiting, boolean whole) {
+            List<PodAssignment> able = waiting.stream()
+                    .filter(goal -> !goal.pod().workload.mustEvictFirst)
+                    .toList();
+            Optional<Obstacle> first = Optional.empty();
+            for (List<PodAssignment> candidate :
+                    able.isEmpty() ? List.<List<PodAssignment>>of() : BatchSplit.candidates(able)) {
+                List<PodAssignment> batch = admitted(candidate, false);
+                boolean fits = batch.size() == candidate.size();
+                if ((fits || (!whole && !batch.isEmpty())) && commit(batch, false, waiting)) {
+                    return true;
+                }
+                // The best batch's obstacle says more than those of the makeshifts after it.
+                first = first.or(() -> refusal);
+                if (!fits) {
+                    break;
                 }
             }
+            refusal = first.or(() -> refusal);
+            return false;
         }
 
-        /** Lets pods arrive, in as many rounds as the rules need, and returns those that did. */
-        private List<PlannedPod> arrive(List<PlannedPod> pods, BiConsumer<PlannedPod, NodeSlot> arrival) {
-            List<PlannedPod> arrived = new ArrayList<>();
-            List<PlannedPod> refused = pods;
-            for (int before = -1; arrived.size() > before; ) {
-                before = arrived.size();
-                List<PlannedPod> asking = refused;
-                refused = new ArrayList<>();
-                for (PlannedPod pod : asking) {
-                    if (pod.checks.admits(goalOf(pod))) {
-                        arrival.accept(pod, goalOf(pod));
-                        arrived.add(pod);
-                    } else {
-                        refused.add(pod);
+        private void evictThenReplaceOne(List<PodAssignment> waiting) {
+            for (PodAssignment goal : List.copyOf(waiting)) {
+                PlannedWorkload workload = goal.pod().workload;
+                if (workload.source.rebalance().evictFirst()
+                        && !admitted(List.of(goal), true).isEmpty()) {
+                    refusal = workload.toEvictingFirst.or(() -> refusal);
+                    if (workload.toEvictingFirst.isEmpty() && commit(List.of(goal), true, waiting)) {
+                        return;
                     }
                 }
             }
-            if (!refused.isEmpty()) {
-                NodeSlot goal = goalOf(refused.getFirst());
-                RuleVerdict ruling = refused.getFirst().checks.refusal(goal);
-                refusal = ruling == null
-                        ? refusal
-                        : "the " + ruling.rule() + " rule refuses a replacement on " + goal.name()
-                                + " while the old pod runs ("
-                                + String.join(", ", ruling.verdict().reasons()) + ")";
-            }
-            return arrived;
         }
 
-        private boolean commit(Sequence.Way way, List<PlannedPod> batch, List<PlannedPod> waiting) {
-            List<PlannedWorkload> family = batch.getFirst().workload.family.stream()
-                    .filter(workload -> workload.balanced)
+        private List<PodAssignment> admitted(List<PodAssignment> batch, boolean evictsFirst) {
+            BatchCheck.Admitted admitted =
+                    check.admit(batch.stream().map(Sequencer::transfer).toList(), evictsFirst);
+            refusal = admitted.refusal().or(() -> refusal);
+            Map<Resident, PodAssignment> byPod =
+                    batch.stream().collect(Collectors.toMap(goal -> goal.pod().resident, goal -> goal));
+            return admitted.transfers().stream()
+                    .map(transfer -> requireNonNull(byPod.get(transfer.pod())))
                     .toList();
-            Breaches.Reading breachesBefore = breaches.before(family);
-            long[] hotSpotsBefore = hotSpots(family);
-            batch.forEach(pod -> state.place(pod.resident, goalOf(pod)));
-            long[] hotSpotsAfter = hotSpots(family);
+        }
 
-            Optional<String> fault = IntStream.range(0, family.size())
-                            .anyMatch(i -> hotSpotsAfter[i] > hotSpotsBefore[i])
-                    ? Optional.of("the rules allow only part of the moves at once, which would leave a hot spot")
-                    : breachesBefore.worsened();
+        private boolean commit(List<PodAssignment> batch, boolean evictsFirst, List<PodAssignment> waiting) {
+            BatchCheck.Assessment assessment =
+                    check.assess(batch.stream().map(Sequencer::transfer).toList(), evictsFirst);
+            Optional<Obstacle> fault =
+                    assessment.obstacle().or(() -> assessment.shortDrain().filter(unused -> !unsafeMoves));
+            if (fault.isEmpty()) {
+                PlannedWorkload moving = batch.getFirst().pod().workload;
+                Breaches.Reading before = breaches.before(moving.family.stream()
+                        .filter(workload -> workload.balanced)
+                        .toList());
+                batch.forEach(Sequencer.this::place);
+                fault = before.worsened().map(reason -> Obstacle.ofRule(reason, moving.source));
+            }
             if (fault.isPresent()) {
-                refusal = fault.get();
-                batch.forEach(pod -> state.place(pod.resident, pod.home));
+                refusal = fault;
+                batch.forEach(goal -> state.place(goal.pod().resident, goal.pod().home));
                 return false;
             }
-            steps.add(new Sequence.Step(way, batch));
-            waiting.removeAll(new HashSet<>(batch));
+            steps.add(new Sequence.Batch(batch, evictsFirst, assessment));
+            batch.forEach(done -> strikeOff(done, waiting));
             return true;
         }
 
-        private static long[] hotSpots(List<PlannedWorkload> family) {
-            return family.stream()
-                    .mapToLong(workload -> workload.rank().get(Level.HOT_SPOT))
-                    .toArray();
-        }
-
-        private NodeSlot goalOf(PlannedPod pod) {
-            return requireNonNull(goals.get(pod));
+        /** If the pod has taken another's destination, that one gets the pod's. */
+        private static void strikeOff(PodAssignment done, List<PodAssignment> waiting) {
+            PodAssignment planned = waiting.stream()
+                    .filter(goal -> goal.pod() == done.pod())
+                    .findFirst()
+                    .orElseThrow();
+            waiting.remove(planned);
+            if (planned.node() != done.node()) {
+                PodAssignment robbed = waiting.stream()
+                        .filter(goal -> goal.node() == done.node() && goal.pod().workload == done.pod().workload)
+                        .findFirst()
+                        .orElseThrow();
+                waiting.set(waiting.indexOf(robbed), new PodAssignment(robbed.pod(), planned.node()));
+            }
         }
     }
 }

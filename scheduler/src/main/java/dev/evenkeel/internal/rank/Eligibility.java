@@ -18,7 +18,7 @@ final class Eligibility {
         BitSet usable = new BitSet();
         BitSet welcoming = new BitSet();
         for (NodeSlot node : nodes) {
-            if (capacity[node.index()] > 0 && checks.allows(node)) {
+            if (capacity[node.index()] > 0 && checks.allows(node) && !node.leaving()) {
                 usable.set(node.index());
                 welcoming.set(node.index(), !discourages(node, spec, routes));
             }

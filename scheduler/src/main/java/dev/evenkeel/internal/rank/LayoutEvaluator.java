@@ -95,7 +95,7 @@ public final class LayoutEvaluator {
                 peak = Math.max(peak, routePeak);
             }
         }
-        rank.setPeak(peak, objective.costOf(moves));
+        rank.setPeak(peak, objective.maxPeak, objective.costOf(moves));
         return rank;
     }
 
@@ -146,6 +146,9 @@ public final class LayoutEvaluator {
                 rank.add(Level.PLUGIN_PREFERENCE, arrivals * pluginPreference[i]);
             } else {
                 moves -= arrivals;
+            }
+            if (pods[i] > 0 && objective.evacuates && nodes[i].leaving()) {
+                rank.add(Level.LEAVING_NODES, 1);
             }
             placed += pods[i];
             fullest = Math.max(fullest, pods[i]);

@@ -6,11 +6,15 @@ public enum Level {
     CUT_OFF_CALLERS,
     /** The peak above 2, in millionths. */
     HOT_SPOT,
+    /** Leaving nodes that keep a pod. Part of an evacuation is worth nothing. */
+    LEAVING_NODES,
     /** Arrivals on nodes that are not eligible. */
     LAST_RESORT,
     EMPTY_ZONES,
     ABOVE_NODE_LIMIT,
     ABOVE_ZONE_LIMIT,
+    /** The peak above the policy's {@code maxPeak}, in millionths. */
+    ABOVE_MAX_PEAK,
     /** The peak plus the cost of the moves, in millionths. */
     NET_PEAK,
     MOVES,

@@ -45,6 +45,8 @@ public final class Objective {
 
     public final List<Served> services = new ArrayList<>();
     final int zones;
+    final double maxPeak;
+    final boolean evacuates;
     private final BitSet eligible;
     private final Floor floor;
     private final int replicas;
@@ -71,6 +73,8 @@ public final class Objective {
 
         this.zones = state.zones().size();
         this.replicas = replicas;
+        this.maxPeak = workload.rebalance().maxPeakMillionths() / 1e6;
+        this.evacuates = workload.rebalance().evacuate();
         this.moveCost = moveCostMillionths / 1e6;
         this.eligible = Eligibility.of(
                 state.nodes(),

@@ -1,17 +1,26 @@
 package dev.evenkeel.internal.rank;
 
 import java.util.Arrays;
+import java.util.Comparator;
 import java.util.stream.Collectors;
 
 /** A layout's cost on every {@link Level}. */
 public final class Rank implements Comparable<Rank> {
     public static final double HOT_SPOT_PEAK = 2;
 
+    /** The order in which workloads get the planner's time, and their turn to move. */
+    public static final Comparator<Rank> WORST_FIRST = Comparator.comparingLong(
+                    (Rank rank) -> rank.get(Level.CUT_OFF_CALLERS))
+            .thenComparingLong(rank -> rank.get(Level.LEAVING_NODES))
+            .thenComparingLong(rank -> millionths(rank.peak))
+            .reversed();
+
     private static final Level[] LEVELS = Level.values();
     private static final double MILLION = 1e6;
 
     private final long[] levels = new long[LEVELS.length];
     private double peak;
+    private double maxPeak;
     private double moveCost;
 
     public long get(Level level) {
@@ -42,9 +51,14 @@ public final class Rank implements Comparable<Rank> {
         return get(Level.UNPLACED) == 0 && keepsFloor() && millionths(peak) <= millionths(1) && get(Level.MOVES) == 0;
     }
 
+    /** Whether its moves should not wait for the workload to settle. */
+    public boolean urgent() {
+        return get(Level.CUT_OFF_CALLERS) > 0 || get(Level.LEAVING_NODES) > 0 || get(Level.ABOVE_MAX_PEAK) > 0;
+    }
+
     /** Whether the placed pods have no flaw that outranks the peak. */
     public boolean keepsFloor() {
-        for (int level = Level.CUT_OFF_CALLERS.ordinal(); level < Level.NET_PEAK.ordinal(); level++) {
+        for (int level = Level.CUT_OFF_CALLERS.ordinal(); level < Level.ABOVE_MAX_PEAK.ordinal(); level++) {
             if (levels[level] > 0) {
                 return false;
             }
@@ -55,7 +69,8 @@ public final class Rank implements Comparable<Rank> {
     /** Whether this net peak and these moves are better than perfect evenness would be at that price. */
     public boolean beatsEven(int moves, double costOfMoves) {
         long even = millionths(1 + costOfMoves);
-        return get(Level.NET_PEAK) != even ? get(Level.NET_PEAK) < even : get(Level.MOVES) < moves;
+        return get(Level.ABOVE_MAX_PEAK) == 0
+                && (get(Level.NET_PEAK) != even ? get(Level.NET_PEAK) < even : get(Level.MOVES) < moves);
     }
 
     void add(Level level, long amount) {
@@ -63,10 +78,12 @@ public final class Rank implements Comparable<Rank> {
     }
 
     /** The sum is rounded once: rounding its parts would turn exact ties into reasons to move. */
-    void setPeak(double peak, double moveCost) {
+    void setPeak(double peak, double maxPeak, double moveCost) {
+        this.maxPeak = maxPeak;
         this.peak = peak;
         this.moveCost = moveCost;
         levels[Level.HOT_SPOT.ordinal()] = millionths(Math.max(0, peak - HOT_SPOT_PEAK));
+        levels[Level.ABOVE_MAX_PEAK.ordinal()] = millionths(Math.max(0, peak - maxPeak));
         levels[Level.NET_PEAK.ordinal()] = millionths(peak + moveCost);
     }
 
@@ -74,7 +91,7 @@ public final class Rank implements Comparable<Rank> {
     public Rank ifEven() {
         Rank even = new Rank();
         System.arraycopy(levels, 0, even.levels, 0, levels.length);
-        even.setPeak(1, moveCost);
+        even.setPeak(1, maxPeak, moveCost);
         return even;
     }
 

@@ -80,8 +80,10 @@ final class CostKeeper {
     boolean keep(TrackedWorkload tracked, Workload workload, List<Resident> members) {
         Memory memory = tracked.costs;
         boolean wanted = ours.test(workload.sample()) || workload.policy().isPresent();
-        // An undo sets costs of its own, and a replacement without one is the first to go, as it should be.
-        if (!wanted || members.stream().anyMatch(pod -> MoveRecord.on(pod.pod()).isPresent())) {
+        // A batch that takes pods back sets costs of its own.
+        boolean takingBack = members.stream().anyMatch(pod -> DeletionCosts.isLowest(pod.pod()))
+                && members.stream().anyMatch(pod -> MoveRecord.on(pod.pod()).isPresent());
+        if (!wanted || takingBack) {
             return true;
         }
         Instant now = clock.instant();

@@ -53,7 +53,8 @@ final class Dispatcher {
         }
     }
 
-    void startWhatMay(Set<WorkloadRef> moving) {
+    void startWhatMay() {
+        Set<WorkloadRef> moving = waiting.isEmpty() ? Set.of() : mover.moving();
         for (Iterator<List<Plan.Move>> batches = waiting.iterator(); batches.hasNext(); ) {
             List<Plan.Move> batch = batches.next();
             Set<WorkloadRef> refs = workloadsOf(batch);
@@ -87,9 +88,12 @@ final class Dispatcher {
             }
             log.info("Planning {} again: {}", refs, result.refusal().get());
             workloads.forEach(
-                    workload -> workload.backoff.postpone(result.refusal().get(), clock.instant()));
+                    workload -> workload.undos.postpone(result.refusal().get(), clock.instant()));
         } else {
-            workloads.forEach(workload -> batch.forEach(move -> workload.backoff.leaving(move.from())));
+            for (TrackedWorkload workload : workloads) {
+                batch.forEach(move -> workload.landings.excuse(move.from()));
+                workload.settling.batchStarted();
+            }
             mover.begin(result.departures());
             moving.addAll(refs);
         }

@@ -48,9 +48,10 @@ final class MoveEvents {
         if (!record.evictsFirst()) {
             List<Resident> members =
                     cluster.engine().workloads().of(pod).members().get();
-            tracked.apply(workloadOf(pod))
-                    .ifPresent(workload -> workload.backoff.landed(
-                            record.to(), TrackedWorkload.podsOn(members, record.to()), clock.instant()));
+            tracked.apply(workloadOf(pod)).ifPresent(workload -> {
+                workload.undos.reset();
+                workload.landings.landed(record.to(), TrackedWorkload.podsOn(members, record.to()), clock.instant());
+            });
         }
     }
 
@@ -59,22 +60,21 @@ final class MoveEvents {
         warning(workloadOf(pod), "MoveUndone", "Not moving " + route(pod, record) + ": " + reason);
     }
 
-    void abandoned(Pod pod, MoveRecord record) {
+    void abandoned(Pod pod, MoveRecord record, String why) {
         abandoned.increment();
-        normal(
-                workloadOf(pod),
-                "MoveAbandoned",
-                "No longer moving " + route(pod, record) + ": it was deleted, or its ReplicaSet wants no pods");
+        normal(workloadOf(pod), "MoveAbandoned", "No longer moving " + route(pod, record) + ": " + why);
     }
 
-    void setback(Pod pod, String reason) {
-        setback(workloadOf(pod), reason);
+    void countUndo(Pod pod, String reason) {
+        tracked.apply(workloadOf(pod)).ifPresent(workload -> strike(workload, workload.undos, reason));
     }
 
-    void setback(WorkloadRef ref, String reason) {
-        tracked.apply(ref)
-                .flatMap(workload -> workload.backoff.strike(reason, clock.instant()))
-                .ifPresent(fight -> warning(ref, "RebalanceBackOff", fight));
+    void countReversal(TrackedWorkload workload, String reason) {
+        strike(workload, workload.reversals, reason);
+    }
+
+    private void strike(TrackedWorkload workload, Backoff backoff, String reason) {
+        backoff.strike(reason, clock.instant()).ifPresent(fight -> warning(workload.ref, "RebalanceBackOff", fight));
     }
 
     void refused(Reply reply) {

@@ -49,6 +49,7 @@ final class MoveGate {
                     "scheduler " + workload.sample.spec().schedulerName()
                             + " would place the replacements, so Evenkeel cannot steer them"));
         }
+        boolean pressing = workload.isPressing();
         return Pause.of(cluster.state(), workload.ref.namespace())
                 .map(why -> new Hold(HoldReason.PAUSED, why))
                 // What could not be read may have been meant to forbid these very moves.
@@ -56,13 +57,24 @@ final class MoveGate {
                         .policy()
                         .flatMap(policy -> cluster.policyProblem(policy.meta()))
                         .map(why -> new Hold(HoldReason.INVALID_POLICY, why)))
-                .or(() -> workload.backoff.hold(now).map(why -> new Hold(HoldReason.BACKING_OFF, why)))
+                .or(() -> workload.undos
+                        .hold(now, pressing)
+                        .or(() -> workload.reversals.hold(now, pressing).filter(unused -> !workload.isBeingEvacuated()))
+                        .map(why -> new Hold(HoldReason.BACKING_OFF, why)))
                 .or(() -> missingRights(workload.ref.namespace(), now))
-                .or(() -> workload.hasSettled(now)
-                        ? Optional.empty()
-                        : Optional.of(new Hold(
-                                HoldReason.SETTLING,
-                                "replicas and nodes must first be unchanged for " + settings.settleSeconds() + " s")));
+                .or(() -> pace(workload, settings, now));
+    }
+
+    private static Optional<Hold> pace(TrackedWorkload workload, PlacementPolicy.Rebalance settings, Instant now) {
+        if (!workload.isBeingEvacuated()
+                && now.isBefore(workload.movingAt.plusSeconds(settings.batchIntervalSeconds()))) {
+            return Optional.of(
+                    new Hold(HoldReason.WAITING, "batches are " + settings.batchIntervalSeconds() + " s apart"));
+        }
+        return workload.hasSettled(now)
+                ? Optional.empty()
+                : Optional.of(new Hold(
+                        HoldReason.SETTLING, "this plan must first stand for " + settings.settleSeconds() + " s"));
     }
 
     /** Asked beforehand, because a move that finds out at its eviction has started a pod for nothing. */

@@ -7,9 +7,11 @@ import dev.evenkeel.internal.workload.WorkloadRef;
 import java.time.InstantSource;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 
 /** Carries out the batches in progress, whoever began them. */
@@ -17,10 +19,17 @@ final class Mover {
     private final LiveCluster cluster;
     private final ActiveMoves activeMoves;
     private final MoveEvents events;
+    private final Predicate<WorkloadRef> evacuating;
     private final InstantSource clock;
     private final Map<String, BatchRun> runs = new HashMap<>();
 
-    Mover(LiveCluster cluster, ActiveMoves activeMoves, MoveEvents events, InstantSource clock) {
+    Mover(
+            LiveCluster cluster,
+            ActiveMoves activeMoves,
+            MoveEvents events,
+            Predicate<WorkloadRef> evacuating,
+            InstantSource clock) {
+        this.evacuating = evacuating;
         this.cluster = cluster;
         this.activeMoves = activeMoves;
         this.events = events;
@@ -33,7 +42,8 @@ final class Mover {
 
     void advance() {
         Map<String, List<MoveGroup>> batches = activeMoves.groups().stream()
-                .collect(Collectors.groupingBy(group -> group.record().batch()));
+                .collect(Collectors.groupingBy(
+                        group -> group.record().batch(), LinkedHashMap::new, Collectors.toList()));
         runs.entrySet().removeIf(run -> {
             boolean over = !batches.containsKey(run.getKey()) && !run.getValue().hasWritesInFlight();
             if (over) {
@@ -44,11 +54,16 @@ final class Mover {
         batches.forEach((batch, groups) -> run(batch).advance(groups));
     }
 
-    /** The workloads with an old pod that is still there, draining ones included. */
+    /** The workloads with an old pod that is still there. One that only drains does not hold up an evacuation. */
     Set<WorkloadRef> moving() {
-        return activeMoves.groups().stream()
-                .map(group -> cluster.engine().workloads().refOf(group.sample()))
-                .collect(Collectors.toCollection(HashSet::new));
+        Set<WorkloadRef> moving = new HashSet<>();
+        for (MoveGroup group : activeMoves.groups()) {
+            WorkloadRef ref = cluster.engine().workloads().refOf(group.sample());
+            if (!group.isDraining() || !evacuating.test(ref)) {
+                moving.add(ref);
+            }
+        }
+        return moving;
     }
 
     /** Another leader may act before our next term, so nothing remembered can be trusted then. */

@@ -15,32 +15,28 @@ import dev.evenkeel.internal.solver.TimefoldSolver;
 import dev.evenkeel.internal.state.ClusterState;
 import dev.evenkeel.internal.traffic.TrafficModel;
 import dev.evenkeel.internal.workload.WorkloadRef;
-import java.time.Duration;
-import java.util.Collections;
+import java.time.temporal.ChronoUnit;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 
 /**
- * What the planner makes of a snapshot. This is the only class that reaches the solver, which is therefore loaded when
- * a workload first needs it.
+ * What the planner makes of a snapshot. This is the only class that reaches the solver, which is therefore loaded when a
+ * workload first needs it.
  *
- * @param proposed the moves that the policies' move costs justify, whether or not they may be made
+ * @param plans by workload, the plan that speaks for it
  * @param batches the moves to make, in order
- * @param bestPeaks by Service key, the peak that moves reach if they cost nothing
+ * @param bestPeaks by Service key, the peak that moves reach if they cost nothing; empty if time ran out
  */
-record PlanResult(
-        List<Plan.Move> proposed,
-        List<Plan.Blocked> blocked,
-        List<List<Plan.Move>> batches,
-        Map<String, Double> bestPeaks) {
-    private static final Duration TIME_LIMIT = Duration.ofSeconds(20);
+record PlanResult(Map<WorkloadRef, Plan> plans, List<List<Plan.Move>> batches, Map<String, Double> bestPeaks) {
 
     /**
-     * Takes as long as a few solves do.
+     * Takes as long as a few solves do, or as the monitor allows.
      *
      * @param considered the workloads to plan for, with their Services
      * @param cleared those of them that may move now
@@ -54,17 +50,16 @@ record PlanResult(
         List<ClusterObject> objects = snapshot.stream()
                 .map(object -> object instanceof Node node ? Destinations.forPlanning(node) : object)
                 .toList();
-        Plan proposal = Planner.plan(objects, plugins, options(considered.keySet()), monitor, TimefoldSolver.DEFAULT);
-        Set<WorkloadRef> movers =
-                proposal.moves().stream().map(Plan.Move::workload).collect(Collectors.toSet());
-        List<Plan.Move> moves = proposal.moves();
-        if (!cleared.containsAll(movers)) {
-            // The proposal may count on room that a workload which stays would have made.
-            moves = Collections.disjoint(movers, cleared)
-                    ? List.of()
-                    : Planner.plan(objects, plugins, options(cleared), monitor, TimefoldSolver.DEFAULT)
-                            .moves();
-        }
+        Function<PlanOptions, Plan> planner =
+                options -> Planner.plan(objects, plugins, options, monitor, TimefoldSolver.DEFAULT);
+        // What may be done comes first, and apart: a proposal may count on room that a workload which stays would have
+        // made.
+        Optional<Plan> action = cleared.isEmpty() ? Optional.empty() : Optional.of(planner.apply(options(cleared)));
+        Plan proposal = action.filter(unused -> cleared.containsAll(considered.keySet()))
+                .orElseGet(() -> planner.apply(options(considered.keySet())));
+        Map<WorkloadRef, Plan> plans = new HashMap<>();
+        considered.keySet().forEach(ref -> plans.put(ref, cleared.contains(ref) ? action.orElseThrow() : proposal));
+
         Set<Service> services = considered.values().stream()
                 .flatMap(fingerprint -> fingerprint.services().stream())
                 .collect(Collectors.toSet());
@@ -74,23 +69,29 @@ record PlanResult(
                 .flatMap(fingerprint -> fingerprint.services().stream())
                 .anyMatch(service ->
                         Rank.millionths(peaks.getOrDefault(service.meta().key(), 1.0)) > Rank.millionths(1));
-        if (costsHoldBack) {
-            Plan free = Planner.plan(
-                    objects, plugins, options(considered.keySet()).withMoveCost(0), monitor, TimefoldSolver.DEFAULT);
-            peaks(free, plugins, services).forEach((service, peak) -> peaks.merge(service, peak, Math::min));
+        // A batch that is ready to start should not wait for a figure that it will outdate.
+        if (costsHoldBack && action.map(plan -> plan.moves().isEmpty()).orElse(true)) {
+            peaks(planner.apply(options(considered.keySet()).withMoveCost(0)), plugins, services)
+                    .forEach((service, peak) -> peaks.merge(service, peak, Math::min));
         }
         return new PlanResult(
-                proposal.moves(),
-                proposal.blocked(),
-                List.copyOf(moves.stream()
+                plans,
+                List.copyOf(action.stream()
+                        .flatMap(plan -> plan.moves().stream())
                         .collect(Collectors.groupingBy(Plan.Move::batch, TreeMap::new, Collectors.toList()))
                         .values()),
-                peaks);
+                monitor.cancelled() ? Map.of() : peaks);
     }
 
     private static PlanOptions options(Set<WorkloadRef> movable) {
         return new PlanOptions(
-                Integer.MAX_VALUE, null, TIME_LIMIT, 0, workload -> movable.contains(workload.ref()), false, false);
+                Integer.MAX_VALUE,
+                null,
+                ChronoUnit.FOREVER.getDuration(),
+                0,
+                workload -> movable.contains(workload.ref()),
+                false,
+                false);
     }
 
     private static Map<String, Double> peaks(Plan plan, Plugins plugins, Set<Service> services) {

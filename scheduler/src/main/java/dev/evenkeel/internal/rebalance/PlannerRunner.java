@@ -1,10 +1,12 @@
 package dev.evenkeel.internal.rebalance;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.evenkeel.api.ClusterObject;
-import dev.evenkeel.api.PlacementPolicy;
 import dev.evenkeel.api.Pod;
 import dev.evenkeel.internal.engine.Plugins;
 import dev.evenkeel.internal.live.LiveCluster;
+import dev.evenkeel.internal.move.Destinations;
 import dev.evenkeel.internal.plan.Monitor;
 import dev.evenkeel.internal.plan.Plan;
 import dev.evenkeel.internal.rebalance.status.ServiceGauges;
@@ -41,6 +43,7 @@ final class PlannerRunner {
 
     private static final Duration SAVED_AT_MOST = Duration.ofMinutes(5);
 
+    private static final Duration TIME_LIMIT = Duration.ofSeconds(30);
     private static final int MOVES_NAMED = 5;
 
     private final LiveCluster cluster;
@@ -92,10 +95,17 @@ final class PlannerRunner {
             return;
         }
         List<TrackedWorkload> candidates = tracker.workloads()
-                .filter(workload -> workload.needsPlanner() && workload.isStill(now) && !moving.contains(workload.ref))
+                .filter(workload -> workload.mayBePlanned(now) && !moving.contains(workload.ref))
                 .toList();
         if (candidates.stream().noneMatch(workload -> isDue(workload, now))) {
             return;
+        }
+        // Those that the last run had no time for get the next to themselves, or the same ones would starve each time.
+        if (candidates.stream().anyMatch(PlannerRunner::wasPassedOver)) {
+            candidates = candidates.stream()
+                    .filter(workload ->
+                            wasPassedOver(workload) || workload.currentPlan().isEmpty())
+                    .toList();
         }
         Map<WorkloadRef, WorkloadFingerprint> considered = new HashMap<>();
         Set<WorkloadRef> cleared = new HashSet<>();
@@ -109,11 +119,17 @@ final class PlannerRunner {
         start(considered, cleared, now);
     }
 
+    private static boolean wasPassedOver(TrackedWorkload workload) {
+        return workload.lastPlan != null && workload.lastPlan.search() == TrackedWorkload.Search.NOT_BEGUN;
+    }
+
     private boolean isDue(TrackedWorkload workload, Instant now) {
         TrackedWorkload.LastPlan lastPlan = workload.currentPlan().orElse(null);
-        boolean applies = workload.fingerprint.rebalance().mode() == PlacementPolicy.Mode.APPLY;
+
         return lastPlan == null
-                || (clusterChanged && now.isAfter(lastPlan.at().plus(applies ? STALE_TO_APPLY : STALE_TO_PROPOSE)))
+                || wasPassedOver(workload)
+                || (clusterChanged
+                        && now.isAfter(lastPlan.at().plus(workload.applies() ? STALE_TO_APPLY : STALE_TO_PROPOSE)))
                 || (!lastPlan.moves().isEmpty()
                         && !lastPlan.cleared()
                         && gate.hold(workload).isEmpty());
@@ -128,7 +144,7 @@ final class PlannerRunner {
         Monitor monitor = new Monitor() {
             @Override
             public boolean cancelled() {
-                return stop.get();
+                return stop.get() || clock.instant().isAfter(began.plus(TIME_LIMIT));
             }
         };
         CompletableFuture.supplyAsync(() -> PlanResult.of(snapshot, plugins, considered, cleared, monitor), planning)
@@ -142,7 +158,7 @@ final class PlannerRunner {
                     Instant paidUntil = Collections.max(List.of(notBefore, began.minus(SAVED_AT_MOST)));
                     ended(paidUntil.plus(took.multipliedBy(TIME_PER_PLANNING_TIME)));
                     if (!stop.get()) {
-                        accept(result, considered, cleared);
+                        accept(result, considered, cleared, began);
                     }
                 }));
     }
@@ -152,19 +168,35 @@ final class PlannerRunner {
         notBefore = next;
     }
 
-    private void accept(PlanResult result, Map<WorkloadRef, WorkloadFingerprint> considered, Set<WorkloadRef> cleared) {
-        Map<WorkloadRef, List<Plan.Move>> moves =
-                result.proposed().stream().collect(Collectors.groupingBy(Plan.Move::workload));
-        Map<WorkloadRef, Plan.Blocked> blocked = new HashMap<>();
-        result.blocked().forEach(obstacle -> blocked.putIfAbsent(obstacle.workload(), obstacle));
+    private void accept(
+            PlanResult result,
+            Map<WorkloadRef, WorkloadFingerprint> considered,
+            Set<WorkloadRef> cleared,
+            Instant began) {
         considered.forEach((ref, fingerprint) -> tracker.find(ref).ifPresent(workload -> {
+            Plan plan = requireNonNull(result.plans().get(ref));
             TrackedWorkload.LastPlan lastPlan = new TrackedWorkload.LastPlan(
                     fingerprint,
                     clock.instant(),
                     cleared.contains(ref),
-                    moves.getOrDefault(ref, List.of()),
-                    Optional.ofNullable(blocked.get(ref)));
+                    plan.moves().stream()
+                            .filter(move -> move.workload().equals(ref))
+                            .toList(),
+                    plan.blocked().stream()
+                            .filter(blocked -> blocked.workload().equals(ref))
+                            .findFirst(),
+                    plan.complete()
+                            ? TrackedWorkload.Search.FINISHED
+                            : plan.unreached().contains(ref)
+                                    ? TrackedWorkload.Search.NOT_BEGUN
+                                    : TrackedWorkload.Search.CUT_SHORT);
             workload.lastPlan = lastPlan;
+            workload.settling.planned(
+                    fingerprint,
+                    lastPlan.moves(),
+                    node -> Destinations.objection(cluster.engine(), workload.sample, node)
+                            .isEmpty(),
+                    began);
             fingerprint
                     .services()
                     .forEach(service -> gauges.setBestPeak(
@@ -176,6 +208,7 @@ final class PlannerRunner {
             }
         }));
         dispatcher.offer(result.batches());
+        dispatcher.startWhatMay();
     }
 
     /** One Event for each proposal or obstacle, however often the planner repeats it. */

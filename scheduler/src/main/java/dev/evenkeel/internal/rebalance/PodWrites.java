@@ -60,7 +60,16 @@ final class PodWrites {
             Meta pod, MoveRecord record, @Nullable String annotation, @Nullable String hash, Meta.Owner owner) {
         Map<String, Object> metadata = new HashMap<>();
         metadata.put("resourceVersion", pod.resourceVersion());
-        metadata.put("annotations", Collections.singletonMap(MoveRecord.ANNOTATION, annotation));
+        Map<String, @Nullable String> annotations = new HashMap<>();
+        annotations.put(MoveRecord.ANNOTATION, annotation);
+        // Someone may have changed it meanwhile, to keep the pod.
+        if (record.markedSafeToEvict()
+                && pod.annotations()
+                        .getOrDefault(MoveRecord.SAFE_TO_EVICT, "true")
+                        .equals("true")) {
+            annotations.put(MoveRecord.SAFE_TO_EVICT, annotation == null ? null : "true");
+        }
+        metadata.put("annotations", annotations);
         if (!record.evictsFirst()) {
             metadata.put("labels", Collections.singletonMap(Pod.TEMPLATE_HASH_LABEL, hash));
             metadata.put("ownerReferences", replaceController(pod.controller(), owner));

@@ -84,29 +84,35 @@ final class PolicyAssessment {
         if (moving) {
             return about(workload, "False", "Moving", "pods are being moved");
         }
-        if (!workload.fingerprint.steady()) {
+        TrackedWorkload.LastPlan plan = workload.currentPlan().orElse(null);
+        if (!workload.fingerprint.steady()
+                || (!workload.fingerprint.ready()
+                        && (plan == null || plan.moves().isEmpty()))) {
             return about(workload, "Unknown", "Progressing", "it is rolling out or scaling, or a pod is not Ready");
         }
-        if (workload.flawless) {
+        if (workload.rank.flawless()) {
             return about(workload, "True", "Even", "no move can improve it");
         }
         if (workload.fingerprint.rebalance().mode() == PlacementPolicy.Mode.DISABLED) {
             return about(workload, "Unknown", "Disabled", "rebalance.mode is Disabled");
         }
-        TrackedWorkload.LastPlan lastPlan = workload.currentPlan().orElse(null);
-        if (lastPlan == null) {
+
+        if (plan == null) {
             return about(workload, "Unknown", "Planning", "it has changed since the last plan");
         }
-        if (!lastPlan.moves().isEmpty()) {
+        if (!plan.moves().isEmpty()) {
             Hold hold =
                     holds.apply(workload).orElse(new Hold(HoldReason.WAITING, "they wait for other workloads' moves"));
             return about(
                     workload,
                     "False",
                     hold.reason().word,
-                    PlannerRunner.describe(lastPlan.moves()) + "; " + hold.message());
+                    PlannerRunner.describe(plan.moves()) + "; " + hold.message());
         }
-        return lastPlan.blocked()
+        if (plan.search() != TrackedWorkload.Search.FINISHED) {
+            return about(workload, "Unknown", "Planning", "the planner ran out of time before it found a move");
+        }
+        return plan.blocked()
                 .map(blocked -> about(workload, "False", "Blocked", PlannerRunner.describe(blocked)))
                 .orElse(about(
                         workload,

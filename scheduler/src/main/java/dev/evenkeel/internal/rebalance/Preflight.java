@@ -6,16 +6,15 @@ import static java.util.Objects.requireNonNull;
 import dev.evenkeel.api.Meta;
 import dev.evenkeel.api.Pod;
 import dev.evenkeel.internal.engine.Engine;
-import dev.evenkeel.internal.engine.RuleVerdict;
 import dev.evenkeel.internal.model.Controller;
 import dev.evenkeel.internal.model.ControllerProfile;
+import dev.evenkeel.internal.move.BatchCheck;
 import dev.evenkeel.internal.move.Destinations;
 import dev.evenkeel.internal.move.Mobility;
 import dev.evenkeel.internal.move.MoveRecord;
 import dev.evenkeel.internal.move.Obstacle;
 import dev.evenkeel.internal.plan.Plan;
 import dev.evenkeel.internal.state.ClusterState;
-import dev.evenkeel.internal.state.NodeSlot;
 import dev.evenkeel.internal.state.Resident;
 import dev.evenkeel.internal.workload.Workload;
 import dev.evenkeel.internal.workload.WorkloadRef;
@@ -30,7 +29,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
-import org.jspecify.annotations.Nullable;
 
 /** Checks a planned batch against the live state, and writes its records. */
 final class Preflight {
@@ -60,7 +58,7 @@ final class Preflight {
             }
             movers.put(pod, move);
         }
-        Optional<String> refusal = obstacle(movers).or(() -> lackOfRoom(movers));
+        Optional<String> refusal = obstacle(movers).or(() -> harm(movers).map(Obstacle::reason));
         return new Result(refusal.isPresent() ? List.of() : departures(movers, now), refusal);
     }
 
@@ -90,32 +88,20 @@ final class Preflight {
                 : Optional.of("the pods of " + workload.ref() + " are changing");
     }
 
-    /** Each arrival must pass the hard rules with the earlier ones in place, and the old pods too unless they go first. */
-    private Optional<String> lackOfRoom(Map<Resident, Plan.Move> movers) {
-        Map<Resident, @Nullable NodeSlot> homes = new HashMap<>();
-        List<Resident> standIns = new ArrayList<>();
-        try {
-            movers.forEach((pod, move) -> {
-                NodeSlot home = pod.node();
-                homes.put(pod, home);
-                state.place(pod, null);
-                if (!move.evictFirst() && home != null) {
-                    standIns.add(state.standIn(ControllerProfile.withRevision(pod.pod(), null), home));
-                }
-            });
-            for (Map.Entry<Resident, Plan.Move> mover : movers.entrySet()) {
-                NodeSlot node = state.node(mover.getValue().to()).orElseThrow();
-                RuleVerdict refusal = engine.checks(mover.getKey()).refusal(node);
-                if (refusal != null) {
-                    return Optional.of("rule " + refusal.rule() + " refuses a replacement on " + node.name());
-                }
-                state.place(mover.getKey(), node);
-            }
-            return Optional.empty();
-        } finally {
-            standIns.forEach(state::release);
-            homes.forEach(state::place);
-        }
+    private Optional<Obstacle> harm(Map<Resident, Plan.Move> movers) {
+        boolean evictsFirst = movers.values().stream().anyMatch(Plan.Move::evictFirst);
+        List<BatchCheck.Transfer> batch = new ArrayList<>();
+        movers.forEach((pod, move) -> batch.add(new BatchCheck.Transfer(
+                pod,
+                engine.checks(pod),
+                engine.workloads().of(pod),
+                state.node(move.to()).orElseThrow())));
+        BatchCheck check = new BatchCheck(engine);
+        BatchCheck.Assessment assessment = check.assess(batch, evictsFirst);
+        return check.admit(batch, evictsFirst)
+                .refusal()
+                .or(assessment::obstacle)
+                .or(assessment::shortDrain);
     }
 
     private List<Departure> departures(Map<Resident, Plan.Move> movers, Instant now) {
@@ -141,7 +127,9 @@ final class Preflight {
                     controller.replicas(),
                     MoveRecord.revisionOf(controller),
                     newest.computeIfAbsent(move.workload(), unused -> newestCreation(workload)),
-                    now);
+                    now,
+                    MoveRecord.peersAmong(workload.members().get()),
+                    !move.evictFirst() && !pod.annotations().containsKey(MoveRecord.SAFE_TO_EVICT));
             departures.add(new Departure(pod, record, controller.asOwner()));
         });
         return departures;

@@ -56,7 +56,8 @@ final class Publisher {
     private void settleBestPeaks() {
         List<TrackedWorkload> workloads = tracker.workloads().toList();
         Set<String> improvable = workloads.stream()
-                .filter(workload -> !workload.fingerprint.steady() || workload.needsPlanner())
+                .filter(workload ->
+                        !workload.fingerprint.steady() || !workload.fingerprint.ready() || workload.needsPlanner())
                 .flatMap(workload -> workload.fingerprint.services().stream())
                 .map(service -> service.meta().key())
                 .collect(Collectors.toSet());

@@ -2,12 +2,14 @@ package dev.evenkeel.internal.rebalance;
 
 import dev.evenkeel.api.Change;
 import dev.evenkeel.api.ClusterObject;
+import dev.evenkeel.api.PlacementPolicy;
 import dev.evenkeel.api.Pod;
 import dev.evenkeel.internal.engine.Engine;
 import dev.evenkeel.internal.live.Component;
 import dev.evenkeel.internal.live.LiveCluster;
 import dev.evenkeel.internal.move.ActiveMoves;
 import dev.evenkeel.internal.move.DestinationHolds;
+import dev.evenkeel.internal.move.DrainWatch;
 import dev.evenkeel.internal.rebalance.status.ServiceGauges;
 import dev.evenkeel.internal.state.NodeSlot;
 import dev.evenkeel.internal.state.Resident;
@@ -35,6 +37,7 @@ public final class Rebalancer implements Component {
     private final LiveCluster cluster;
     private final InstantSource clock;
     private final BindingBurst burst = new BindingBurst();
+    private final DrainWatch drains;
     private final ActiveMoves activeMoves;
     private final DestinationHolds holds;
     private final Mover mover;
@@ -55,9 +58,15 @@ public final class Rebalancer implements Component {
         ServiceGauges gauges = new ServiceGauges(cluster.meters());
         MoveGate gate = new MoveGate(cluster, ours, clock);
         this.cluster = cluster;
+        drains = new DrainWatch(cluster.state(), clock);
         activeMoves = new ActiveMoves(cluster.state(), clock, ours);
         holds = new DestinationHolds(engine, activeMoves, clock);
-        mover = new Mover(cluster, activeMoves, events, clock);
+        mover = new Mover(
+                cluster,
+                activeMoves,
+                events,
+                ref -> tracked(ref).filter(TrackedWorkload::isBeingEvacuated).isPresent(),
+                clock);
         costs = new CostKeeper(cluster, events, ours, () -> cluster.leading() && !burst.isOn(), clock);
         tracker = new WorkloadTracker(engine, gauges, costs, events, cluster.clock());
         dispatcher = new Dispatcher(engine, tracker, gate, mover, maxMovingWorkloads, clock);
@@ -74,6 +83,7 @@ public final class Rebalancer implements Component {
 
     @Override
     public void changed(@Nullable ClusterObject before, @Nullable ClusterObject after) {
+        drains.changed(before, after);
         if (after instanceof Pod pod) {
             activeMoves.seen(pod);
             if (before instanceof Pod old && old.nodeName() == null && pod.nodeName() != null) {
@@ -85,7 +95,10 @@ public final class Rebalancer implements Component {
         ClusterObject object = after != null ? after : before;
         if (object != null && cluster.leading()) {
             tracker.mark(object.namespace());
-            planner.noteChange();
+            // A policy's status is our own doing, and a change to its spec shows in its workloads.
+            if (!(object instanceof PlacementPolicy)) {
+                planner.noteChange();
+            }
         }
     }
 
@@ -128,8 +141,9 @@ public final class Rebalancer implements Component {
     private void useQuiet() {
         tracker.work();
         costs.flush();
+        dispatcher.startWhatMay();
         Set<WorkloadRef> moving = mover.moving();
-        dispatcher.startWhatMay(moving);
+        moving.forEach(ref -> tracker.find(ref).ifPresent(workload -> workload.movingAt = clock.instant()));
         planner.startIfNeeded(moving);
         publisher.publishIfDue(moving);
     }

@@ -3,6 +3,8 @@ package dev.evenkeel.internal.rebalance;
 import dev.evenkeel.api.PlacementPolicy;
 import dev.evenkeel.api.Pod;
 import dev.evenkeel.internal.plan.Plan;
+import dev.evenkeel.internal.rank.Level;
+import dev.evenkeel.internal.rank.Rank;
 import dev.evenkeel.internal.state.Resident;
 import dev.evenkeel.internal.workload.WorkloadRef;
 import java.time.Duration;
@@ -23,78 +25,120 @@ final class TrackedWorkload {
             Instant at,
             boolean cleared,
             List<Plan.Move> moves,
-            Optional<Plan.Blocked> blocked) {}
+            Optional<Plan.Blocked> blocked,
+            Search search) {}
 
-    /**
-     * Pods must hold still this long before a plan. It also makes every replacement younger than any of them by the API
-     * server's clock, which counts whole seconds.
-     */
-    private static final Duration STILL = Duration.ofMillis(1100);
+    /** How far the planner got before its time ran out. */
+    enum Search {
+        FINISHED,
+        CUT_SHORT,
+        NOT_BEGUN
+    }
+
+    /** By then any replacement is younger than every other pod, on the API server's clock of whole seconds. */
+    private static final Duration TICK_OF_CLOCK = Duration.ofMillis(1020);
 
     final WorkloadRef ref;
-    final Backoff backoff = new Backoff();
+
+    /** For batches that had to be undone. One that runs its course ends it. */
+    final Backoff undos = new Backoff();
+
+    /** For moves that were made, and that something else has reversed. */
+    final Backoff reversals = new Backoff();
+
+    final Landings landings = new Landings();
+    final Settling settling = new Settling();
     final CostKeeper.Memory costs = new CostKeeper.Memory();
+
+    /** Its newest pod. */
     Pod sample;
+
     WorkloadFingerprint fingerprint;
     Instant changedAt;
-    Instant rescaledAt;
+
+    /** When a batch of its was last seen in progress. */
+    Instant movingAt = Instant.EPOCH;
+
     /** The epoch that {@link WorkloadFingerprint#nodes} was taken in. */
     long epoch;
-    /** Whether no move could improve it, as far as that shows without a search. */
-    boolean flawless;
+
+    /** Of its layout when it was last steady. */
+    Rank rank = new Rank();
 
     Instant judgedAt = Instant.EPOCH;
 
     @Nullable
     LastPlan lastPlan;
+
     /** The moves that were pending when its latest batch began. */
     int movesInHand;
+
     /** The last proposal or obstacle that an Event has told of. */
     String announced = "";
+
+    private Instant newestSeenAt;
+    private boolean fewPeers;
 
     TrackedWorkload(WorkloadRef ref, Pod sample, WorkloadFingerprint fingerprint, Instant now) {
         this.ref = ref;
         this.sample = sample;
         this.fingerprint = fingerprint;
         this.changedAt = now;
-        this.rescaledAt = now;
+        this.newestSeenAt = now;
     }
 
     static int podsOn(List<Resident> members, String node) {
         return (int) members.stream().filter(pod -> pod.nodeName().equals(node)).count();
     }
 
-    void update(Pod sample, WorkloadFingerprint next, Instant now) {
-        this.sample = sample;
+    void update(Pod newest, boolean fewPeers, WorkloadFingerprint next, Instant now) {
+        this.fewPeers = fewPeers;
+        newestSeenAt = newest.meta().created().isAfter(sample.meta().created()) ? now : newestSeenAt;
+        sample = newest;
         if (next.equals(fingerprint)) {
             return;
         }
         boolean newRevision = next.revision() != fingerprint.revision();
         if (newRevision || next.replicas() != fingerprint.replicas()) {
-            backoff.forgetLandings();
+            landings.forget();
         }
         if (newRevision || !next.policy().equals(fingerprint.policy())) {
-            backoff.reset();
+            undos.reset();
+            reversals.reset();
         }
-        rescaledAt = next.hasScaleOf(fingerprint) ? rescaledAt : now;
         changedAt = now;
         judgedAt = Instant.EPOCH;
         fingerprint = next;
     }
 
-    boolean isStill(Instant now) {
-        return fingerprint.steady() && !now.isBefore(changedAt.plus(STILL));
+    boolean applies() {
+        return fingerprint.rebalance().mode() == PlacementPolicy.Mode.APPLY;
+    }
+
+    /** Whether each second of waiting does harm. */
+    boolean isPressing() {
+        return rank.get(Level.HOT_SPOT) > 0 || isBeingEvacuated();
+    }
+
+    boolean isBeingEvacuated() {
+        return rank.get(Level.LEAVING_NODES) > 0;
+    }
+
+    /** A mere proposal can wait until nothing is changing. */
+    boolean mayBePlanned(Instant now) {
+        return needsPlanner()
+                && ((applies() && fewPeers)
+                        || !now.isBefore((applies() ? newestSeenAt : changedAt).plus(TICK_OF_CLOCK)));
     }
 
     boolean hasSettled(Instant now) {
-        return isStill(now)
-                && !now.isBefore(rescaledAt.plusSeconds(fingerprint.rebalance().settleSeconds()));
+        return rank.urgent() || settling.hasLasted(fingerprint.rebalance().settleSeconds(), now);
     }
 
     /** An obstacle settles the matter without a search, unless a policy's status has to say what it costs. */
     boolean needsPlanner() {
         return fingerprint.steady()
-                && !flawless
+                && !rank.flawless()
                 && fingerprint.rebalance().mode() != PlacementPolicy.Mode.DISABLED
                 && (fingerprint.obstacle().isEmpty() || fingerprint.policy().isPresent());
     }

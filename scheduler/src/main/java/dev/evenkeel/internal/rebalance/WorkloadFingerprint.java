@@ -11,6 +11,7 @@ import dev.evenkeel.internal.model.Service;
 import dev.evenkeel.internal.move.Mobility;
 import dev.evenkeel.internal.move.MoveGroup;
 import dev.evenkeel.internal.move.Obstacle;
+import dev.evenkeel.internal.state.NodeSlot;
 import dev.evenkeel.internal.state.Resident;
 import dev.evenkeel.internal.traffic.TrafficModel;
 import dev.evenkeel.internal.workload.Workload;
@@ -21,10 +22,11 @@ import java.util.Optional;
 /**
  * What a plan for one workload rests on, reduced so that equality tells whether it still does.
  *
- * @param nodes a hash of the nodes that its selectors and tolerations allow
+ * @param nodes a hash of the nodes that it could use, and of those that are leaving
  * @param policy without its metadata, which a status update changes
  * @param pods a hash of where its pods and the others behind its Services are, and which are Ready
- * @param steady whether it has all its replicas Ready, and no other pod
+ * @param steady whether it has all its replicas bound, and no other pod
+ * @param ready whether all its pods are Ready
  */
 record WorkloadFingerprint(
         int replicas,
@@ -34,6 +36,7 @@ record WorkloadFingerprint(
         List<Service> services,
         long pods,
         boolean steady,
+        boolean ready,
         Optional<Obstacle> obstacle) {
     private static final long GOLDEN = 0x9E3779B97F4A7C15L;
 
@@ -58,6 +61,7 @@ record WorkloadFingerprint(
                 workload.services(),
                 pods,
                 steady,
+                members.stream().allMatch(MoveGroup::isReady),
                 steady ? mobility.of(workload) : Optional.empty());
     }
 
@@ -68,7 +72,7 @@ record WorkloadFingerprint(
                 || (controller.replicas() == members.size() && !controller.rollingOut());
         return complete
                 && members.stream()
-                        .allMatch(member -> MoveGroup.isReady(member)
+                        .allMatch(member -> member.pod().nodeName() != null
                                 && Objects.equals(
                                         member.pod().meta().controller(),
                                         workload.sample().meta().controller()));
@@ -77,9 +81,10 @@ record WorkloadFingerprint(
     static long nodesFor(Engine engine, Pod pod) {
         Checks checks = engine.checks(pod);
         return engine.state().nodes().stream()
-                .filter(node -> checks.allows(node) && !NodeRemoval.isMarked(node.node()))
+                .filter(node -> node.leaving()
+                        || (checks.allows(node) && !NodeRemoval.isMarked(node.node()) && isLargeEnough(node, pod)))
                 .mapToLong(node ->
-                        mix(31L * node.name().hashCode() + node.node().zone().hashCode()))
+                        mix(31L * node.name().hashCode() + node.node().zone().hashCode() + (node.leaving() ? 1 : 0)))
                 .sum();
     }
 
@@ -105,9 +110,10 @@ record WorkloadFingerprint(
         return policy.map(PlacementPolicy::rebalance).orElse(PlacementPolicy.Rebalance.DEFAULT);
     }
 
-    /** Whether the time that {@code settleSeconds} counts runs on. */
-    boolean hasScaleOf(WorkloadFingerprint other) {
-        return replicas == other.replicas && revision == other.revision && nodes == other.nodes;
+    private static boolean isLargeEnough(NodeSlot node, Pod pod) {
+        return pod.spec().requests().amounts().entrySet().stream()
+                .allMatch(request ->
+                        request.getValue() <= node.node().allocatable().get(request.getKey()));
     }
 
     private static long hashOf(Resident pod) {

@@ -7,7 +7,9 @@ import dev.evenkeel.internal.engine.Engine;
 import dev.evenkeel.internal.live.EventLoop;
 import dev.evenkeel.internal.model.Service;
 import dev.evenkeel.internal.move.Mobility;
+import dev.evenkeel.internal.move.MoveRecord;
 import dev.evenkeel.internal.rank.Objective;
+import dev.evenkeel.internal.rank.Rank;
 import dev.evenkeel.internal.rebalance.status.ServiceGauges;
 import dev.evenkeel.internal.shape.Bounds;
 import dev.evenkeel.internal.state.ClusterState;
@@ -181,11 +183,15 @@ final class WorkloadTracker {
         }
         Instant now = clock.instant();
         TrackedWorkload tracked = track(workload, members, now);
-        tracked.backoff
-                .lostGround(node -> TrackedWorkload.podsOn(members, node), now)
-                .ifPresent(node -> events.setback(tracked.ref, "something removed the pod that was moved to " + node));
+        tracked.landings
+                .lost(state, members, now)
+                .ifPresent(
+                        node -> events.countReversal(tracked, "something removed the pod that was moved to " + node));
         if (tracked.fingerprint.steady() && now.isAfter(tracked.judgedAt.plus(REFRESH))) {
-            tracked.flawless = isFlawless(workload, members);
+            tracked.rank = rankOf(workload, members);
+            if (tracked.rank.flawless()) {
+                tracked.settling.clear();
+            }
             tracked.judgedAt = now;
         }
         if (!costs.keep(tracked, workload, members)) {
@@ -205,16 +211,15 @@ final class WorkloadTracker {
         TrackedWorkload tracked = byNamespace
                 .computeIfAbsent(sample.namespace(), unused -> new HashMap<>())
                 .computeIfAbsent(workload.ref(), ref -> new TrackedWorkload(ref, sample, fingerprint, now));
-        tracked.update(sample, fingerprint, now);
+        tracked.update(sample, !MoveRecord.peersAmong(members).isEmpty(), fingerprint, now);
         tracked.epoch = state.epoch();
         return tracked;
     }
 
-    private boolean isFlawless(Workload workload, List<Resident> members) {
+    private Rank rankOf(Workload workload, List<Resident> members) {
         PodsByNode layout = PodsByNode.of(members);
         int[] capacity = Bounds.capacity(state.nodes(), engine.checks(workload.sample()), layout, members.size());
         return new Objective(engine, workload, members.size(), capacity, 0, service -> new PodsByNode())
-                .judge(layout, layout)
-                .flawless();
+                .judge(layout, layout);
     }
 }

@@ -154,6 +154,7 @@ public final class DataWriter implements AutoCloseable {
             out.writeNumberProperty("batch", move.batch());
             out.writeBooleanProperty("safe", move.safe());
             out.writeBooleanProperty("evictFirst", move.evictFirst());
+            number("worstLoad", move.worstLoad());
         });
         out.writeStringProperty(
                 "search", steps.search().name().toLowerCase(Locale.ROOT).replace('_', '-'));

@@ -81,6 +81,10 @@ public final class HtmlReport {
         return services.stream().filter(entry -> !entry.maps.isEmpty()).toList();
     }
 
+    public String worstLoadKey() {
+        return Summary.WORST_LOAD;
+    }
+
     public List<Steps.Move> moves() {
         return report.steps() == null ? List.of() : report.steps().moves();
     }

@@ -6,6 +6,7 @@ import dev.evenkeel.internal.result.Finding;
 import dev.evenkeel.internal.result.Report;
 import dev.evenkeel.internal.result.ServiceResult;
 import dev.evenkeel.internal.result.Steps;
+import dev.evenkeel.internal.result.Words;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -123,18 +124,20 @@ public final class ReportTable {
         }
         screen.heading("Moves");
         List<Steps.Move> shown = screen.first(moves, MOVES);
-        List<List<Span>> rows = new ArrayList<>(List.of(Screen.header("BATCH", "POD", "FROM", "TO")));
+        List<List<Span>> rows = new ArrayList<>(List.of(Screen.header("BATCH", "POD", "FROM", "TO", "WORST LOAD")));
         for (Steps.Move move : shown) {
             rows.add(List.of(
                     Tone.PLAIN.of(String.valueOf(move.batch())),
                     Tone.PLAIN.of(move.namespace() + "/" + move.pod()),
                     Tone.PLAIN.of(move.from()),
                     Tone.PLAIN.of(move.to()),
+                    Heat.of(move.worstLoad()).tone().of(Words.peak(move.worstLoad())),
                     Tone.WARM.of(move.evictFirst() ? "evicted first" : ""),
                     Tone.WARM.of(move.safe() ? "" : "unsafe: drain-too-short")));
         }
         screen.columns("  ", rows);
         screen.omitted("  ", moves.size() - shown.size(), "moves");
+        screen.paragraph(INDENT, Tone.DIM.of(Summary.WORST_LOAD));
     }
 
     private void placements(List<Steps.Placement> placements) {

@@ -32,6 +32,7 @@ public record Steps(
      *
      * @param safe false if its drain is too short for the balancer
      * @param evictFirst whether it goes before its replacement starts
+     * @param worstLoad the highest load during its batch, whichever of that batch's pods turn Ready first
      */
     public record Move(
             String namespace,
@@ -41,7 +42,8 @@ public record Steps(
             String to,
             int batch,
             boolean safe,
-            boolean evictFirst) {}
+            boolean evictFirst,
+            double worstLoad) {}
 
     /** Why the search ended. */
     public enum Search {

@@ -23,6 +23,11 @@ public final class DeletionCosts {
 
     private DeletionCosts() {}
 
+    /** The mark of a pod that a batch is taking back. */
+    public static boolean isLowest(Pod pod) {
+        return DeletionRank.cost(pod).orElse(0) == LOWEST;
+    }
+
     public static boolean isForeign(Pod pod) {
         String cost = pod.annotations().get(DeletionRank.COST);
         return cost != null && !cost.equals(pod.annotations().get(SIGNATURE));

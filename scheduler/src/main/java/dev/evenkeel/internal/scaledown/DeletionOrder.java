@@ -2,6 +2,7 @@ package dev.evenkeel.internal.scaledown;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.evenkeel.api.PlacementPolicy;
 import dev.evenkeel.internal.engine.Engine;
 import dev.evenkeel.internal.model.Service;
 import dev.evenkeel.internal.rank.Rank;
@@ -13,6 +14,7 @@ import dev.evenkeel.internal.traffic.TrafficModel;
 import dev.evenkeel.internal.workload.Workload;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.Deque;
@@ -22,6 +24,7 @@ import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 
@@ -54,6 +57,7 @@ final class DeletionOrder {
     private final List<Deque<Integer>> waiting = new ArrayList<>();
     private final List<ServiceWeigher> weighers = new ArrayList<>();
     private final boolean followsCallers;
+    private final long tolerableLoad;
 
     /**
      * Orders bound pods, first to go first.
@@ -99,6 +103,12 @@ final class DeletionOrder {
         neighbours.forEach((service, others) -> engine.traffic()
                 .routes(service)
                 .forEach(route -> weighers.add(new ServiceWeigher(route, nodes, others))));
+        long serves = workload.sample().spec().shutdown().servingSeconds().orElse(0);
+        boolean mayCloseNodes = workload.rebalance().mode() == PlacementPolicy.Mode.APPLY
+                && workload.rebalance().maxPeakMillionths() < Rank.millionths(Rank.HOT_SPOT_PEAK)
+                && workload.services().stream()
+                        .allMatch(service -> engine.traffic().of(service).drainSeconds(true) <= serves);
+        tolerableLoad = mayCloseNodes ? workload.rebalance().maxPeakMillionths() : Long.MAX_VALUE;
         followsCallers = weighers.stream()
                 .anyMatch(weigher -> weigher.route.path().split().followsCallers());
         weigh();
@@ -110,6 +120,10 @@ final class DeletionOrder {
             if (!waiting.get(node).isEmpty()) {
                 steps.add(step(node));
             }
+        }
+        Optional<Step> closing = steps.stream().filter(this::closesAHotNode).min(HOTTEST);
+        if (closing.isPresent()) {
+            return closing.get();
         }
         Step leveller = Collections.min(steps, BEST_LEVELLER);
         if (harm(leveller) == 0) {
@@ -128,6 +142,15 @@ final class DeletionOrder {
                         harms.entrySet(),
                         Map.Entry.<Step, Long>comparingByValue().thenComparing(Map.Entry.comparingByKey(LEVELS)))
                 .getKey();
+    }
+
+    /** Under a low {@code maxPeak} a lone pod would only be moved, so it goes next, whatever its zone. */
+    private boolean closesAHotNode(Step step) {
+        return step.load > tolerableLoad
+                && onNode[step.node] == 1
+                && inZone[zoneOf(step.node)] > 1
+                && step.cutsOff == 0
+                && Arrays.stream(onNode).filter(pods -> pods == 1).count() == 1;
     }
 
     private Step step(int node) {

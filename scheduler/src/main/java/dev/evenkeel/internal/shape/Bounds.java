@@ -16,11 +16,11 @@ import java.util.List;
 @SuppressWarnings("ArrayRecordComponent") // Never compared.
 public record Bounds(PodsByNode home, PodsByNode fixed, int[] capacity, int pods, int maxMoves) {
 
-    /** For each node, the pods in {@code present} and as many more as the rules leave room for, up to {@code limit}. */
+    /** For each node, the pods in {@code present} and as many more as the rules leave room for, up to {@code limit}. None arrives on a leaving node. */
     public static int[] capacity(List<NodeSlot> nodes, Checks checks, PodsByNode present, int limit) {
         int[] capacity = new int[nodes.size()];
         for (NodeSlot node : nodes) {
-            capacity[node.index()] = Math.min(limit, checks.room(node));
+            capacity[node.index()] = node.leaving() ? 0 : Math.min(limit, checks.room(node));
         }
         for (NodeSlot node : present.nodes()) {
             if (node.present()) {

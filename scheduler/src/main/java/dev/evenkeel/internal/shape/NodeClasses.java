@@ -39,7 +39,8 @@ final class NodeClasses {
         }
     }
 
-    private record Traits(int zone, int capacity, int fixed, boolean lastResort, int dependents, long traffic) {}
+    private record Traits(
+            int zone, int capacity, int fixed, boolean lastResort, boolean leaving, int dependents, long traffic) {}
 
     private record Candidate(
             NodeSlot node, Traits traits, int home, long podCost, long pluginCost, long resourceCost) {}
@@ -119,6 +120,7 @@ final class NodeClasses {
                     Math.min(enough, bounds.most(node)),
                     bounds.fixed().on(node),
                     !objective.isEligible(node),
+                    node.leaving(),
                     dependents[i],
                     traffic[i]);
             Candidate candidate = new Candidate(

@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
 @PlanningSolution(solutionCloner = PlanSolution.Cloner.class)
 public class PlanSolution {
     /** An annotation needs a constant; a test holds it to {@link PlanCost#SOFT_LEVELS}. */
-    static final int SOFT_LEVELS = 12;
+    static final int SOFT_LEVELS = 14;
 
     /** Copies the assignments alone: every clone shares the one plan. */
     public static final class Cloner implements SolutionCloner<PlanSolution> {

@@ -65,6 +65,14 @@ public final class TrafficModel {
         return resolve(service, policy);
     }
 
+    /** The longest of the Services' rise times. */
+    public int riseSeconds(List<Service> services) {
+        return services.stream()
+                .mapToInt(service -> of(service).riseSeconds())
+                .max()
+                .orElse(0);
+    }
+
     /** Whether evenness and the availability floor apply to the workload, and its pods may be moved for them. */
     public boolean balanced(Workload workload) {
         return workload.policy().isPresent()

@@ -53,10 +53,11 @@ public final class Allowances {
         }
     }
 
-    /** As it will be once the pods that are being placed are Ready. */
-    public static Health oncePlaced(ClusterState state, DisruptionBudget budget) {
+    /** As it will be once the pods that are being placed are Ready, and those that are {@code excused}. */
+    public static Health oncePlaced(ClusterState state, DisruptionBudget budget, Predicate<Pod> excused) {
         List<Pod> pods = covered(state, budget, false);
-        return Health.of(budget, pods, pods.size(), pod -> pod.status().ready() || pod.nodeName() == null);
+        return Health.of(
+                budget, pods, pods.size(), pod -> pod.status().ready() || pod.nodeName() == null || excused.test(pod));
     }
 
     private int disruptionsAllowed(DisruptionBudget budget) {

@@ -7,6 +7,7 @@ import dev.evenkeel.api.Pod;
 import dev.evenkeel.api.PodSpec;
 import java.time.Instant;
 import java.util.Map;
+import java.util.Set;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -28,12 +29,33 @@ class MoveRecordTest {
             10,
             "4",
             Instant.parse("2025-03-01T10:00:00Z"),
-            Instant.parse("2025-03-01T12:30:05.250Z"));
+            Instant.parse("2025-03-01T12:30:05.250Z"),
+            Set.of(),
+            false);
 
     @Test
     void versionOneIsReadAndWritten() {
         assertThat(MoveRecord.parse(VERSION_1)).contains(RECORD);
         assertThat(RECORD.toJson()).isEqualTo(VERSION_1);
+    }
+
+    @Test
+    void theOptionalFieldsSurviveATakeover() {
+        MoveRecord full = new MoveRecord(
+                RECORD.podUid(),
+                RECORD.batch(),
+                RECORD.size(),
+                RECORD.to(),
+                RECORD.owner(),
+                RECORD.templateHash(),
+                RECORD.replicas(),
+                RECORD.revision(),
+                RECORD.newerThan(),
+                RECORD.started(),
+                Set.of("gateway-a", "gateway-b"),
+                true);
+
+        assertThat(MoveRecord.parse(full.toJson())).contains(full);
     }
 
     @Test

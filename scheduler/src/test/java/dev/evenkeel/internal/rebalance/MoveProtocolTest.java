@@ -10,6 +10,7 @@ import dev.evenkeel.api.Taint;
 import dev.evenkeel.internal.model.Namespace;
 import dev.evenkeel.internal.move.ActiveMoves;
 import dev.evenkeel.internal.move.DestinationHolds;
+import dev.evenkeel.internal.move.Ending;
 import dev.evenkeel.internal.move.MoveDecider;
 import dev.evenkeel.internal.move.MoveRecord;
 import dev.evenkeel.internal.move.Pause;
@@ -83,28 +84,27 @@ class MoveProtocolTest {
         begin(2);
         arrive();
         Resident slow = app.bind(app.create(), DESTINATION);
-        assertThat(next()).isEqualTo(new MoveDecider.Wait());
+        assertThat(next()).isEmpty();
 
         app.start(slow);
-
-        assertThat(next()).isEqualTo(new MoveDecider.Finish(Duration.ofSeconds(20)));
+        assertThat(next(Duration.ofSeconds(19))).isEmpty();
+        assertThat(next(Duration.ofSeconds(20)).orElseThrow().ending().evict()).hasSize(2);
     }
 
     @Test
-    void noPodIsEvictedWhileABystanderIsDown() {
-        begin(1);
+    void anOldPodTakesThePlaceOfABystanderThatIsDown() {
+        List<Resident> old = begin(1);
         arrive();
         Pod bystander = app.pods().stream()
                 .map(Resident::pod)
                 .filter(pod -> MoveRecord.on(pod).isEmpty())
                 .findFirst()
                 .orElseThrow();
-        app.put(bystander.withStatus(PodStatus.PENDING));
-        assertThat(next()).isEqualTo(new MoveDecider.Wait());
+        Resident down = app.put(bystander.withStatus(PodStatus.PENDING));
+        assertThat(next()).as("while it may be starting").isEmpty();
+        app.now = app.now.plusSeconds(60);
 
-        app.now = app.now.plusSeconds(601);
-
-        assertUndone("another of its pods was not Ready within 600 s");
+        assertThat(next()).contains(new MoveDecider.Step(new Ending(List.of(), old, List.of(down)), Optional.empty()));
     }
 
     @Test
@@ -113,7 +113,7 @@ class MoveProtocolTest {
         Resident astray = app.start(app.bind(app.create(), Sketch.nodeName(2)));
 
         assertUndone("not placed on " + DESTINATION);
-        assertThat(activeMoves.groups().getFirst().surplus()).containsExactly(astray);
+        assertThat(next().orElseThrow().ending().takeBack()).containsExactly(astray);
     }
 
     @Test
@@ -154,7 +154,7 @@ class MoveProtocolTest {
         List<Resident> neighbours = new ArrayList<>(app.pods());
         neighbours.removeAll(begin(1));
         arrive();
-        assertThat(next()).isEqualTo(new MoveDecider.Finish(Duration.ZERO));
+        assertThat(next().orElseThrow().ending().evict()).hasSize(1);
 
         neighbours.forEach(pod -> app.bind(pod, Sketch.nodeName(2)));
 
@@ -217,7 +217,8 @@ class MoveProtocolTest {
                         DESTINATION,
                         1,
                         Optional.empty(),
-                        false))
+                        false,
+                        1))
                 .toList();
     }
 
@@ -225,15 +226,18 @@ class MoveProtocolTest {
         app.start(app.bind(app.create(), DESTINATION));
     }
 
-    private MoveDecider.Step next() {
-        return new MoveDecider(app.engine, activeMoves.groups().getFirst(), app.now).next();
+    private Optional<MoveDecider.Step> next() {
+        return next(Duration.ofHours(1));
+    }
+
+    private Optional<MoveDecider.Step> next(Duration readyFor) {
+        return new MoveDecider(app.engine, activeMoves.groups(), app.now, pod -> readyFor).next(Optional.empty());
     }
 
     private void assertUndone(String reason) {
-        assertThat(next())
-                .isInstanceOfSatisfying(
-                        MoveDecider.Undo.class,
-                        undo -> assertThat(undo.reason()).contains(reason));
+        MoveDecider.Step step = next().orElseThrow();
+        assertThat(step.undoneBecause().orElseThrow()).contains(reason);
+        assertThat(step.ending().evict()).isEmpty();
     }
 
     private NodeSlot destination() {

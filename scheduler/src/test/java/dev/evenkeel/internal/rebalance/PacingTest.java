@@ -2,6 +2,7 @@ package dev.evenkeel.internal.rebalance;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.evenkeel.internal.testing.Sketch;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -17,13 +18,13 @@ class PacingTest {
         Backoff backoff = new Backoff();
         assertThat(backoff.strike("first", START)).isEmpty();
         assertThat(backoff.strike("second", START)).isEmpty();
-        assertThat(backoff.hold(START.plusSeconds(10))).isEmpty();
+        assertThat(backoff.hold(START.plusSeconds(10), false)).isEmpty();
 
         assertThat(backoff.strike("third", START))
                 .hasValueSatisfying(fight -> assertThat(fight).contains("third", "00:10:00Z"));
         assertThat(backoff.strike("fourth", START))
                 .hasValueSatisfying(fight -> assertThat(fight).contains("00:20:00Z"));
-        assertThat(backoff.hold(START.plusSeconds(1199))).isPresent();
+        assertThat(backoff.hold(START.plusSeconds(1199), false)).isPresent();
     }
 
     @Test
@@ -37,14 +38,16 @@ class PacingTest {
 
     @Test
     void aRecentMoveThatIsUndoneIsNoticedOnce() {
-        Backoff backoff = new Backoff();
-        backoff.landed("n1", 2, START);
-        assertThat(backoff.lostGround(node -> 2, START)).isEmpty();
-        assertThat(backoff.lostGround(node -> 1, START)).contains("n1");
-        assertThat(backoff.lostGround(node -> 1, START)).isEmpty();
+        SketchedDeployment app = SketchedDeployment.perNode(1).with(1);
+        String node = Sketch.nodeName(0);
+        Landings landings = new Landings();
 
-        backoff.landed("n1", 2, START);
-        assertThat(backoff.lostGround(node -> 1, START.plus(Duration.ofHours(2))))
+        landings.landed(node, 1, START);
+        assertThat(landings.lost(app.state, app.pods(), START)).isEmpty();
+        assertThat(landings.lost(app.state, List.of(), START)).contains(node);
+        assertThat(landings.lost(app.state, List.of(), START)).isEmpty();
+        landings.landed(node, 1, START);
+        assertThat(landings.lost(app.state, List.of(), START.plus(Duration.ofHours(2))))
                 .isEmpty();
     }
 

@@ -128,7 +128,8 @@ final class AppVerifier {
         if (!replacements.contains(pod)) {
             evicted.add(pod);
         }
-        if (app.serving() - 1 < app.replicas && couldKnowOfAll()) {
+        boolean known = couldKnowOfAll() && (couldKnowOf(pod.readySince) || app.serving() >= app.replicas);
+        if (app.serving() - 1 < app.replicas && known) {
             onBreach.accept(
                     "capacity: without %s, %d of %d pods are Ready".formatted(pod, app.serving() - 1, app.replicas));
         }

@@ -1,5 +1,6 @@
 package dev.evenkeel.internal.simulation;
 
+import java.time.Duration;
 import java.util.Map;
 import java.util.TreeMap;
 
@@ -40,6 +41,12 @@ final class LoadHistory {
             }
         }
         return Double.NaN;
+    }
+
+    Duration timeAbove(double limit) {
+        return Duration.ofMillis(millisByLoad.tailMap(limit, false).values().stream()
+                .mapToLong(Long::longValue)
+                .sum());
     }
 
     private long total() {

@@ -2,7 +2,9 @@ package dev.evenkeel.internal.simulation;
 
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Random;
 import java.util.SplittableRandom;
 import java.util.function.Consumer;
@@ -24,6 +26,7 @@ final class RandomHour {
 
     private static final long HOUR = 3_600_000;
     private static final long MINUTE = 60_000;
+    private static final long SAMPLE = 5_000;
     private static final int MOST_RESTS = 12;
 
     final Simulation cluster;
@@ -56,7 +59,7 @@ final class RandomHour {
                         AppSpec.HardRule.ZONE_SPREAD,
                         AppSpec.HardRule.ONE_PER_NODE),
                 oneOf(0, 25));
-        settings = "settleSeconds: %d".formatted(oneOf(0, 20, 300));
+        settings = "settleSeconds: %d, maxPeak: %s".formatted(oneOf(0, 20, 300), oneOf("1.25", "1.25", "2"));
     }
 
     /** Returns the gateway's load during the hour. */
@@ -72,13 +75,18 @@ final class RandomHour {
         }
         AppVerifier gateway = cluster.verifier.of(cluster.app());
         gateway.history.restart(cluster.time.now());
-        cluster.time.runFor(HOUR);
+        double shortfall = 0;
+        for (long at = 0; at < HOUR; at += SAMPLE) {
+            cluster.time.runFor(SAMPLE);
+            shortfall += (double) shortfall() * SAMPLE / HOUR;
+        }
         gateway.look();
         Outcome outcome = new Outcome(
                 gateway.history.mean(),
                 gateway.history.quantile(0.95),
                 gateway.history.quantile(1),
-                gateway.replaced());
+                gateway.replaced(),
+                shortfall);
         rest();
         return outcome;
     }
@@ -173,6 +181,29 @@ final class RandomHour {
             cluster.kubelet.setReady(pod, false);
             cluster.time.after(during, () -> cluster.kubelet.setReady(pod, true));
         }
+    }
+
+    /** As the ranking counts it where every node has room. */
+    private int shortfall() {
+        Map<SimNode, Integer> layout =
+                BalancerModel.layout(cluster.app().pods.stream().filter(SimPod::serving));
+        List<SimNode> nodes =
+                cluster.store.nodes.stream().filter(SimNode::schedulable).toList();
+        int replicas = cluster.app().replicas;
+        int perNode = Math.ceilDiv(replicas, nodes.size());
+        int nodeLimit = 3 * (perNode + 1) <= replicas ? perNode + 1 : perNode;
+        Map<String, Integer> byZone = new HashMap<>();
+        layout.forEach((node, pods) -> byZone.merge(node.zone(), pods, Integer::sum));
+        return layout.values().stream()
+                        .mapToInt(pods -> Math.max(0, pods - nodeLimit))
+                        .sum()
+                + (spec.nodeLocal()
+                        ? (int) nodes.stream()
+                                .filter(node -> !layout.containsKey(node))
+                                .count()
+                        : byZone.values().stream()
+                                .mapToInt(pods -> Math.max(0, pods - Math.ceilDiv(replicas, 3)))
+                                .sum());
     }
 
     /** Evenkeel must come to rest too, once its last settling and back-off are over. */

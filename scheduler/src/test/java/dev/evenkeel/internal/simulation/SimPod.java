@@ -8,6 +8,7 @@ import tools.jackson.databind.node.ObjectNode;
 final class SimPod extends Stored {
     static final String HASH = "pod-template-hash";
     static final String COST = "controller.kubernetes.io/pod-deletion-cost";
+    static final String SAFE_TO_EVICT = "cluster-autoscaler.kubernetes.io/safe-to-evict";
     static final String RECORD = "evenkeel.dev/move";
 
     final SimDeployment app;

@@ -11,6 +11,7 @@ import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.function.IntSupplier;
 
 /** One run of {@code serve}: the real scheduler and rebalancer, on virtual time. */
 final class SimProcess implements EventLoop, Leadership {
@@ -22,16 +23,29 @@ final class SimProcess implements EventLoop, Leadership {
     private final MeterRegistry meters = new SimpleMeterRegistry();
     private final long leadsFrom;
     private boolean alive = true;
+    private boolean planning;
+    private int stepsLeft;
 
     /** It stands by until its predecessor's Lease has run out. */
-    SimProcess(VirtualTime time, ApiServer server, long standByMillis) {
+    SimProcess(VirtualTime time, ApiServer server, long standByMillis, IntSupplier plannerSteps) {
         this.time = time;
         leadsFrom = time.now() + standByMillis;
         var settings = new LiveCluster.Settings("evenkeel", "simulated", "evenkeel", Duration.ofMinutes(2));
         cluster = new LiveCluster(settings, server, this, this, PLUGINS, meters);
-        cluster.add(new Rebalancer(cluster, 3, task -> schedule(Duration.ofMillis(PLANNING_MILLIS), task)));
+        cluster.add(new Rebalancer(
+                cluster,
+                3,
+                task -> schedule(Duration.ofMillis(PLANNING_MILLIS), () -> plan(task, plannerSteps.getAsInt()))));
         cluster.add(new Scheduler(cluster, "evenkeel"));
         cluster.start();
+    }
+
+    /** Virtual time stands still while the planner works, so its time is up once it has looked at the clock this often. */
+    private void plan(Runnable task, int steps) {
+        planning = true;
+        stepsLeft = steps;
+        task.run();
+        planning = false;
     }
 
     /** The exceptions that the state thread has caught. */
@@ -41,7 +55,7 @@ final class SimProcess implements EventLoop, Leadership {
 
     @Override
     public Instant instant() {
-        return VirtualTime.START.plusMillis(time.now());
+        return planning && stepsLeft-- <= 0 ? Instant.MAX : VirtualTime.START.plusMillis(time.now());
     }
 
     @Override

@@ -1,5 +1,6 @@
 package dev.evenkeel.internal.simulation;
 
+import dev.evenkeel.api.ClusterObject;
 import dev.evenkeel.internal.live.StateReport;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -39,6 +40,9 @@ final class Simulation implements ScenarioCluster {
     private final List<Moment> history = new ArrayList<>();
     private SimProcess evenkeel;
 
+    /** Enough for every workload to take its best shape, and for a few steps of the solver. */
+    int plannerSteps = 40;
+
     Simulation(long seed) {
         this.seed = seed;
         faults = new Faults(store, seed);
@@ -55,7 +59,7 @@ final class Simulation implements ScenarioCluster {
             }
         });
         store.create(namespace);
-        evenkeel = new SimProcess(time, server, 0);
+        evenkeel = new SimProcess(time, server, 0, () -> plannerSteps);
     }
 
     /** The first app, which scenarios are about. */
@@ -132,7 +136,11 @@ final class Simulation implements ScenarioCluster {
         evenkeel.stop();
         server.dropConnections();
         faults.impair(downMillis, "is down");
-        evenkeel = new SimProcess(time, server, downMillis);
+        evenkeel = new SimProcess(time, server, downMillis, () -> plannerSteps);
+    }
+
+    List<ClusterObject> evenkeelsView() {
+        return evenkeel.cluster.state().snapshot();
     }
 
     void checkAtRest() {

@@ -1,0 +1,67 @@
+package dev.evenkeel.internal.move;
+
+import dev.evenkeel.internal.scaledown.DeletionCosts;
+import dev.evenkeel.internal.state.Resident;
+import dev.evenkeel.internal.workload.DeletionRank;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/**
+ * One way to end a batch. Each old pod is either evicted or restored to its ReplicaSet, which then deletes as many pods
+ * as it has too many. So finishing, finishing in part, absorbing new replicas and undoing differ only in who goes.
+ *
+ * @param takeBack the pods that the ReplicaSet will delete, once they have the lowest deletion cost
+ */
+public record Ending(List<Resident> evict, List<Resident> restore, List<Resident> takeBack) {
+    static final Ending NONE = new Ending(List.of(), List.of(), List.of());
+
+    /** Every pod that goes. */
+    List<Resident> going() {
+        return Stream.concat(evict.stream(), takeBack.stream()).toList();
+    }
+
+    Ending and(Ending other) {
+        return new Ending(
+                Stream.concat(evict.stream(), other.evict.stream()).toList(),
+                Stream.concat(restore.stream(), other.restore.stream()).toList(),
+                Stream.concat(takeBack.stream(), other.takeBack.stream()).toList());
+    }
+
+    /**
+     * The ending that leaves the ReplicaSet with Ready pods only, as far as the old pods suffice.
+     *
+     * @param unwanted the Ready replacements to be rid of
+     * @param evictable the old pods that may be evicted, first to go first
+     */
+    static Ending of(MoveGroup group, Predicate<Resident> unwanted, List<Resident> evictable) {
+        List<Resident> old = group.oldPods();
+        Predicate<Resident> replaceable =
+                pod -> !MoveGroup.isReady(pod) || (group.replacements().contains(pod) && unwanted.test(pod));
+        long kept = group.owned().stream().filter(replaceable.negate()).count();
+        long spare = Math.max(
+                old.size() - (group.wanted() - kept),
+                old.stream().filter(pod -> !MoveGroup.isReady(pod)).count());
+        List<Resident> evict = evictable.stream().limit(spare).toList();
+        List<Resident> restore =
+                old.stream().filter(pod -> !evict.contains(pod)).toList();
+        Set<String> destinations = group.destinations();
+        Map<String, Long> crowds = Stream.concat(group.owned().stream(), restore.stream())
+                .collect(Collectors.groupingBy(Resident::nodeName, Collectors.counting()));
+        List<Resident> takeBack = Stream.concat(group.owned().stream(), restore.stream())
+                .sorted(Comparator.comparing(MoveGroup::isReady)
+                        .thenComparing(pod -> pod.node() != null)
+                        .thenComparing(pod -> !replaceable.test(pod))
+                        .thenComparing(pod -> !DeletionCosts.isLowest(pod.pod()))
+                        .thenComparing(pod -> !replaceable.test(pod) && crowds.getOrDefault(pod.nodeName(), 0L) == 1)
+                        .thenComparing(pod -> !destinations.contains(pod.nodeName()))
+                        .thenComparing(DeletionRank.BY_COST))
+                .limit(restore.isEmpty() ? 0 : Math.max(0, group.owned().size() + restore.size() - group.wanted()))
+                .toList();
+        return new Ending(evict, restore, takeBack);
+    }
+}

@@ -1,0 +1,28 @@
+package dev.evenkeel.internal.simulation;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** A quick share of what {@code bench/run simulate} runs: one seed for each kind of node and split. */
+class RandomHoursTest {
+
+    @ParameterizedTest
+    @ValueSource(longs = {0, 1, 2, 3, 4, 5, 6, 7, 8})
+    void everyPromiseHoldsAndMovesMakeNothingWorse(long seed) {
+        assertThat(HourPair.of(seed)).matches(pair -> !pair.isWorseForNothing());
+    }
+
+    @Test
+    void theSameSeedGivesTheSameRun() {
+        assertThat(timeline(1)).contains("is detached").isEqualTo(timeline(1));
+    }
+
+    private static String timeline(long seed) {
+        RandomHour hour = new RandomHour(seed, true);
+        hour.run();
+        return hour.cluster.store.timeline(Integer.MAX_VALUE);
+    }
+}

@@ -1,0 +1,72 @@
+package dev.evenkeel.internal.simulation;
+
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import org.junit.jupiter.api.Test;
+
+/** Each check can fail. The test plays a careless rebalancer, while the real one is down. */
+class VerifierTest {
+    private final Simulation cluster = new Simulation(7);
+
+    @Test
+    void anEvictionBelowTheReplicas() {
+        deploy(AppSpec.gateway(0, 0, 0), 4);
+
+        assertThatThrownBy(() -> evict(cluster.app().pods.getFirst()))
+                .hasMessageStartingWith("seed 7: capacity")
+                .hasMessageContaining("is deleted by EVENKEEL");
+    }
+
+    @Test
+    void aLastPodWithoutItsDrain() {
+        deploy(AppSpec.gateway(0, 20, 0), 3);
+        SimPod old = replaceOne("a4");
+
+        assertThatThrownBy(() -> evict(old)).hasMessageStartingWith("seed 7: drain");
+    }
+
+    @Test
+    void aLonePodThatIsLeftHot() {
+        deploy(AppSpec.gateway(0, 0, 0), 30);
+        replaceOne("a4");
+
+        assertThatThrownBy(() -> cluster.time.runFor(5_000)).hasMessageStartingWith("seed 7: heat: a load of 7.50");
+    }
+
+    @Test
+    void aPodThatIsLeftInMidMove() {
+        deploy(AppSpec.gateway(0, 0, 0), 3);
+        replaceOne("a4");
+
+        assertThatThrownBy(cluster::checkAtRest).hasMessageStartingWith("seed 7: stray pod");
+    }
+
+    @Test
+    void aBindingBesideASibling() {
+        deploy(AppSpec.gateway(0, 0, 0).with(AppSpec.HardRule.ONE_PER_NODE), 3);
+
+        assertThatThrownBy(() -> replaceOne("a1")).hasMessageStartingWith("seed 7: hard rule");
+    }
+
+    private void deploy(AppSpec app, int replicas) {
+        cluster.addNodes("a1", "a2", "a3");
+        cluster.deploy(app, replicas);
+        cluster.addNodes("a4");
+        cluster.server.dropConnections();
+        cluster.time.runFor(5_000);
+    }
+
+    private SimPod replaceOne(String to) {
+        SimPod old = cluster.app().pods.getFirst();
+        old.owner = old.app;
+        cluster.store.update(old, "is detached");
+        cluster.time.runFor(100);
+        cluster.store.bind(cluster.app().pods.getLast(), cluster.node(to));
+        cluster.time.runFor(1_000);
+        return old;
+    }
+
+    private void evict(SimPod pod) {
+        cluster.disruptions.evict(pod, Store.Actor.EVENKEEL);
+    }
+}
