@@ -22,6 +22,7 @@ import picocli.CommandLine.ScopeType;
 @Command(
         name = "bench/run",
         description = "Evenkeel's demo and benchmarks. Results go to standard output, progress to standard error.",
+        footer = "%n`bench/run simulate` runs seeded hours in virtual time; it has a --help of its own.",
         subcommands = {
             DemoCommand.class,
             HourCommand.class,

@@ -66,11 +66,23 @@ final class HourRun {
             Schedule.FIRST_NODES.forEach(nodes::add);
             app.podSpec(pod -> pod.withNodeSelector(nodes.selector()));
             contender.adopt(cluster, app);
-            cluster.create(app.service(), budget(), app.deployment());
-            awaitSettled(scheduler);
+            deploy(scheduler);
             return measure(nodes, scheduler);
         } finally {
             client.namespaces().withName(name()).delete();
+        }
+    }
+
+    /**
+     * While the programs are cold, or many runs deploy at once, the stand-in kubelet takes far longer than the two seconds
+     * that pods should. Evenkeel would rightly hold such start-up times against them, so the first pods are started twice.
+     */
+    private void deploy(ChildProcess scheduler) {
+        synchronized (HourRun.class) {
+            cluster.create(app.service(), budget(), app.deployment());
+            awaitSettled(scheduler);
+            client.pods().inNamespace(name()).withGracePeriod(0).delete();
+            awaitSettled(scheduler);
         }
     }
 
