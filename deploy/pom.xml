@@ -29,6 +29,13 @@
       <scope>test</scope>
     </dependency>
     <dependency>
+      <groupId>dev.evenkeel</groupId>
+      <artifactId>evenkeel-scheduler</artifactId>
+      <version>${project.version}</version>
+      <type>test-jar</type>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
       <groupId>org.awaitility</groupId>
       <artifactId>awaitility</artifactId>
       <version>4.3.0</version>

@@ -171,7 +171,7 @@ spec:
                       enum: [Disabled, Propose, Apply]
                       default: Propose
                     settleSeconds:
-                      description: How long replicas and nodes must be unchanged before a move.
+                      description: How long a plan must stand before its moves start.
                       type: integer
                       minimum: 0
                       maximum: 86400

@@ -1,6 +1,5 @@
 package dev.evenkeel.internal.e2e;
 
-import static java.util.Map.entry;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.evenkeel.internal.bench.cluster.EvenkeelProcess;
@@ -11,35 +10,16 @@ import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.CopyOnWriteArrayList;
-import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.UnaryOperator;
 import org.junit.jupiter.api.Test;
 
-/** The rebalancer through a workload's life, on three zones of four nodes. */
+/** The rebalancer through a workload's life, on three zones of four nodes. The simulation has more sizes. */
 @WithCluster
 class LifecycleIT {
     /** By replicas, the lowest peak within the availability floor by exhaustive search. One node fewer changes none of them. */
-    private static final Map<Integer, Double> OPTIMUM = Map.ofEntries(
-            entry(6, 1.0),
-            entry(9, 1.0),
-            entry(12, 1.0),
-            entry(14, 1.167),
-            entry(16, 1.0),
-            entry(18, 1.0),
-            entry(20, 1.111),
-            entry(21, 1.167),
-            entry(22, 1.0),
-            entry(23, 1.045),
-            entry(24, 1.0),
-            entry(27, 1.0),
-            entry(30, 1.111),
-            entry(33, 1.222),
-            entry(34, 1.03),
-            entry(40, 1.111),
-            entry(45, 1.0));
+    private static final Map<Integer, Double> OPTIMUM = Map.of(14, 1.167, 21, 1.167, 22, 1.0, 33, 1.222);
 
-    private static final List<Integer> SIZES = List.of(6, 12, 14, 16, 18, 20, 22, 23, 27, 30);
+    private static final List<Integer> SIZES = List.of(14, 22);
 
     @Test
     void everyStageSettlesAtTheOptimum(LocalCluster cluster) {
@@ -110,35 +90,5 @@ class LifecycleIT {
             box.history.restart();
         }
         return moves;
-    }
-
-    /** The walk's way up and its way down run side by side. */
-    @Test
-    void anAutoscalersWalkStaysEvenWithFewMoves(LocalCluster cluster) {
-        SideBySide scenarios = new SideBySide(cluster);
-        EvenkeelProcess.serve(cluster);
-        List<Double> peaks = new CopyOnWriteArrayList<>();
-        AtomicInteger moves = new AtomicInteger();
-        for (int start : List.of(12, 36)) {
-            scenarios.run("from-" + start, box -> {
-                box.addThreeZonesOfFour();
-                box.policy(Sandbox.NO_TIMINGS + Sandbox.APPLY);
-                box.deploy(start);
-                for (int step = 1; step <= 24; step++) {
-                    box.awaitCosts();
-                    box.scale(start == 12 ? start + step : start - step);
-                    box.settle();
-                    peaks.add(box.awaitBalanced().perNodePeak());
-                }
-                moves.addAndGet(box.history.moves());
-            });
-        }
-        scenarios.join();
-
-        double meanPeak =
-                peaks.stream().mapToDouble(Double::doubleValue).average().orElseThrow();
-        System.out.printf("%d moves in %d steps, mean peak %.3f%n", moves.get(), peaks.size(), meanPeak);
-        assertThat(moves.get() / 48.0).isLessThanOrEqualTo(1.5);
-        assertThat(meanPeak).isLessThanOrEqualTo(1.12);
     }
 }

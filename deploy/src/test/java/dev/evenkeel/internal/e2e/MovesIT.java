@@ -155,12 +155,14 @@ class MovesIT {
     }
 
     private static void quotaRefusesTheExtraPod(Sandbox box) {
-        box.deployLopsided(2, PodStart.ready(), MovesIT::impatient);
+        box.deployLopsided(2, PodStart.ready());
         box.limitPods(2);
         Set<String> original = box.history.uids();
         box.policy(APPLY_AT_ONCE);
 
-        assertUndone(box, original, "quota");
+        assertThat(box.awaitReason("Blocked")).contains("ResourceQuota pods");
+        assertThat(box.history.moves()).isZero();
+        assertThat(box.history.uids()).isEqualTo(original);
     }
 
     private static void rolloutInMidMove(Sandbox box) {

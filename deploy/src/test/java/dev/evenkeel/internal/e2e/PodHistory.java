@@ -17,6 +17,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.Consumer;
 import java.util.function.Predicate;
 
 /** Follows one namespace's pods through every change, and keeps the worst that it has seen since the last restart. */
@@ -27,6 +28,7 @@ final class PodHistory implements ResourceEventHandler<Pod>, AutoCloseable {
     private final List<Instant> evictions = new ArrayList<>();
     private final List<Map<String, Integer>> layouts = new ArrayList<>();
     private final SharedIndexInformer<Pod> informer;
+    private Consumer<Map<String, Integer>> onLayout = layout -> {};
     private int costWrites;
     private int fewestReadyAfterAnEviction = Integer.MAX_VALUE;
     private int widestSkewAtBinding;
@@ -37,6 +39,10 @@ final class PodHistory implements ResourceEventHandler<Pod>, AutoCloseable {
 
     static boolean isMoving(Pod pod) {
         return !Sandbox.annotation(pod, Sandbox.RECORD).isEmpty() && !pod.isMarkedForDeletion();
+    }
+
+    synchronized void onLayout(Consumer<Map<String, Integer>> listener) {
+        onLayout = listener;
     }
 
     synchronized void restart() {
@@ -179,6 +185,7 @@ final class PodHistory implements ResourceEventHandler<Pod>, AutoCloseable {
         Map<String, Integer> now = serving();
         if (layouts.isEmpty() || !layouts.getLast().equals(now)) {
             layouts.add(now);
+            onLayout.accept(now);
         }
     }
 

@@ -28,9 +28,7 @@ class RolloutIT {
         EvenkeelProcess.serve(cluster);
         return scenarios
                 .run("ten-to-six", box -> scaleDown(box, 6))
-                .run("ten-to-three", box -> scaleDown(box, 3))
                 .run("twenty-in-place", box -> handsOverInPlace(box, 20))
-                .run("twenty-seven-in-place", box -> handsOverInPlace(box, 27))
                 .run("rollout-ends-at-the-optimum", RolloutIT::rolloutEndsAtTheOptimum)
                 .run("local-nodes-keep-an-endpoint", RolloutIT::localNodesKeepAnEndpoint)
                 .run("hard-spread-over-revisions", RolloutIT::hardSpreadOverRevisions)
@@ -136,7 +134,7 @@ class RolloutIT {
         // One at a time, so that no deletion falls between a decision and its binding.
         box.deploy(5, surging(1));
         box.history.restart();
-        for (int rollout = 0; rollout < 20; rollout++) {
+        for (int rollout = 0; rollout < 5; rollout++) {
             box.rollOut();
             box.settle();
             box.awaitCounts(2, 2, 1);

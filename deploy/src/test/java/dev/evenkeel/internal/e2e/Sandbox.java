@@ -155,6 +155,15 @@ final class Sandbox implements AutoCloseable {
                 .addToHard("pods", new Quantity(Integer.toString(pods)))
                 .endSpec()
                 .build());
+        await(
+                "the quota has a status",
+                () -> !client.resourceQuotas()
+                        .inNamespace(name)
+                        .withName("pods")
+                        .require()
+                        .getStatus()
+                        .getUsed()
+                        .isEmpty());
     }
 
     void protect(IntOrString minAvailable) {

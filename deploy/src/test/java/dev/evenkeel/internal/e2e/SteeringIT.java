@@ -33,7 +33,7 @@ class SteeringIT {
             box.addNodes("a2", "a3", "a4", "a5", "a6", "a7", "a8");
             box.startPods(PodStart.neverReady());
             box.history.restart();
-            box.policy(APPLY_AT_ONCE);
+            box.policy(Sandbox.NO_TIMINGS + "rebalance: {mode: Apply, settleSeconds: 0, maxPodsPerBatch: 3}");
             box.awaitReplacements(3, 4);
             List<String> records = box.history.pods().stream()
                     .map(pod -> Sandbox.annotation(pod, Sandbox.RECORD))
