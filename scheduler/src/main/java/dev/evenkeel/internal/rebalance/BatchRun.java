@@ -138,23 +138,24 @@ final class BatchRun {
                 .toList();
         unmarked.forEach(pod -> send(PodWrites.sacrifice(pod.pod().meta()), this::logUnlessOk));
         if (unmarked.isEmpty()) {
-            ending.restore().forEach(pod -> restore(leaver(pod)));
-            Set<Resident> ownerless = groups.stream()
+            ending.restore().forEach(pod -> restore(leaver(pod.pod())));
+            Set<Pod> ownerless = groups.stream()
                     .filter(group -> !group.hasOwner())
                     .flatMap(group -> group.oldPods().stream())
+                    .map(Resident::pod)
                     .collect(Collectors.toSet());
-            evict(ending.evict(), ownerless);
+            evict(ending.evict().stream().map(Resident::pod).toList(), ownerless);
         }
     }
 
     /** One after another: evictions that meet at a disruption budget each wait half a second in the API server. */
-    private void evict(List<Resident> pods, Set<Resident> ownerless) {
+    private void evict(List<Pod> pods, Set<Pod> ownerless) {
         if (pods.isEmpty()) {
             return;
         }
         Leaver leaver = leaver(pods.getFirst());
         boolean replaced = !ownerless.contains(pods.getFirst());
-        send(PodWrites.evict(leaver.pod().meta()), reply -> {
+        send(PodWrites.evict(pods.getFirst()), reply -> {
             if (reply.ok() || reply.status() == Reply.NOT_FOUND) {
                 evict(pods.subList(1, pods.size()), ownerless);
             }
@@ -194,8 +195,8 @@ final class BatchRun {
         }
     }
 
-    private Leaver leaver(Resident old) {
-        return requireNonNull(open.get(old.pod().meta().uid()));
+    private Leaver leaver(Pod old) {
+        return requireNonNull(open.get(old.meta().uid()));
     }
 
     private Pod close(Leaver leaver) {

@@ -2,6 +2,7 @@ package dev.evenkeel.internal.rebalance;
 
 import dev.evenkeel.api.Meta;
 import dev.evenkeel.api.Pod;
+import dev.evenkeel.api.Pod;
 import dev.evenkeel.internal.decode.ResourceKind;
 import dev.evenkeel.internal.kube.Request;
 import dev.evenkeel.internal.move.MoveRecord;
@@ -42,7 +43,12 @@ final class PodWrites {
         return handOver(pod, record, null, record.templateHash(), record.owner());
     }
 
-    static Request evict(Meta pod) {
+    /** A pod that was judged not to serve must still be as it was seen, since it may have turned Ready. */
+    static Request evict(Pod judged) {
+        Meta pod = judged.meta();
+        Map<String, String> preconditions = judged.status().ready()
+                ? Map.of("uid", pod.uid())
+                : Map.of("uid", pod.uid(), "resourceVersion", pod.resourceVersion());
         return Request.post(
                 ResourceKind.POD.path(pod) + "/eviction",
                 Map.of(
@@ -53,7 +59,7 @@ final class PodWrites {
                         "metadata",
                         Map.of("namespace", pod.namespace(), "name", pod.name()),
                         "deleteOptions",
-                        Map.of("preconditions", Map.of("uid", pod.uid()))));
+                        Map.of("preconditions", preconditions)));
     }
 
     private static Request handOver(

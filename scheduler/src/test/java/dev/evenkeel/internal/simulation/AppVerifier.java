@@ -128,8 +128,7 @@ final class AppVerifier {
         if (!replacements.contains(pod)) {
             evicted.add(pod);
         }
-        boolean known = couldKnowOfAll() && (couldKnowOf(pod.readySince) || app.serving() >= app.replicas);
-        if (app.serving() - 1 < app.replicas && known) {
+        if (app.serving() - 1 < app.replicas && couldKnowOfAll()) {
             onBreach.accept(
                     "capacity: without %s, %d of %d pods are Ready".formatted(pod, app.serving() - 1, app.replicas));
         }

@@ -1,6 +1,7 @@
 package dev.evenkeel.internal.simulation;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatNoException;
 
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -13,6 +14,12 @@ class RandomHoursTest {
     @ValueSource(longs = {0, 1, 2, 3, 4, 5, 6, 7, 8})
     void everyPromiseHoldsAndMovesMakeNothingWorse(long seed) {
         assertThat(HourPair.of(seed)).matches(pair -> !pair.isWorseForNothing());
+    }
+
+    @ParameterizedTest
+    @ValueSource(longs = {42, 129})
+    void aPodThatTurnsReadyUnseenIsNotEvictedAsUnready(long seed) {
+        assertThatNoException().isThrownBy(new RandomHour(seed, true)::run);
     }
 
     @Test

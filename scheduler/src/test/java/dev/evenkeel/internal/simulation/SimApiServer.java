@@ -103,7 +103,8 @@ final class SimApiServer implements ApiServer {
             return failure(404, path[2] + " not found");
         }
         String version = Long.toString(object.version);
-        if (!body.path("metadata").path("resourceVersion").asString(version).equals(version)) {
+        JsonNode expected = body.has("deleteOptions") ? body.at("/deleteOptions/preconditions") : body.path("metadata");
+        if (!expected.path("resourceVersion").asString(version).equals(version)) {
             return failure(409, "the object has been modified");
         }
         String verb = request.method() + " " + path[1] + (path.length > 3 ? "/" + path[3] : "");
