@@ -31,6 +31,7 @@ record WorkloadFindings(Engine engine, AllowedNodes.Cache reaches) {
         return Stream.of(
                         rolloutDeadlock(workload),
                         new Concentration(engine, reaches).of(workload),
+                        leavingNode(workload),
                         unsupportedField(workload),
                         brokenPolicy(workload),
                         policyConflict(workload))
@@ -81,6 +82,16 @@ record WorkloadFindings(Engine engine, AllowedNodes.Cache reaches) {
                         + (deployment.strategy().maxUnavailable() == 0 ? " no old pod" : " too few old pods")
                         + " may leave first.",
                 String.join("; or ", ways) + "."));
+    }
+
+    private static Optional<Finding> leavingNode(Workload workload) {
+        List<String> nodes = workload.pods().stream().filter(Resident::isOnLeavingNode).map(Resident::nodeName).toList();
+        if (nodes.isEmpty() || workload.services().isEmpty()) {
+            return Optional.empty();
+        }
+        return Optional.of(Code.LEAVING_NODE.info(object(workload.ref()),
+                "It has " + Words.count(nodes.size(), "pod") + " on nodes that are being removed: " + String.join(", ", new TreeSet<>(nodes)) + ".",
+                "With rebalance.mode: Apply and evacuate: true, pods that can be moved are replaced before they go."));
     }
 
     private static Optional<Finding> unsupportedField(Workload workload) {

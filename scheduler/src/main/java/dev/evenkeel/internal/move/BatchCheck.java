@@ -1,5 +1,7 @@
 package dev.evenkeel.internal.move;
 
+import java.util.stream.Stream;
+
 import static java.util.Objects.requireNonNull;
 
 import dev.evenkeel.api.Pod;
@@ -147,8 +149,11 @@ public final class BatchCheck {
                                                 : Optional.empty())
                                         .stream())
                         .findFirst();
-        return new Assessment(
-                obstacle, end.shortDrain(), Math.max(end.load(), Math.max(midway.load(), partial.load())));
+        double worstLoad = Stream.of(now.of(List.of(), List.of()), partial, midway, end)
+                .mapToDouble(HarmCheck.Harm::load)
+                .max()
+                .orElseThrow();
+        return new Assessment(obstacle, end.shortDrain(), worstLoad);
     }
 
     private Optional<Obstacle> quota(Workload workload, List<Transfer> batch) {

@@ -14,7 +14,7 @@ final class Summary {
     static final List<String> COLUMNS = List.of("Service", "Split", "Pods", "Peak", "Node loss", "Zone loss");
 
     static final String WORST_LOAD =
-            "Worst load: the hottest pod during that batch, if only some of its new pods are Ready. Above 2, the batch relies on their turning Ready together.";
+            "Worst load: the hottest pod during that batch, from its start and whichever of its new pods turns Ready first. Where that is above 2 and above the load before, the batch relies on their turning Ready together.";
 
     static final String KEY = "Peak is the hottest pod's share of traffic over an even share."
             + " Loss is the share of pods that go down with the fullest node or zone.";

@@ -40,6 +40,7 @@ public record Finding(Code code, Severity severity, String object, String messag
         ROLLOUT_DEADLOCK,
         SINGLE_ZONE,
         SHARED_NODE,
+        LEAVING_NODE,
         EXCLUDED_NODE,
         DRAIN_TOO_SHORT,
         MISSING_READINESS_GATE,
