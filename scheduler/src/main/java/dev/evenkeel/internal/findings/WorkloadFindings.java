@@ -85,12 +85,17 @@ record WorkloadFindings(Engine engine, AllowedNodes.Cache reaches) {
     }
 
     private static Optional<Finding> leavingNode(Workload workload) {
-        List<String> nodes = workload.pods().stream().filter(Resident::isOnLeavingNode).map(Resident::nodeName).toList();
+        List<String> nodes = workload.pods().stream()
+                .filter(Resident::isOnLeavingNode)
+                .map(Resident::nodeName)
+                .toList();
         if (nodes.isEmpty() || workload.services().isEmpty()) {
             return Optional.empty();
         }
-        return Optional.of(Code.LEAVING_NODE.info(object(workload.ref()),
-                "It has " + Words.count(nodes.size(), "pod") + " on nodes that are being removed: " + String.join(", ", new TreeSet<>(nodes)) + ".",
+        return Optional.of(Code.LEAVING_NODE.info(
+                object(workload.ref()),
+                "It has " + Words.count(nodes.size(), "pod") + " on nodes that are being removed: "
+                        + String.join(", ", new TreeSet<>(nodes)) + ".",
                 "With rebalance.mode: Apply and evacuate: true, pods that can be moved are replaced before they go."));
     }
 

@@ -35,6 +35,7 @@ final class KindWatch {
     private boolean listing;
     private boolean absent;
     private boolean warned;
+    private boolean withheld;
     private boolean toldOfMissingRight;
     private int failures;
     private long received;
@@ -83,6 +84,13 @@ final class KindWatch {
             replaceAt = now + TIME_TO_RESUME.toNanos();
         } else if (!listing && now - replaceAt >= 0) {
             replace();
+        }
+    }
+
+    void tellOfMissingRight() {
+        if (withheld && !toldOfMissingRight) {
+            toldOfMissingRight = true;
+            log.warn("No permission to list and watch {}; running without them until it is granted", kind.resource());
         }
     }
 
@@ -135,6 +143,7 @@ final class KindWatch {
         listing = false;
         absent = false;
         warned = false;
+        withheld = false;
         toldOfMissingRight = false;
         failures = 0;
         currentAt = System.nanoTime();
@@ -148,11 +157,7 @@ final class KindWatch {
         Throwable cause = fault == null ? new IllegalStateException("the watch ended") : fault;
         KubernetesClientException refusal = refusalIn(cause);
         int status = refusal == null ? 0 : refusal.getCode();
-        boolean withheld = status == Reply.FORBIDDEN && kind.optional();
-        if (withheld && !toldOfMissingRight) {
-            toldOfMissingRight = true;
-            log.warn("No permission to list and watch {}; running without them until it is granted", kind.resource());
-        }
+        withheld = status == Reply.FORBIDDEN && kind.optional();
         absent = withheld || (status == Reply.NOT_FOUND && !kind.essential());
         replaceAt = System.nanoTime() + (absent ? LOOK_FOR_ABSENT_KIND : RETRY).toNanos();
         if (absent) {

@@ -16,6 +16,7 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** An informer for every {@link ResourceKind}. */
@@ -42,15 +43,20 @@ final class Watches implements ChangeFeed {
     }
 
     @Override
-    @SuppressWarnings("FutureReturnValueIgnored") // Should supervision die, every watch is soon reported dead.
     public CompletableFuture<Void> start() {
-        supervisor.scheduleWithFixedDelay(
-                () -> watches.values().forEach(KindWatch::supervise), 0, SUPERVISION_MILLIS, TimeUnit.MILLISECONDS);
+        repeat(KindWatch::supervise);
         CompletableFuture<Void> all = CompletableFuture.completedFuture(null);
         for (KindWatch watch : watches.values()) {
             all = all.thenCompose(unused -> watch.synced());
         }
-        return all;
+        // Only once we do run, so that a start that fails says nothing but its cause.
+        return all.thenRun(() -> repeat(KindWatch::tellOfMissingRight));
+    }
+
+    @SuppressWarnings("FutureReturnValueIgnored") // Should supervision die, every watch is soon reported dead.
+    private void repeat(Consumer<KindWatch> task) {
+        supervisor.scheduleWithFixedDelay(
+                () -> watches.values().forEach(task), 0, SUPERVISION_MILLIS, TimeUnit.MILLISECONDS);
     }
 
     @Override

@@ -1,7 +1,5 @@
 package dev.evenkeel.internal.move;
 
-import java.util.stream.Stream;
-
 import static java.util.Objects.requireNonNull;
 
 import dev.evenkeel.api.Pod;
@@ -24,6 +22,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /**
  * Tells whether a batch may start, for the planner as it rehearses and for the rebalancer at the last moment. It is valid

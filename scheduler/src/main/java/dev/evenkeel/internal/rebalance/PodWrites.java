@@ -2,7 +2,6 @@ package dev.evenkeel.internal.rebalance;
 
 import dev.evenkeel.api.Meta;
 import dev.evenkeel.api.Pod;
-import dev.evenkeel.api.Pod;
 import dev.evenkeel.internal.decode.ResourceKind;
 import dev.evenkeel.internal.kube.Request;
 import dev.evenkeel.internal.move.MoveRecord;

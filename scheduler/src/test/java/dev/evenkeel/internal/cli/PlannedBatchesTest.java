@@ -29,12 +29,14 @@ class PlannedBatchesTest {
     void aHotSpotCountsUntilItsBatchArrives() {
         Run plan = ClusterYaml.withNodes(3).gateway(6, 5, 1).plan();
 
-        assertThat(plan.list("moves").getFirst().required("worstLoad").doubleValue()).isEqualTo(12 / 3.0);
+        assertThat(plan.list("moves").getFirst().required("worstLoad").doubleValue())
+                .isEqualTo(12 / 3.0);
     }
 
     @Test
     void podsThatStayOnALeavingNodeAreNamed() {
-        assertThat(besideALeavingNode("evacuate: false").message("leaving-node")).contains("2 pods", "n3");
+        assertThat(besideALeavingNode("evacuate: false").message("leaving-node"))
+                .contains("2 pods", "n3");
         assertThat(besideALeavingNode("evacuate: true").codes()).doesNotContain("leaving-node");
     }
 
