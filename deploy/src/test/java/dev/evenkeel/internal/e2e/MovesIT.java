@@ -40,10 +40,10 @@ class MovesIT {
                 .run("half-ready-batch-is-undone", MovesIT::halfReadyBatchIsUndone)
                 .run("quota-refuses-the-extra-pod", MovesIT::quotaRefusesTheExtraPod)
                 .run("rollout-in-mid-move", MovesIT::rolloutInMidMove)
-                .run("scale-up-in-mid-move", box -> scalingInMidMove(box, 3))
-                .run("scale-down-in-mid-move", box -> scalingInMidMove(box, 1))
-                .run("scale-to-zero-in-mid-move", box -> scalingInMidMove(box, 0))
-                .run("ready-move-outlives-scaling", MovesIT::readyMoveOutlivesScaling)
+                .run("scale-up-in-mid-move", MovesIT::scaleUpInMidMove)
+                .run("scale-down-in-mid-move", box -> scaleDownInMidMove(box, 1))
+                .run("scale-to-zero-in-mid-move", box -> scaleDownInMidMove(box, 0))
+                .run("old-pod-is-the-new-replica", MovesIT::oldPodIsTheNewReplica)
                 .run("deletion-in-mid-move", MovesIT::deletionInMidMove)
                 .run("stateful-set-evicts-first", MovesIT::statefulSetEvictsFirst)
                 .results();
@@ -136,22 +136,21 @@ class MovesIT {
                 .isPositive();
     }
 
-    /** The Ready replacement must go, although someone has given the original pods costs below its own. */
+    /** The Ready replacement is hot and must go, although someone has given the original pods costs below its own. */
     private static void halfReadyBatchIsUndone(Sandbox box) {
-        box.deployLopsided(
-                4, PodStart.neverReady(), deployment -> deployment.getSpec().setProgressDeadlineSeconds(15));
+        box.deployLopsided(6, PodStart.neverReady());
         Set<String> original = box.history.uids();
         box.history.pods().forEach(pod -> box.annotate(box.client.resource(pod), Sandbox.COST, "-5"));
         box.policy(APPLY_AT_ONCE);
-        box.awaitReplacements(2, 4);
+        box.awaitReplacements(3, 6);
         String lucky = box.history.uids().stream()
                 .filter(uid -> !original.contains(uid))
                 .findFirst()
                 .orElseThrow();
         box.startPodsBy(pod -> pod.getMetadata().getUid().equals(lucky) ? PodStart.ready() : PodStart.neverReady());
 
-        assertUndone(box, original, "was not Ready");
-        assertThat(box.history.layouts()).contains(Map.of(box.node("a1"), 4, box.node("a2"), 1));
+        assertUndone(box, original, "only some replacements are Ready");
+        assertThat(box.history.layouts()).contains(Map.of(box.node("a1"), 6, box.node("a2"), 1));
     }
 
     private static void quotaRefusesTheExtraPod(Sandbox box) {
@@ -176,7 +175,7 @@ class MovesIT {
         assertThat(box.history.fewestReady()).isEqualTo(2);
     }
 
-    private static void scalingInMidMove(Sandbox box, int replicas) {
+    private static void scaleDownInMidMove(Sandbox box, int replicas) {
         beginMove(box);
         Set<String> serving = box.history.pods().stream()
                 .filter(PodStatuses::isServing)
@@ -188,21 +187,35 @@ class MovesIT {
         box.await("the move has ended", () -> box.history.pods().stream().noneMatch(PodHistory::isMoving));
         box.startPods(PodStart.ready());
         assertThat(box.settle().pods()).isEqualTo(replicas);
-        assertThat(box.history.uids()).filteredOn(serving::contains).hasSize(Math.min(2, replicas));
-        assertThat(box.history.fewestReady()).isEqualTo(Math.min(2, replicas));
+        assertThat(box.history.uids()).filteredOn(serving::contains).hasSize(replicas);
+        assertThat(box.history.fewestReady()).isEqualTo(replicas);
     }
 
-    private static void readyMoveOutlivesScaling(Sandbox box) {
+    private static void scaleUpInMidMove(Sandbox box) {
+        beginMove(box);
+
+        box.scale(3);
+        box.await("the new replica exists", () -> box.history.pods().size() == 4);
+        box.startPods(PodStart.ready());
+
+        box.await("the move has ended", () -> box.history.pods().stream().noneMatch(PodHistory::isMoving));
+        assertThat(box.settle().counts()).containsExactly(2, 1);
+        assertThat(box.events("MoveUndone")).isEmpty();
+        assertThat(box.history.fewestReady()).isEqualTo(2);
+    }
+
+    private static void oldPodIsTheNewReplica(Sandbox box) {
         box.deployLopsided(2, PodStart.ready());
         box.policy("traffic: {riseSeconds: 3600, fallSeconds: 0}\n" + Sandbox.APPLY);
         box.await("the replacement serves", () -> box.history.counts().equals(List.of(2, 1)));
+        Set<String> serving = box.history.uids();
+        box.startPods(PodStart.neverReady());
 
         box.scale(3);
-        box.await("the new replica serves", () -> box.history.ready() == 4);
-        box.policy(APPLY_AT_ONCE);
 
-        box.awaitEvent("Moved");
-        assertThat(box.settle().pods()).isEqualTo(3);
+        box.await("the move has ended", () -> box.history.pods().stream().noneMatch(PodHistory::isMoving));
+        box.await("only the pods that served are left", () -> box.history.uids().equals(serving));
+        assertThat(box.history.evictions()).isEmpty();
         assertThat(box.events("MoveUndone")).isEmpty();
     }
 
