@@ -77,9 +77,14 @@ public final class MoveDecider {
         }
         if (arrived.pods.stream().anyMatch(pod -> DeletionCosts.isLowest(pod.pod()))) {
             // Whoever marked them had begun to take them back, and half an undo is worse than either whole.
-            return end(
+            Optional<Step> rest = end(
                     setback.orElse(Setback.of(Setback.Kind.FAILED, "it was being undone")),
                     List.of(pod -> DeletionCosts.isLowest(pod.pod())));
+            // A scale-up marks the unready pods whose places the old ones take, and those may turn Ready meanwhile.
+            boolean absorbing = setback.isEmpty()
+                    && groups.stream()
+                            .anyMatch(group -> group.wanted() > group.record().replicas());
+            return absorbing ? rest.map(step -> new Step(step.ending(), Optional.empty())) : rest;
         }
         Optional<Setback> stall = arrived.stall(check);
         if (stall.isEmpty()
