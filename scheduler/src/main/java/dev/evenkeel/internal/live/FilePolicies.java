@@ -37,17 +37,7 @@ final class FilePolicies implements Component {
                 null,
                 saved.created(),
                 false);
-        byKey.put(
-                meta.key(),
-                new PlacementPolicy(
-                        meta,
-                        policy.selector(),
-                        policy.antiAffinity(),
-                        policy.zoneMaxSkew(),
-                        policy.maxPodsPerNode(),
-                        policy.traffic(),
-                        policy.rebalance(),
-                        policy.plugins()));
+        byKey.put(meta.key(), PolicyCopy.withMeta(policy, meta));
     }
 
     void enterInto(Mirror mirror) {

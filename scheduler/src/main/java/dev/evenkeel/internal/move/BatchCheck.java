@@ -137,22 +137,21 @@ public final class BatchCheck {
                 ? Optional.of(HOT_SPOT)
                 : workloads.stream()
                         .flatMap(workload -> (evictsFirst ? unreadyPod(workload) : quota(workload, batch))
-                                        .or(() -> partial.hot()
-                                                ? StartUp.tooUneven(
-                                                        workload,
-                                                        riseHelps
-                                                                ? engine.traffic()
-                                                                        .riseSeconds(workload.services())
-                                                                : 0,
-                                                        partial.load())
-                                                : Optional.empty())
-                                        .stream())
+                                .or(() -> unevenStartUp(workload, partial, riseHelps)).stream())
                         .findFirst();
         double worstLoad = Stream.of(now.of(List.of(), List.of()), partial, midway, end)
                 .mapToDouble(HarmCheck.Harm::load)
                 .max()
                 .orElseThrow();
         return new Assessment(obstacle, end.shortDrain(), worstLoad);
+    }
+
+    private Optional<Obstacle> unevenStartUp(Workload workload, HarmCheck.Harm partial, boolean riseHelps) {
+        if (!partial.hot()) {
+            return Optional.empty();
+        }
+        return StartUp.tooUneven(
+                workload, riseHelps ? engine.traffic().riseSeconds(workload.services()) : 0, partial.load());
     }
 
     private Optional<Obstacle> quota(Workload workload, List<Transfer> batch) {

@@ -5,6 +5,7 @@ import dev.evenkeel.api.PlacementPolicy;
 import dev.evenkeel.api.Pod;
 import dev.evenkeel.internal.engine.Checks;
 import dev.evenkeel.internal.engine.Engine;
+import dev.evenkeel.internal.live.PolicyCopy;
 import dev.evenkeel.internal.model.Controller;
 import dev.evenkeel.internal.model.NodeRemoval;
 import dev.evenkeel.internal.model.Service;
@@ -89,15 +90,7 @@ record WorkloadFingerprint(
     }
 
     static PlacementPolicy specOf(PlacementPolicy policy) {
-        return new PlacementPolicy(
-                Meta.of(policy.namespace(), policy.name()),
-                policy.selector(),
-                policy.antiAffinity(),
-                policy.zoneMaxSkew(),
-                policy.maxPodsPerNode(),
-                policy.traffic(),
-                policy.rebalance(),
-                policy.plugins());
+        return PolicyCopy.withMeta(policy, Meta.of(policy.namespace(), policy.name()));
     }
 
     /** Spreads a hash over all bits, so that sums of them do not cancel. */
