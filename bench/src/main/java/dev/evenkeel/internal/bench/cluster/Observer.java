@@ -56,11 +56,21 @@ public record Observer(KubernetesClient client) {
             Wait.until(app.name() + " has settled", () -> isSettled(app));
         } catch (IllegalStateException e) {
             throw new IllegalStateException(
-                    "%s; of %d pods these serve: %s"
-                            .formatted(e.getMessage(), pods(app).size(), serving(app)),
+                    "%s; these serve: %s; these do not: %s".formatted(e.getMessage(), serving(app), notServing(app)),
                     e);
         }
         return serving(app);
+    }
+
+    private List<String> notServing(App app) {
+        return pods(app).stream()
+                .filter(pod -> !PodStatuses.isServing(pod))
+                .map(pod -> "%s on %s, %s"
+                        .formatted(
+                                pod.getMetadata().getName(),
+                                pod.getSpec().getNodeName(),
+                                client.getKubernetesSerialization().asJson(pod.getStatus())))
+                .toList();
     }
 
     private Layout layout(List<Pod> pods) {

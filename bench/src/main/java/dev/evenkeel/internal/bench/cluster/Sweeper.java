@@ -113,7 +113,9 @@ final class Sweeper {
                         .inNamespace(metadata.getNamespace())
                         .withName(metadata.getName())
                 : client.genericKubernetesResources(kind).withName(metadata.getName());
-        if (!metadata.getFinalizers().isEmpty()) {
+        // A CRD's finalizer deletes its objects. Without it they would stay in etcd, and be back with the next such
+        // CRD.
+        if (!metadata.getFinalizers().isEmpty() && !kind.getKind().equals("CustomResourceDefinition")) {
             object.patch(PatchContext.of(PatchType.JSON_MERGE), "{\"metadata\":{\"finalizers\":null}}");
         }
         object.withGracePeriod(0).delete();
