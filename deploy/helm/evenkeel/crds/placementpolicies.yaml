@@ -207,6 +207,12 @@ spec:
                       description: Under Apply, moves pods off a node that is leaving, replacements first.
                       type: boolean
                       default: true
+                    holdSeconds:
+                      description: How long the webhook may put off a drainer's eviction while the pod's replacement starts.
+                      type: integer
+                      minimum: 0
+                      maximum: 86400
+                      default: 100
                 plugins:
                   description: Settings by plugin name.
                   type: object

@@ -30,6 +30,7 @@ spec:
     maxPodsPerBatch: 4
     batchIntervalSeconds: 30
     evacuate: false
+    holdSeconds: 45
   plugins:
     rack-limit:
       enabled: false

@@ -55,6 +55,7 @@ public record PlacementPolicy(
      * @param maxPodsPerBatch the hard limit on a batch; null derives a limit from the workload
      * @param batchIntervalSeconds the pause between one batch and the next
      * @param evacuate whether pods are moved off a node that is leaving
+     * @param holdSeconds how long the webhook may put off a drainer's eviction while the pod's replacement starts
      */
     public record Rebalance(
             Mode mode,
@@ -64,12 +65,13 @@ public record PlacementPolicy(
             long maxPeakMillionths,
             @Nullable Integer maxPodsPerBatch,
             int batchIntervalSeconds,
-            boolean evacuate) {
+            boolean evacuate,
+            int holdSeconds) {
         public static final Rebalance DEFAULT = new Rebalance(Mode.PROPOSE, 300, 1_000_000, false);
 
         /** With the defaults of the other components. */
         public Rebalance(Mode mode, int settleSeconds, long moveCostMillionths, boolean evictFirst) {
-            this(mode, settleSeconds, moveCostMillionths, evictFirst, 2_000_000, null, 0, true);
+            this(mode, settleSeconds, moveCostMillionths, evictFirst, 2_000_000, null, 0, true, 100);
         }
     }
 

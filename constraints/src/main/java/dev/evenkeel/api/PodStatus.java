@@ -1,6 +1,7 @@
 package dev.evenkeel.api;
 
 import java.time.Instant;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -11,6 +12,7 @@ import org.jspecify.annotations.Nullable;
  * @param unscheduled the {@code PodScheduled} condition, if it is false
  * @param preempted whether a scheduler has marked the pod as a preemption victim
  * @param evicted whether it is going through the Eviction API
+ * @param unmetConditions of a pod with readiness gates, those that are closed, and {@code ContainersReady} if it is not true
  */
 public record PodStatus(
         Phase phase,
@@ -19,12 +21,17 @@ public record PodStatus(
         @Nullable String nominatedNodeName,
         @Nullable Unscheduled unscheduled,
         boolean preempted,
-        boolean evicted) {
+        boolean evicted,
+        Set<String> unmetConditions) {
 
     public static final PodStatus PENDING = new PodStatus(Phase.PENDING, null, null, null, null, false);
     public static final PodStatus READY = new PodStatus(Phase.RUNNING, Instant.EPOCH, Instant.EPOCH, null, null, false);
 
-    /** Of a pod that has not been evicted. */
+    public PodStatus {
+        unmetConditions = Set.copyOf(unmetConditions);
+    }
+
+    /** Of a pod that has not been evicted, and has no readiness gate. */
     public PodStatus(
             Phase phase,
             @Nullable Instant readySince,
@@ -32,7 +39,7 @@ public record PodStatus(
             @Nullable String nominatedNodeName,
             @Nullable Unscheduled unscheduled,
             boolean preempted) {
-        this(phase, readySince, started, nominatedNodeName, unscheduled, preempted, false);
+        this(phase, readySince, started, nominatedNodeName, unscheduled, preempted, false, Set.of());
     }
 
     /** {@code status.phase}. */

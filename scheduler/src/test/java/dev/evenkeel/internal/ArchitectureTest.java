@@ -24,7 +24,19 @@ class ArchitectureTest {
             .withImportOption(new ImportOption.DoNotIncludeTests())
             .importPackages("dev.evenkeel");
     private static final String[] EDGES = internal(
-            "kube", "live", "serve", "http", "extender", "rebalance", "input", "decode", "report", "cli", "bench");
+            "kube",
+            "live",
+            "serve",
+            "steer",
+            "admission",
+            "http",
+            "extender",
+            "rebalance",
+            "input",
+            "decode",
+            "report",
+            "cli",
+            "bench");
     private static final String[] CORE = internal(
             "model",
             "state",
@@ -107,7 +119,7 @@ class ArchitectureTest {
     void theLiveLoopTakesTimeAndThreadsFromItsEventLoop() {
         noClasses()
                 .that()
-                .resideInAnyPackage(internal("live", "serve", "rebalance", "move", "place"))
+                .resideInAnyPackage(internal("live", "serve", "steer", "admission", "rebalance", "move", "place"))
                 .and()
                 .haveNameNotMatching(".*\\.EventLoop.*")
                 .should()

@@ -14,6 +14,9 @@ public final class NodeRemoval {
             Set.of(UNDER_WAY, CANDIDATE, "karpenter.sh/disrupted", "karpenter.sh/disruption");
     private static final String TERMINATION_HANDLER = "aws-node-termination-handler/";
 
+    /** The machine is being taken back, whatever still runs on it. */
+    private static final Set<String> DEADLINES =
+            Set.of(TERMINATION_HANDLER + "spot-itn", "cloud.google.com/impending-node-termination");
     /** Evenkeel's own note on a cordoned node that has had an eviction. It is never written to the cluster. */
     private static final String DRAINING = "evenkeel.dev/draining";
 
@@ -39,6 +42,11 @@ public final class NodeRemoval {
     /** Kubernetes takes such a node out of load balancers. It heeds none of the other marks. */
     public static boolean leavesBalancers(Node node) {
         return node.meta().deleting() || node.taints().stream().map(Taint::key).anyMatch(UNDER_WAY::equals);
+    }
+
+    /** Whether time that is spent waiting comes out of its pods' time to drain. */
+    public static boolean hasDeadline(Node node) {
+        return node.taints().stream().map(Taint::key).anyMatch(DEADLINES::contains);
     }
 
     public static Node asDraining(Node node) {

@@ -35,6 +35,21 @@ public final class Selectors {
         return new Selector(requirements.stream().distinct().toList());
     }
 
+    /** The label selector that {@link #read} would give this one for, as nested maps and lists. */
+    public static Map<String, Object> write(Selector selector) {
+        return Map.of(
+                "matchExpressions",
+                selector.requirements().stream().map(Selectors::expression).toList());
+    }
+
+    private static Map<String, Object> expression(Requirement requirement) {
+        String operator = OPERATORS.keySet().stream()
+                .filter(name -> OPERATORS.get(name) == requirement.operator())
+                .findFirst()
+                .orElseThrow();
+        return Map.of("key", requirement.key(), "operator", operator, "values", requirement.values());
+    }
+
     public static boolean isLabelValue(String text) {
         return LABEL_VALUE.matcher(text).matches();
     }

@@ -129,7 +129,8 @@ public final class PolicyParser {
                 "maxPeak",
                 "maxPodsPerBatch",
                 "batchIntervalSeconds",
-                "evacuate"));
+                "evacuate",
+                "holdSeconds"));
         PlacementPolicy.Rebalance defaults = PlacementPolicy.Rebalance.DEFAULT;
         JsonField mode = field.get("mode");
         JsonField evacuate = field.get("evacuate");
@@ -141,7 +142,8 @@ public final class PolicyParser {
                 millionths(field.get("maxPeak"), defaults.maxPeakMillionths(), 1, MAX_PEAK),
                 optional(field.get("maxPodsPerBatch"), 1, MAX_PODS),
                 field.get("batchIntervalSeconds").integer(defaults.batchIntervalSeconds(), 0, MAX_SECONDS),
-                evacuate.present() ? evacuate.flag() : defaults.evacuate());
+                evacuate.present() ? evacuate.flag() : defaults.evacuate(),
+                field.get("holdSeconds").integer(defaults.holdSeconds(), 0, MAX_SECONDS));
     }
 
     private static long millionths(JsonField field, long absent, int min, int max) {

@@ -58,11 +58,12 @@ class PolicyParserTest {
 
     @Test
     void thePaceOfMovesIsRead() {
-        String rebalance = "{maxPeak: 1.1, maxPodsPerBatch: 4, batchIntervalSeconds: 60, evacuate: false}";
+        String rebalance =
+                "{maxPeak: 1.1, maxPodsPerBatch: 4, batchIntervalSeconds: 60, evacuate: false, holdSeconds: 30}";
 
         assertThat(parse(withSpec("selector: {}, rebalance: " + rebalance)).rebalance())
                 .isEqualTo(new PlacementPolicy.Rebalance(
-                        PlacementPolicy.Mode.PROPOSE, 300, 1_000_000, false, 1_100_000, 4, 60, false));
+                        PlacementPolicy.Mode.PROPOSE, 300, 1_000_000, false, 1_100_000, 4, 60, false, 30));
     }
 
     @Test

@@ -1,8 +1,13 @@
 package dev.evenkeel.internal.cli;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.evenkeel.api.PlacementPolicy;
+import dev.evenkeel.internal.admission.AdmissionWebhook;
+import dev.evenkeel.internal.admission.SteeringHealth;
 import dev.evenkeel.internal.engine.Plugins;
 import dev.evenkeel.internal.http.StatusRoutes;
+import dev.evenkeel.internal.http.Tls;
 import dev.evenkeel.internal.http.WebServer;
 import dev.evenkeel.internal.kube.Connection;
 import dev.evenkeel.internal.kube.Credentials;
@@ -13,6 +18,9 @@ import dev.evenkeel.internal.live.EventLoop;
 import dev.evenkeel.internal.live.LiveCluster;
 import dev.evenkeel.internal.policy.PolicyNames;
 import dev.evenkeel.internal.rebalance.Rebalancer;
+import dev.evenkeel.internal.rebalance.Steering;
+import dev.evenkeel.internal.steer.NominationWatch;
+import dev.evenkeel.internal.steer.Steerer;
 import io.micrometer.prometheusmetrics.PrometheusConfig;
 import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
 import java.io.UncheckedIOException;
@@ -23,6 +31,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.UUID;
@@ -31,7 +40,7 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** What {@code serve} and {@code extender} share. A command makes one, adds its components and routes, and runs it. */
+/** What the long-running commands share. A command makes one, adds its components and routes, and runs it. */
 final class Daemon {
     private static final Logger log = LoggerFactory.getLogger(Daemon.class);
     private static final Duration SHUTDOWN_PATIENCE = Duration.ofSeconds(10);
@@ -41,7 +50,7 @@ final class Daemon {
     private final WebServer web;
     private final StatusRoutes status;
     private final Set<String> addedPlugins = new TreeSet<>();
-    private final List<WebServer> statusOnly = new ArrayList<>();
+    private final List<WebServer> otherServers = new ArrayList<>();
     private final List<Permission> permissions = new ArrayList<>(List.of(Permission.RECORD_EVENTS));
 
     /**
@@ -49,9 +58,14 @@ final class Daemon {
      *
      * @param name the default name of the Lease, and the source of Events
      * @param schedulerName the only pods that this process binds or moves; null if they may be any scheduler's
+     * @param steers whether it places them through the webhook
      */
-    Daemon(DaemonOptions options, Streams streams, String name, @Nullable String schedulerName) {
+    Daemon(DaemonOptions options, Streams streams, String name, @Nullable String schedulerName, boolean steers) {
         options.validate();
+        Optional<Tls> webhookTls = options.webhook.validate();
+        Failure.require(
+                !steers || webhookTls.isPresent(),
+                "steer needs --webhook-listen, --webhook-cert-file and --webhook-key-file");
         Plugins plugins = options.plugins.load();
         addedPlugins.addAll(plugins.names());
         addedPlugins.removeAll(Plugins.builtIn().names());
@@ -81,10 +95,8 @@ final class Daemon {
         LiveCluster.Settings settings = new LiveCluster.Settings(name, identity, schedulerName, options.watchTolerance);
         cluster = new LiveCluster(settings, connection, EventLoop.real(), leadership, plugins, meters);
         policies.forEach(cluster::addFilePolicy);
-        cluster.add(new Rebalancer(
-                cluster,
-                options.maxMovingWorkloads,
-                Thread.ofPlatform().daemon().name("evenkeel-planner")::start));
+        webhookTls.ifPresentOrElse(
+                tls -> addWebhook(options, tls, steers), () -> addRebalancer(options, Steering.DIRECT));
         web = new WebServer(connection.vertx(), options.listen.getHostString(), options.listen.getPort());
         status = new StatusRoutes(cluster, meters);
         status.addTo(web.router());
@@ -104,9 +116,7 @@ final class Daemon {
 
     /** Serves the status routes, and no others, on a second address too. */
     void alsoReportOn(InetSocketAddress address) {
-        WebServer server = new WebServer(connection.vertx(), address.getHostString(), address.getPort());
-        status.addTo(server.router());
-        statusOnly.add(server);
+        status.addTo(addServer(address).router());
     }
 
     /** Without these, {@link #run} ends at once and names them. */
@@ -135,9 +145,41 @@ final class Daemon {
         }
     }
 
+    private Rebalancer addRebalancer(DaemonOptions options, Steering steering) {
+        Rebalancer rebalancer = new Rebalancer(
+                cluster,
+                steering,
+                options.maxMovingWorkloads,
+                Thread.ofPlatform().daemon().name("evenkeel-planner")::start);
+        cluster.add(rebalancer);
+        return rebalancer;
+    }
+
+    private void addWebhook(DaemonOptions options, Tls tls, boolean steers) {
+        SteeringHealth health = new SteeringHealth(cluster, steers);
+        AdmissionWebhook webhook = new AdmissionWebhook(
+                cluster, health, addRebalancer(options, health).activeMoves(), options.webhook.gateTimeout);
+        if (steers) {
+            cluster.add(new Steerer(cluster, webhook.gates()));
+            cluster.add(new NominationWatch(cluster, health));
+        }
+        require(AdmissionWebhook.PERMISSIONS);
+        try {
+            webhook.addTo(addServer(requireNonNull(options.webhook.listen)), tls, connection.vertx());
+        } catch (UncheckedIOException e) {
+            throw new Failure(Failure.BAD_INPUT, "--webhook-cert-file: " + e.getMessage(), e);
+        }
+    }
+
+    private WebServer addServer(InetSocketAddress address) {
+        WebServer server = new WebServer(connection.vertx(), address.getHostString(), address.getPort());
+        otherServers.add(server);
+        return server;
+    }
+
     private int listen() {
         try {
-            statusOnly.forEach(WebServer::listen);
+            otherServers.forEach(WebServer::listen);
             return web.listen();
         } catch (UncheckedIOException e) {
             throw new Failure(Failure.BAD_INPUT, e.getMessage(), e);

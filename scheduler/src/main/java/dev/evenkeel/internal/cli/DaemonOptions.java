@@ -1,6 +1,8 @@
 package dev.evenkeel.internal.cli;
 
 import java.net.InetSocketAddress;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Objects;
 import java.util.regex.Matcher;
@@ -11,7 +13,7 @@ import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.TypeConversionException;
 
-/** The options that {@code serve} and {@code extender} share. */
+/** The options that the long-running commands share. */
 final class DaemonOptions {
     @Mixin
     ClusterOptions cluster = new ClusterOptions();
@@ -21,6 +23,9 @@ final class DaemonOptions {
 
     @Mixin
     PolicyOptions policies = new PolicyOptions();
+
+    @Mixin
+    WebhookOptions webhook = new WebhookOptions();
 
     @Option(
             names = "--listen",
@@ -40,7 +45,7 @@ final class DaemonOptions {
     @Option(
             names = "--leader-elect-resource-name",
             paramLabel = "NAME",
-            description = "The Lease's name. Default: the scheduler's name, or evenkeel-extender.")
+            description = "The Lease's name. Default: the scheduler's name, evenkeel-steer or evenkeel-extender.")
     @Nullable
     String leaseName;
 
@@ -111,6 +116,12 @@ final class DaemonOptions {
                     Failure.BAD_INPUT,
                     option + ": \"" + name + "\" is not a name of up to 63 lower-case letters, digits, '-' and '.'");
         }
+    }
+
+    static void requireReadable(String option, @Nullable Path file) {
+        Failure.require(
+                file == null || (Files.isRegularFile(file) && Files.isReadable(file)),
+                option + ": cannot read " + file);
     }
 
     /** As in Go programs, an empty host means every interface, and an IPv6 address is in brackets. */

@@ -5,7 +5,6 @@ import dev.evenkeel.internal.http.Tls;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.UnknownHostException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.stream.Stream;
@@ -74,7 +73,7 @@ final class ExtenderCommand extends Subcommand {
         validate();
         Tls tls = certificate == null || key == null ? null : new Tls(certificate, key, clientAuthority);
         Extender.Settings settings = new Extender.Settings(binds, reservationTimeout, maxRequestBytes, tls);
-        Daemon daemon = new Daemon(options, streams, "evenkeel-extender", schedulerName);
+        Daemon daemon = new Daemon(options, streams, "evenkeel-extender", schedulerName, false);
         daemon.require(settings.permissions());
         new Extender(daemon.cluster(), daemon.connection(), settings).addTo(daemon.web());
         if (statusListen != null) {
@@ -85,18 +84,19 @@ final class ExtenderCommand extends Subcommand {
 
     private void validate() {
         DaemonOptions.requireName("--scheduler-name", schedulerName);
-        require(reservationTimeout.isPositive(), "--reservation-timeout must be above zero");
-        require(
+        Failure.require(reservationTimeout.isPositive(), "--reservation-timeout must be above zero");
+        Failure.require(
                 maxRequestBytes > 0 && maxRequestBytes <= LARGEST_LIMIT,
                 "--max-request-bytes must be from 1 to " + LARGEST_LIMIT);
-        require((certificate == null) == (key == null), "--tls-cert-file and --tls-private-key-file go together");
-        require(
+        Failure.require(
+                (certificate == null) == (key == null), "--tls-cert-file and --tls-private-key-file go together");
+        Failure.require(
                 clientAuthority == null || certificate != null,
                 "--client-ca-file needs --tls-cert-file and --tls-private-key-file");
-        requireReadable("--tls-cert-file", certificate);
-        requireReadable("--tls-private-key-file", key);
-        requireReadable("--client-ca-file", clientAuthority);
-        require(
+        DaemonOptions.requireReadable("--tls-cert-file", certificate);
+        DaemonOptions.requireReadable("--tls-private-key-file", key);
+        DaemonOptions.requireReadable("--client-ca-file", clientAuthority);
+        Failure.require(
                 !binds || clientAuthority != null || listensOnLoopback(),
                 "--enable-bind would let anyone who reaches " + options.listen.getHostString()
                         + " bind any pod; listen on loopback, or require client certificates with --client-ca-file");
@@ -108,18 +108,6 @@ final class ExtenderCommand extends Subcommand {
                     .allMatch(InetAddress::isLoopbackAddress);
         } catch (UnknownHostException e) {
             return false;
-        }
-    }
-
-    private static void requireReadable(String option, @Nullable Path file) {
-        require(
-                file == null || (Files.isRegularFile(file) && Files.isReadable(file)),
-                option + ": cannot read " + file);
-    }
-
-    private static void require(boolean holds, String otherwise) {
-        if (!holds) {
-            throw new Failure(Failure.BAD_INPUT, otherwise);
         }
     }
 }

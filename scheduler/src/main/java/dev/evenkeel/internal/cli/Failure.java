@@ -25,6 +25,13 @@ final class Failure extends RuntimeException {
         this.status = status;
     }
 
+    /** For a condition on what the user has given. */
+    static void require(boolean holds, String otherwise) {
+        if (!holds) {
+            throw new Failure(BAD_INPUT, otherwise);
+        }
+    }
+
     int status() {
         return status;
     }

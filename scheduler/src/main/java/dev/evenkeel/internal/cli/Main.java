@@ -44,6 +44,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
             AuditCommand.class,
             PlanCommand.class,
             ExplainCommand.class,
+            SteerCommand.class,
             ServeCommand.class,
             ExtenderCommand.class,
             CompletionCommand.class,

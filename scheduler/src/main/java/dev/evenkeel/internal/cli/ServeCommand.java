@@ -22,7 +22,7 @@ final class ServeCommand extends Subcommand {
     @Override
     int run(Streams streams) throws InterruptedException {
         DaemonOptions.requireName("--scheduler-name", schedulerName);
-        Daemon daemon = new Daemon(options, streams, schedulerName, schedulerName);
+        Daemon daemon = new Daemon(options, streams, schedulerName, schedulerName, false);
         daemon.require(Scheduler.PERMISSIONS);
         daemon.cluster().add(new Scheduler(daemon.cluster(), schedulerName));
         return daemon.run();

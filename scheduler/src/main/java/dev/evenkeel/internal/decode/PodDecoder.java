@@ -2,10 +2,14 @@ package dev.evenkeel.internal.decode;
 
 import dev.evenkeel.api.Meta;
 import dev.evenkeel.api.Pod;
+import dev.evenkeel.api.PodSpec;
 import dev.evenkeel.api.PodStatus;
 import dev.evenkeel.internal.json.JsonField;
 import java.time.Instant;
+import java.util.HashSet;
+import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Reads Pods. */
@@ -23,10 +27,11 @@ final class PodDecoder {
         JsonField spec = pod.get("spec");
         JsonField status = pod.get("status");
         String nodeName = Shared.textOrNull(spec.get("nodeName"));
-        return new Pod(meta, new PodSpecDecoder(spec, meta).read(status), nodeName, status(status, meta, nodeName));
+        PodSpec read = new PodSpecDecoder(spec, meta).read(status);
+        return new Pod(meta, read, nodeName, status(status, meta, nodeName, read.readinessGates()));
     }
 
-    private static PodStatus status(JsonField status, Meta meta, @Nullable String nodeName) {
+    private static PodStatus status(JsonField status, Meta meta, @Nullable String nodeName, List<String> gates) {
         PodStatus.Phase phase = status.get("phase").oneOf(PHASES, PodStatus.Phase.PENDING);
         boolean running =
                 phase == PodStatus.Phase.RUNNING || !status.get("phase").present();
@@ -37,9 +42,16 @@ final class PodDecoder {
         Instant readySince = null;
         PodStatus.Unscheduled unscheduled = null;
         String disruption = "";
+        Set<String> unmet = new HashSet<>(gates);
+        if (!gates.isEmpty()) {
+            unmet.add("ContainersReady");
+        }
         for (JsonField condition : status.get("conditions").items()) {
             String type = condition.get("type").text();
             boolean holds = condition.get("status").text().equalsIgnoreCase("True");
+            if (holds) {
+                unmet.remove(type);
+            }
             if (type.equals("Ready") && holds) {
                 readySince = MetaDecoder.time(condition.get("lastTransitionTime"));
             } else if (type.equals("PodScheduled") && !holds) {
@@ -58,6 +70,7 @@ final class PodDecoder {
                 Shared.textOrNull(status.get("nominatedNodeName")),
                 unscheduled,
                 disruption.equals("PreemptionByScheduler"),
-                disruption.equals("EvictionByEvictionAPI"));
+                disruption.equals("EvictionByEvictionAPI"),
+                unmet);
     }
 }

@@ -37,6 +37,9 @@ public final class Extender implements Component {
     }
 
     private static final Duration EXPIRY_PERIOD = Duration.ofMillis(250);
+    /** Twice kube-scheduler's default time-out. */
+    private static final Duration BODY_PATIENCE = Duration.ofSeconds(10);
+
     private static final Duration LAG_POLL = Duration.ofMillis(2);
 
     private final LiveCluster cluster;
@@ -67,13 +70,14 @@ public final class Extender implements Component {
     /** Before the server listens. */
     public void addTo(WebServer web) {
         if (settings.tls != null) {
-            settings.tls.applyTo(web, connection.vertx());
+            settings.tls.applyTo(web, connection.vertx(), () -> {});
         }
         Routes.Webhook webhook = new Routes.Webhook(
                 "extender",
                 "kube-scheduler",
                 settings.maxRequestBytes,
-                "set nodeCacheCapable, or raise --max-request-bytes");
+                "set nodeCacheCapable, or raise --max-request-bytes",
+                BODY_PATIENCE);
         Routes routes = new Routes(web, webhook, cluster.meters());
         routes.post("filter", this::admit, body -> filter(requests.candidates(body)));
         routes.post("prioritize", this::admit, body -> prioritize(requests.candidates(body)));
@@ -146,21 +150,7 @@ public final class Extender implements Component {
     }
 
     private CompletableFuture<Buffer> onceCaughtUp(ExtenderArgsReader.Candidates asked, Supplier<Buffer> answer) {
-        CompletableFuture<Buffer> reply = new CompletableFuture<>();
-        cluster.thread().execute(() -> answerOrWait(asked, answer, reply));
-        return reply;
-    }
-
-    private void answerOrWait(
-            ExtenderArgsReader.Candidates asked, Supplier<Buffer> answer, CompletableFuture<Buffer> reply) {
-        try {
-            if (advisor.shouldWait(asked.pod(), asked.offer().names())) {
-                cluster.thread().after(LAG_POLL, () -> answerOrWait(asked, answer, reply));
-            } else {
-                reply.complete(answer.get());
-            }
-        } catch (RuntimeException | LinkageError | AssertionError | StackOverflowError e) {
-            reply.completeExceptionally(e);
-        }
+        return cluster.thread()
+                .callWhen(() -> !advisor.shouldWait(asked.pod(), asked.offer().names()), LAG_POLL, answer);
     }
 }

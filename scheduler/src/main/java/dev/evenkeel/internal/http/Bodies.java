@@ -14,14 +14,14 @@ final class Bodies implements Handler<RoutingContext> {
     /** Above 5,000 names of the usual length, so that those requests are never turned away for larger ones. */
     static final int LARGE_BYTES = 512 << 10;
 
-    private static final Duration PATIENCE = Duration.ofSeconds(30);
-
     private final int limit;
+    private final Duration patience;
     private final BodyHandler reader;
     private final Allowance small = new Allowance(64L * LARGE_BYTES);
     private final Allowance large;
 
-    Bodies(int limit) {
+    Bodies(int limit, Duration patience) {
+        this.patience = patience;
         this.limit = limit;
         this.reader = BodyHandler.create(false).setBodyLimit(limit);
         this.large = new Allowance(2L * limit);
@@ -41,7 +41,7 @@ final class Bodies implements Handler<RoutingContext> {
             return;
         }
         long timer = exchange.vertx()
-                .setTimer(PATIENCE.toMillis(), unused -> cutShort(exchange, 408, "the body took too long to arrive"));
+                .setTimer(patience.toMillis(), unused -> cutShort(exchange, 408, "the body took too long to arrive"));
         exchange.addEndHandler(unused -> exchange.vertx().cancelTimer(timer));
         // curl calls any body a form, which Vert.x would then try to decode.
         request.headers().remove(HttpHeaders.CONTENT_TYPE);

@@ -28,8 +28,9 @@ public final class Routes {
      * @param name the word after {@code evenkeel.} in its metrics
      * @param caller the program that asks it
      * @param sizeAdvice what to do about a body of more than {@code maxBytes}
+     * @param patience how long a body may take to arrive
      */
-    public record Webhook(String name, String caller, int maxBytes, String sizeAdvice) {}
+    public record Webhook(String name, String caller, int maxBytes, String sizeAdvice, Duration patience) {}
 
     private static final Logger log = LoggerFactory.getLogger(Routes.class);
     private static final String STARTED = "started";
@@ -50,7 +51,7 @@ public final class Routes {
         this.router = web.router();
         this.webhook = webhook;
         this.meters = meters;
-        this.bodies = new Bodies(webhook.maxBytes);
+        this.bodies = new Bodies(webhook.maxBytes, webhook.patience);
     }
 
     /** {@code admit} may throw {@link Refused} before the body is read, and {@code answer} after. */

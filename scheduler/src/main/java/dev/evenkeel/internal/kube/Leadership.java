@@ -31,6 +31,11 @@ public interface Leadership extends AutoCloseable {
     /** Numbers the present unbroken spell of leading; {@link #NOT_LEADING} from the moment the renew deadline passes. */
     long term();
 
+    /** Whether some process, this one or another, was leading a moment ago, as far as the server has just said. */
+    default boolean leaderInSight() {
+        return term() != NOT_LEADING;
+    }
+
     /** How long until another process could lead. A write must end within it. */
     Duration untilSuccessor();
 

@@ -43,6 +43,7 @@ public final class LeaseElection implements Leadership {
     private final ScheduledThreadPoolExecutor thread = new ScheduledThreadPoolExecutor(
             1, Thread.ofPlatform().daemon().name("evenkeel-lease").factory());
     private volatile @Nullable Renewal renewal;
+    private volatile long leaderInSightUntil;
     private long terms;
     private JsonNode seen = JsonNodeFactory.instance.missingNode();
     private long expiresAt;
@@ -55,6 +56,7 @@ public final class LeaseElection implements Leadership {
         this.clock = clock;
         this.settings = settings;
         this.collection = "/apis/coordination.k8s.io/v1/namespaces/" + settings.namespace() + "/leases";
+        this.leaderInSightUntil = nanoTime.getAsLong();
     }
 
     @Override
@@ -65,6 +67,11 @@ public final class LeaseElection implements Leadership {
                                 < settings.renewDeadline().toNanos()
                 ? last.term()
                 : NOT_LEADING;
+    }
+
+    @Override
+    public boolean leaderInSight() {
+        return leaderInSightUntil - nanoTime.getAsLong() > 0;
     }
 
     @Override
@@ -122,6 +129,9 @@ public final class LeaseElection implements Leadership {
             log.warn("{}", failure(reply).getMessage());
         }
         failing = failed;
+        if (failed) {
+            expectRenewalWithin(0);
+        }
     }
 
     @SuppressWarnings("FutureReturnValueIgnored") // An attempt reports failure in its reply.
@@ -151,11 +161,17 @@ public final class LeaseElection implements Leadership {
             long seconds =
                     spec.path("leaseDurationSeconds").asLong(settings.duration().toSeconds());
             expiresAt = nanoTime.getAsLong() + TimeUnit.SECONDS.toNanos(seconds);
+            // The holder's renewals and our reads are out of step, so one read may see no change.
+            expectRenewalWithin(3);
         }
         if (!settings.identity().equals(holder(spec))) {
             renewal = null;
         }
         return isTaken() ? current : claim(lease, false, timeout);
+    }
+
+    private void expectRenewalWithin(int periods) {
+        leaderInSightUntil = nanoTime.getAsLong() + periods * settings.retry().toNanos();
     }
 
     private boolean isTaken() {
@@ -178,6 +194,7 @@ public final class LeaseElection implements Leadership {
                 .join();
         if (reply.ok()) {
             renewal = new Renewal(term() == NOT_LEADING ? ++terms : terms, sentAt);
+            expectRenewalWithin(2);
         }
         return reply;
     }

@@ -2,6 +2,7 @@ package dev.evenkeel.internal.kube;
 
 import dev.evenkeel.api.Meta;
 import dev.evenkeel.internal.decode.ResourceKind;
+import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -34,6 +35,11 @@ public record Request(
     /** Merges lists such as a pod's conditions by their key. Custom resources do not accept it. */
     public static Request strategicPatch(String path, Object patch) {
         return new Request("PATCH", path, "application/strategic-merge-patch+json", ApiJson.write(patch));
+    }
+
+    /** A list of operations, which may test the object's fields before they change any. */
+    public static Request jsonPatch(String path, List<?> operations) {
+        return new Request("PATCH", path, "application/json-patch+json", ApiJson.write(operations));
     }
 
     /** Deletes this very pod, and no later one of its name. */

@@ -8,7 +8,7 @@ import java.util.function.Consumer;
 import java.util.function.Supplier;
 
 /**
- * The only way to change the cluster. A write starts only while the term that the writer was opened for lasts, is sent
+ * The leader's way to change the cluster. A write starts only while the term that the writer was opened for lasts, is sent
  * once, and is abandoned before a successor could lead. Confined to one thread, on which callbacks also run, never
  * before {@link #send} has returned.
  */

@@ -32,6 +32,11 @@ public interface Component {
         return null;
     }
 
+    /** Asked again and again once the process is {@linkplain LiveCluster#stopping stopping}, while the watches go on. */
+    default boolean isReadyToStop() {
+        return true;
+    }
+
     /** The scheduler found no node for the pod. It tries again when something changes that could help. */
     default void unschedulable(Resident pod, Decision decision) {}
 }

@@ -13,6 +13,8 @@ import dev.evenkeel.internal.kube.ChangeFeed;
 import dev.evenkeel.internal.kube.KubeException;
 import dev.evenkeel.internal.kube.Leadership;
 import dev.evenkeel.internal.kube.Observed;
+import dev.evenkeel.internal.kube.Reply;
+import dev.evenkeel.internal.kube.Request;
 import dev.evenkeel.internal.kube.Writer;
 import dev.evenkeel.internal.state.ClusterState;
 import dev.evenkeel.internal.state.NodeSlot;
@@ -46,12 +48,20 @@ public final class LiveCluster {
      * @param watchTolerance how long a watch may be down before the process counts as unhealthy
      */
     public record Settings(
-            String name, String instance, @Nullable String schedulerName, Duration watchTolerance) {}
+            String name, String instance, @Nullable String schedulerName, Duration watchTolerance) {
+
+        public boolean places(Pod pod) {
+            return schedulerName == null || schedulerName.equals(pod.spec().schedulerName());
+        }
+    }
 
     private static final Logger log = LoggerFactory.getLogger(LiveCluster.class);
     private static final Duration HOUSEKEEPING = Duration.ofSeconds(5);
     private static final Duration STUCK = Duration.ofMinutes(2);
 
+    private static final Duration UNLED_TIMEOUT = Duration.ofSeconds(5);
+    /** A healthy watch is renewed now and then, and is down for less than this. */
+    private static final Duration WATCH_RENEWAL = Duration.ofSeconds(2);
     /** Counters outlive their workloads until an epoch ends, and each may hold an int per node. */
     private static final int COUNTERS_PER_EPOCH = 512;
 
@@ -164,6 +174,12 @@ public final class LiveCluster {
                 .filter(found -> found.pod().meta().uid().equals(pod.uid()));
     }
 
+    /** For the few writes that are right whoever leads, such as freeing a pod. The reply comes on the state thread. */
+    @SuppressWarnings("FutureReturnValueIgnored") // The future cannot fail, and the thread reports what is thrown.
+    public void sendAsAnyReplica(Request request, Consumer<Reply> then) {
+        server.send(request, UNLED_TIMEOUT).thenAccept(reply -> thread.execute(() -> then.accept(reply)));
+    }
+
     /** Call after assuming or releasing something, so that pods which wait for such a change are tried again. */
     public void announce(Change change) {
         tell(component -> component.assumptionChanged(change));
@@ -220,6 +236,18 @@ public final class LiveCluster {
         return synced;
     }
 
+    public boolean stopping() {
+        return stopping;
+    }
+
+    /** Whether a pod that is made to wait for the leader can count on being seen, by that leader and by this process. */
+    public boolean leaderInSight() {
+        return synced
+                && !stopping
+                && leadership.leaderInSight()
+                && !watches.downFor(WATCH_RENEWAL).contains(ResourceKind.POD);
+    }
+
     /** What a restart might cure; empty if all is well. */
     public Optional<String> ailment() {
         if (!synced || stopping) {
@@ -254,7 +282,7 @@ public final class LiveCluster {
         });
     }
 
-    /** Starts no new work, gives pending writes and Events this long to end, and hands the Lease on. */
+    /** Starts no new work, gives components, pending writes and Events this long to end, and hands the Lease on. */
     public void stop(Duration patience) {
         stopping = true;
         long deadline = loop.nanoTime() + patience.toNanos();
@@ -262,7 +290,9 @@ public final class LiveCluster {
         thread.execute(() -> setLeading(false));
         thread.every(Duration.ofMillis(10), () -> {
             boolean eventsLeft = writer.pendingInBackground() > 0 && writer.isOpen();
-            if ((writer.pending() == 0 && !eventsLeft) || loop.nanoTime() - deadline > 0) {
+            boolean done =
+                    writer.pending() == 0 && !eventsLeft && components.stream().allMatch(Component::isReadyToStop);
+            if (done || loop.nanoTime() - deadline > 0) {
                 writer.openFor(Leadership.NOT_LEADING);
                 quiet.complete(writer.pending() == 0);
             }

@@ -5,6 +5,7 @@ import io.micrometer.core.instrument.MeterRegistry;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
+import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -36,6 +37,11 @@ public final class StateThread implements Executor {
         return CompletableFuture.supplyAsync(question, this);
     }
 
+    /** Asks a question once a condition holds, which is tested at once and then at each period. */
+    public <T> CompletableFuture<T> callWhen(BooleanSupplier condition, Duration period, Supplier<T> question) {
+        return askWhen(this, condition, period, question);
+    }
+
     public void after(Duration delay, Runnable task) {
         loop.schedule(delay, () -> guard(task));
     }
@@ -46,6 +52,16 @@ public final class StateThread implements Executor {
             guard(task);
             every(period, task);
         });
+    }
+
+    private <T> CompletableFuture<T> askWhen(
+            Executor turn, BooleanSupplier condition, Duration period, Supplier<T> question) {
+        return CompletableFuture.completedFuture(condition)
+                .thenComposeAsync(
+                        unused -> condition.getAsBoolean()
+                                ? CompletableFuture.completedFuture(question.get())
+                                : askWhen(task -> after(period, task), condition, period, question),
+                        turn);
     }
 
     void guard(Runnable task) {

@@ -88,7 +88,7 @@ public final class BatchCheck {
 
     /** The empty nodes that no batch of this workload could open, because its pods would not turn Ready together. */
     public List<NodeSlot> unopenable(Workload workload) {
-        if (StartUp.tooUneven(workload, engine.traffic().riseSeconds(workload.services()), 0)
+        if (StartUp.tooUneven(state, workload, engine.traffic().riseSeconds(workload.services()), 0)
                 .isEmpty()) {
             return List.of();
         }
@@ -151,7 +151,7 @@ public final class BatchCheck {
             return Optional.empty();
         }
         return StartUp.tooUneven(
-                workload, riseHelps ? engine.traffic().riseSeconds(workload.services()) : 0, partial.load());
+                state, workload, riseHelps ? engine.traffic().riseSeconds(workload.services()) : 0, partial.load());
     }
 
     private Optional<Obstacle> quota(Workload workload, List<Transfer> batch) {

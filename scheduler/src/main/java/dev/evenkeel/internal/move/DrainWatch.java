@@ -15,7 +15,7 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Tells a drain from a bare cordon: a cordoned node that has had an eviction is marked as draining, in the state only,
+ * Tells a drain from a bare cordon: a cordoned node that has had an eviction, or one that is being held, is marked as draining, in the state only,
  * until it is uncordoned. After a restart the drainer's next eviction marks it again.
  */
 public final class DrainWatch {
@@ -35,10 +35,7 @@ public final class DrainWatch {
     /** For when the state shows the change. */
     public void changed(@Nullable ClusterObject before, @Nullable ClusterObject after) {
         if (after instanceof Pod pod) {
-            boolean news = pod.status().evicted()
-                    && !(before instanceof Pod old && old.status().evicted());
-            // Evenkeel's own evictions say nothing about the node.
-            if (news && pod.nodeName() != null && !pod.annotations().containsKey(MoveRecord.ANNOTATION)) {
+            if (tellsOfDrain(pod) && !(before instanceof Pod old && tellsOfDrain(old)) && pod.nodeName() != null) {
                 evictedFrom.put(pod.nodeName(), clock.instant());
                 state.node(pod.nodeName()).ifPresent(node -> review(node.node()));
             }
@@ -48,6 +45,12 @@ public final class DrainWatch {
             draining.remove(gone.name());
             evictedFrom.remove(gone.name());
         }
+    }
+
+    /** Evenkeel's own evictions say nothing about the node. */
+    private static boolean tellsOfDrain(Pod pod) {
+        return pod.annotations().containsKey(EvictionHold.ANNOTATION)
+                || (pod.status().evicted() && !pod.annotations().containsKey(MoveRecord.ANNOTATION));
     }
 
     private void review(Node node) {

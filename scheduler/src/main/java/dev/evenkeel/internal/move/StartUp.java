@@ -1,5 +1,7 @@
 package dev.evenkeel.internal.move;
 
+import dev.evenkeel.internal.model.Namespace;
+import dev.evenkeel.internal.state.ClusterState;
 import dev.evenkeel.internal.workload.Workload;
 import java.time.Duration;
 import java.util.Arrays;
@@ -17,7 +19,12 @@ final class StartUp {
     private StartUp() {}
 
     /** Why these pods, started together, may not all be Ready within {@code rise} seconds of the first. */
-    static Optional<Obstacle> tooUneven(Workload workload, int rise, double loadAlone) {
+    static Optional<Obstacle> tooUneven(ClusterState state, Workload workload, int rise, double loadAlone) {
+        if (state.find(Namespace.class, "", workload.ref().namespace())
+                .filter(Namespace::gatesBatches)
+                .isPresent()) {
+            return Optional.empty();
+        }
         long[] times = workload.members().get().stream()
                 .map(member -> member.pod().status())
                 .filter(status -> status.started() != null && status.ready())
@@ -44,7 +51,7 @@ final class StartUp {
                         loadAlone),
                 String.format(
                         Locale.ROOT,
-                        "Give the readiness probe an initialDelaySeconds of %d, so that pods turn Ready together, or have the balancer wait longer and set traffic.riseSeconds to match.",
+                        "Evenkeel's webhook, where it runs, makes them turn Ready together. Without it, give the readiness probe an initialDelaySeconds of %d, or have the balancer wait longer and set traffic.riseSeconds to match.",
                         seconds.getMax())));
     }
 }

@@ -8,7 +8,6 @@ import dev.evenkeel.internal.engine.Checks;
 import dev.evenkeel.internal.engine.Engine;
 import dev.evenkeel.internal.engine.Plugins;
 import dev.evenkeel.internal.engine.RuleVerdict;
-import dev.evenkeel.internal.model.Controller;
 import dev.evenkeel.internal.state.ClusterState;
 import dev.evenkeel.internal.state.NodeSlot;
 import dev.evenkeel.internal.state.Resident;
@@ -77,9 +76,7 @@ public final class Advisor {
 
     public void changed(@Nullable ClusterObject before, @Nullable ClusterObject after) {
         assumed.changed(before, after);
-        if (before == null && after instanceof Controller workload) {
-            newcomers.created(workload, assumed.now());
-        }
+        newcomers.changed(before, after, assumed.now());
     }
 
     /** Whether an answer should wait for our watches to catch up with kube-scheduler's. */

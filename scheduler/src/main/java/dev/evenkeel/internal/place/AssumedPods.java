@@ -81,7 +81,7 @@ public final class AssumedPods {
         return reservation != null && reservation.node.equals(node);
     }
 
-    void release(Meta pod) {
+    public void release(Meta pod) {
         end(pod.key(), Outcome.RELEASED);
     }
 

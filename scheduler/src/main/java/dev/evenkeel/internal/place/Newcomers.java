@@ -2,6 +2,7 @@ package dev.evenkeel.internal.place;
 
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
+import dev.evenkeel.api.ClusterObject;
 import dev.evenkeel.api.Meta;
 import dev.evenkeel.api.Pod;
 import dev.evenkeel.internal.engine.Engine;
@@ -10,6 +11,7 @@ import dev.evenkeel.internal.workload.WorkloadRef;
 import dev.evenkeel.internal.workload.Workloads;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Says how long a new workload's pods should wait. Their best nodes depend on their owner and their Service, which are
@@ -30,9 +32,12 @@ public final class Newcomers {
     }
 
     /** Manifests often list a workload just before its Service. Counted from the workload, these waits overlap. */
-    void created(Controller workload, long now) {
-        deadlines.put(
-                new WorkloadRef(workload.namespace(), workload.kind().apiName(), workload.name()), now + PATIENCE / 2);
+    public void changed(@Nullable ClusterObject before, @Nullable ClusterObject after, long now) {
+        if (before == null && after instanceof Controller workload) {
+            deadlines.put(
+                    new WorkloadRef(workload.namespace(), workload.kind().apiName(), workload.name()),
+                    now + PATIENCE / 2);
+        }
     }
 
     /** The time from which the pod may be placed, which is {@code seenAt} if nothing is missing. */

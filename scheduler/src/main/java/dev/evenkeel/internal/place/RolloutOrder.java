@@ -11,6 +11,7 @@ import dev.evenkeel.internal.state.Resident;
 import dev.evenkeel.internal.traffic.TrafficPath;
 import dev.evenkeel.internal.workload.DeletionRank;
 import dev.evenkeel.internal.workload.Workload;
+import java.time.Duration;
 import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
@@ -24,6 +25,8 @@ import java.util.stream.Stream;
  * cost, so each new pod goes where an old one will be missed.
  */
 public final class RolloutOrder {
+    /** A pod that {@linkplain #mustWait must wait} does not wait for ever on one that will never be Ready. */
+    public static final Duration LONGEST_WAIT = Duration.ofMinutes(10);
 
     /** The ReplicaSet controller's order, as far as it can be foreseen. */
     private static final Comparator<Resident> FIRST_DELETED =

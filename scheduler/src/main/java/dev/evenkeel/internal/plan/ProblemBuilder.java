@@ -1,6 +1,7 @@
 package dev.evenkeel.internal.plan;
 
 import dev.evenkeel.api.Pod;
+import dev.evenkeel.api.PodSpec;
 import dev.evenkeel.internal.engine.Engine;
 import dev.evenkeel.internal.model.ControllerProfile;
 import dev.evenkeel.internal.model.Service;
@@ -56,7 +57,9 @@ final class ProblemBuilder {
         Pod sample = source.sample();
         for (Resident resident : residents) {
             if (resident.node() == null ? options.placesPending() : movable.contains(resident)) {
-                boolean sameSpec = resident.pod().spec().equals(sample.spec());
+                boolean sameSpec = resident.pod().spec().equals(sample.spec())
+                        || (resident.node() != null
+                                && asTemplated(resident.pod()).equals(asTemplated(sample)));
                 // A replacement comes from the template, so annotations that a running pod has gathered do not count.
                 boolean likeSample = sameSpec
                         && resident.node() != null
@@ -71,6 +74,15 @@ final class ProblemBuilder {
                 workload.pods.add(pod);
             }
         }
+    }
+
+    /** Replicas differ in what the webhook has added to each, which depends on when it was created. */
+    private static PodSpec asTemplated(Pod pod) {
+        return pod.spec().toBuilder()
+                .readinessGates(List.of())
+                .affinityTerms(List.of())
+                .spreadConstraints(List.of())
+                .build();
     }
 
     private Set<Resident> movablePods(PlannedWorkload workload) {

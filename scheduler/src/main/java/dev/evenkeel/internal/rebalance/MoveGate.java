@@ -3,7 +3,6 @@ package dev.evenkeel.internal.rebalance;
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import dev.evenkeel.api.PlacementPolicy;
-import dev.evenkeel.api.Pod;
 import dev.evenkeel.internal.kube.Permission;
 import dev.evenkeel.internal.live.LiveCluster;
 import dev.evenkeel.internal.move.Pause;
@@ -12,7 +11,6 @@ import java.time.Instant;
 import java.time.InstantSource;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.Predicate;
 
 /** Tells whether a workload may start a move now. */
 final class MoveGate {
@@ -22,7 +20,7 @@ final class MoveGate {
     private static final Hold ASKING = new Hold(HoldReason.SETTLING, "Evenkeel is checking its rights");
 
     private final LiveCluster cluster;
-    private final Predicate<Pod> ours;
+    private final Steering steering;
     private final InstantSource clock;
     private final Cache<String, Answer> rights = Caffeine.newBuilder()
             .maximumSize(10_000)
@@ -30,9 +28,9 @@ final class MoveGate {
             .executor(Runnable::run)
             .build();
 
-    MoveGate(LiveCluster cluster, Predicate<Pod> ours, InstantSource clock) {
+    MoveGate(LiveCluster cluster, Steering steering, InstantSource clock) {
         this.cluster = cluster;
-        this.ours = ours;
+        this.steering = steering;
         this.clock = clock;
     }
 
@@ -43,7 +41,7 @@ final class MoveGate {
             return Optional.of(
                     new Hold(HoldReason.PROPOSED, "a PlacementPolicy with rebalance.mode: Apply would make them"));
         }
-        if (!ours.test(workload.sample)) {
+        if (!cluster.settings().places(workload.sample)) {
             return Optional.of(new Hold(
                     HoldReason.CANNOT_STEER,
                     "scheduler " + workload.sample.spec().schedulerName()
@@ -52,6 +50,7 @@ final class MoveGate {
         boolean pressing = workload.isPressing();
         return Pause.of(cluster.state(), workload.ref.namespace())
                 .map(why -> new Hold(HoldReason.PAUSED, why))
+                .or(() -> steering.fault(workload.ref.namespace()).map(why -> new Hold(HoldReason.CANNOT_STEER, why)))
                 // What could not be read may have been meant to forbid these very moves.
                 .or(() -> workload.fingerprint
                         .policy()

@@ -56,7 +56,14 @@ final class PodWrites {
                         "kind",
                         "Eviction",
                         "metadata",
-                        Map.of("namespace", pod.namespace(), "name", pod.name()),
+                        // By this the webhook knows our evictions, and lets them pass.
+                        Map.of(
+                                "namespace",
+                                pod.namespace(),
+                                "name",
+                                pod.name(),
+                                "annotations",
+                                Map.of(MoveRecord.ANNOTATION, "true")),
                         "deleteOptions",
                         Map.of("preconditions", preconditions)));
     }

@@ -26,15 +26,23 @@ final class Publisher {
     private final WorkloadTracker tracker;
     private final ServiceGauges gauges;
     private final MoveGate gate;
+    private final Steering steering;
     private final InstantSource clock;
     private final StatusWriter writer;
     private Instant publishedAt = Instant.EPOCH;
 
-    Publisher(LiveCluster cluster, WorkloadTracker tracker, ServiceGauges gauges, MoveGate gate, InstantSource clock) {
+    Publisher(
+            LiveCluster cluster,
+            WorkloadTracker tracker,
+            ServiceGauges gauges,
+            MoveGate gate,
+            Steering steering,
+            InstantSource clock) {
         this.cluster = cluster;
         this.tracker = tracker;
         this.gauges = gauges;
         this.gate = gate;
+        this.steering = steering;
         this.clock = clock;
         this.writer = new StatusWriter(cluster.writer(), clock);
     }
@@ -90,11 +98,12 @@ final class Publisher {
                                 .find(PlacementPolicy.class, policy.namespace(), policy.name())
                                 .map(WorkloadFingerprint::specOf),
                         PolicyAssessment.of(
-                                governed.getOrDefault(policy.key(), List.of()),
-                                cluster.policyProblem(policy),
-                                gauges,
-                                gate::hold,
-                                moving)))
+                                        governed.getOrDefault(policy.key(), List.of()),
+                                        cluster.policyProblem(policy),
+                                        gauges,
+                                        gate::hold,
+                                        moving)
+                                .with(steering.condition(policy.namespace()))))
                 .toList();
     }
 }

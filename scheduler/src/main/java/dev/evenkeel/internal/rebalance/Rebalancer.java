@@ -48,18 +48,18 @@ public final class Rebalancer implements Component {
     private final Publisher publisher;
 
     /** {@code planning} runs the planner, off the state thread. */
-    public Rebalancer(LiveCluster cluster, int maxMovingWorkloads, Executor planning) {
+    public Rebalancer(LiveCluster cluster, Steering steering, int maxMovingWorkloads, Executor planning) {
         clock = cluster.clock();
-        String schedulerName = cluster.settings().schedulerName();
-        Predicate<Pod> ours =
-                pod -> schedulerName == null || schedulerName.equals(pod.spec().schedulerName());
+        Predicate<Pod> ofOurScheduler = cluster.settings()::places;
+        Predicate<Pod> ours = ofOurScheduler.and(pod -> steering.covers(pod.namespace()));
         Engine engine = cluster.engine();
         MoveEvents events = new MoveEvents(cluster, this::tracked, clock);
         ServiceGauges gauges = new ServiceGauges(cluster.meters());
-        MoveGate gate = new MoveGate(cluster, ours, clock);
+        MoveGate gate = new MoveGate(cluster, steering, clock);
         this.cluster = cluster;
         drains = new DrainWatch(cluster.state(), clock);
-        activeMoves = new ActiveMoves(cluster.state(), clock, ours);
+        // A batch is seen to its end even if its namespace opts out.
+        activeMoves = new ActiveMoves(cluster.state(), clock, ofOurScheduler);
         holds = new DestinationHolds(engine, activeMoves, clock);
         mover = new Mover(
                 cluster,
@@ -71,7 +71,7 @@ public final class Rebalancer implements Component {
         tracker = new WorkloadTracker(engine, gauges, costs, events, cluster.clock());
         dispatcher = new Dispatcher(engine, tracker, gate, mover, maxMovingWorkloads, clock);
         planner = new PlannerRunner(cluster, tracker, gate, dispatcher, gauges, events, ours, planning);
-        publisher = new Publisher(cluster, tracker, gauges, gate, clock);
+        publisher = new Publisher(cluster, tracker, gauges, gate, steering, clock);
         Gauge.builder("evenkeel.balanced.workloads", () -> tracker.workloads().count())
                 .description("Workloads that the leader keeps even")
                 .register(cluster.meters());
@@ -79,6 +79,10 @@ public final class Rebalancer implements Component {
                 .description("Workloads with a move in progress")
                 .register(cluster.meters());
         cluster.thread().every(TICK, this::tick);
+    }
+
+    public ActiveMoves activeMoves() {
+        return activeMoves;
     }
 
     @Override

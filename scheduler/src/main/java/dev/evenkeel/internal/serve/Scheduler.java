@@ -35,8 +35,6 @@ public final class Scheduler implements Component {
     private static final Logger log = LoggerFactory.getLogger(Scheduler.class);
     private static final Duration TICK = Duration.ofMillis(50);
     private static final Duration HANDOVER_RECHECK = Duration.ofMillis(500);
-    /** A rollout's pod does not wait for ever on one that will never be Ready. */
-    private static final Duration LONGEST_HANDOVER = Duration.ofMinutes(10);
 
     private static final Duration PAUSE_WHEN_OVERLOADED = Duration.ofMillis(500);
 
@@ -160,7 +158,7 @@ public final class Scheduler implements Component {
             queue.waitUntil(entry, readyAt);
             return;
         }
-        if (now - entry.seenAt < LONGEST_HANDOVER.toNanos()
+        if (now - entry.seenAt < RolloutOrder.LONGEST_WAIT.toNanos()
                 && RolloutOrder.mustWait(cluster.engine(), entry.pod.pod())) {
             queue.waitUntil(entry, now + HANDOVER_RECHECK.toNanos());
             return;

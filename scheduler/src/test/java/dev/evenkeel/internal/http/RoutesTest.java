@@ -10,6 +10,7 @@ import io.vertx.core.buffer.Buffer;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.Socket;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -34,7 +35,8 @@ class RoutesTest {
     @BeforeEach
     void listen() {
         WebServer web = new WebServer(vertx, "127.0.0.1", 0);
-        Routes routes = new Routes(web, new Routes.Webhook("test", "a test", LIMIT, "send less"), meters);
+        Routes routes = new Routes(
+                web, new Routes.Webhook("test", "a test", LIMIT, "send less", Duration.ofMinutes(1)), meters);
         routes.post(
                 "count",
                 exchange -> admitted.release(),

@@ -6,6 +6,7 @@ import dev.evenkeel.internal.kube.Leadership;
 import dev.evenkeel.internal.live.EventLoop;
 import dev.evenkeel.internal.live.LiveCluster;
 import dev.evenkeel.internal.rebalance.Rebalancer;
+import dev.evenkeel.internal.rebalance.Steering;
 import dev.evenkeel.internal.serve.Scheduler;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
@@ -34,6 +35,7 @@ final class SimProcess implements EventLoop, Leadership {
         cluster = new LiveCluster(settings, server, this, this, PLUGINS, meters);
         cluster.add(new Rebalancer(
                 cluster,
+                Steering.DIRECT,
                 3,
                 task -> schedule(Duration.ofMillis(PLANNING_MILLIS), () -> plan(task, plannerSteps.getAsInt()))));
         cluster.add(new Scheduler(cluster, "evenkeel"));

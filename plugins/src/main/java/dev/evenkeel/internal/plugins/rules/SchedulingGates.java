@@ -10,13 +10,18 @@ import java.util.Optional;
 
 /** A gated pod goes nowhere until its gates are removed. */
 public final class SchedulingGates extends BuiltInRule {
+    /** This one waits for the very decision that the rules are asked about. */
+    private static final String OWN_GATE = "evenkeel.dev/steering";
+
     public SchedulingGates() {
         super(Filter.SCHEDULING_GATES);
     }
 
     @Override
     public Optional<Check> prepare(Pod pod, Context context) {
-        List<String> gates = pod.spec().schedulingGates();
+        List<String> gates = pod.spec().schedulingGates().stream()
+                .filter(gate -> !gate.equals(OWN_GATE))
+                .toList();
         return gates.isEmpty()
                 ? Optional.empty()
                 : everywhere(Verdict.refused("waiting for scheduling gates: [" + String.join(" ", gates) + "]"));

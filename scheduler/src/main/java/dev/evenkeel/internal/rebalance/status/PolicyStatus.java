@@ -1,6 +1,8 @@
 package dev.evenkeel.internal.rebalance.status;
 
 import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -16,4 +18,13 @@ public record PolicyStatus(
         List<Condition> conditions) {
     /** A condition without its times. The status is {@code True}, {@code False} or {@code Unknown}. */
     public record Condition(String type, String status, String reason, String message) {}
+
+    public PolicyStatus with(Optional<Condition> another) {
+        return new PolicyStatus(
+                split,
+                peak,
+                bestPeak,
+                movesPending,
+                Stream.concat(conditions.stream(), another.stream()).toList());
+    }
 }

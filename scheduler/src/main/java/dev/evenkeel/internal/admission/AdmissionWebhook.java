@@ -1,0 +1,104 @@
+package dev.evenkeel.internal.admission;
+
+import dev.evenkeel.internal.admission.EvictionAdmission.Eviction;
+import dev.evenkeel.internal.http.Routes;
+import dev.evenkeel.internal.http.Tls;
+import dev.evenkeel.internal.http.WebServer;
+import dev.evenkeel.internal.kube.Permission;
+import dev.evenkeel.internal.live.LiveCluster;
+import dev.evenkeel.internal.move.ActiveMoves;
+import dev.evenkeel.internal.move.BatchGate;
+import io.vertx.core.Vertx;
+import io.vertx.core.buffer.Buffer;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+import java.util.function.BiFunction;
+import java.util.function.Predicate;
+
+/** The webhook's two routes. Every replica answers, from memory, and whatever it cannot judge in time it allows. */
+public final class AdmissionWebhook {
+    public static final List<Permission> PERMISSIONS =
+            List.of(new Permission("patch", "", "pods"), new Permission("patch", "", "pods/status"));
+
+    /** The API server takes no request above 3 MiB. */
+    private static final Routes.Webhook LIMITS =
+            new Routes.Webhook("admission", "the API server", 4 << 20, "no pod is that large", Duration.ofSeconds(3));
+
+    /** How long an answer waits for the watches to show what has caused the request. */
+    private static final Duration WATCH_LAG = Duration.ofMillis(500);
+
+    private static final Duration LAG_POLL = Duration.ofMillis(5);
+    /** Within the chart's time-out. */
+    private static final Duration LATEST_ANSWER = Duration.ofMillis(1500);
+
+    private final LiveCluster cluster;
+    private final SteeringHealth health;
+    private final PodAdmission pods;
+    private final EvictionAdmission evictions;
+    private final GateKeeper gates;
+
+    /** Before the cluster starts, and after whatever keeps {@code activeMoves} has been added to it. */
+    public AdmissionWebhook(LiveCluster cluster, SteeringHealth health, ActiveMoves activeMoves, Duration gateTimeout) {
+        BatchGate batchGate = new BatchGate(activeMoves, cluster.clock());
+        this.cluster = cluster;
+        this.health = health;
+        this.pods = new PodAdmission(cluster, health, batchGate);
+        this.evictions = new EvictionAdmission(cluster, health, activeMoves);
+        this.gates = new GateKeeper(cluster, batchGate, gateTimeout);
+        List.of(health, pods, evictions, gates).forEach(cluster::add);
+    }
+
+    public GateKeeper gates() {
+        return gates;
+    }
+
+    /** Before the server listens. */
+    public void addTo(WebServer web, Tls tls, Vertx vertx) {
+        Runnable readExpiry = () -> health.certificateExpires(tls.expiry());
+        readExpiry.run();
+        tls.applyTo(web, vertx, readExpiry);
+        Routes routes = new Routes(web, LIMITS, cluster.meters());
+        routes.post("admit/pods", exchange -> {}, this::admitPod);
+        routes.post("admit/evictions", exchange -> {}, this::admitEviction);
+    }
+
+    public CompletableFuture<Buffer> admitPod(byte[] body) {
+        return answer(
+                Review.read(body, "Pod", PodPatch::of),
+                patch -> pods.mayBeUnseenReplacement(patch.pod),
+                (review, patch) -> {
+                    pods.admit(patch);
+                    return review.allowWith(patch.operations());
+                });
+    }
+
+    public CompletableFuture<Buffer> admitEviction(byte[] body) {
+        return answer(
+                Review.read(body, "Eviction", Eviction::of),
+                evictions::mayBeUnseenDrain,
+                (review, eviction) ->
+                        evictions.admit(eviction).map(review::putOff).orElseGet(review::allow));
+    }
+
+    private <T> CompletableFuture<Buffer> answer(
+            Review.Of<T> request, Predicate<T> watchMayLag, BiFunction<Review, T, Buffer> judge) {
+        Review review = request.review();
+        if (request.subject().isEmpty() || review.dryRun() || !cluster.synced()) {
+            return CompletableFuture.completedFuture(review.allow());
+        }
+        T subject = request.subject().get();
+        long caughtUpAt = cluster.clock().nanoTime() + WATCH_LAG.toNanos();
+        return cluster.thread()
+                .callWhen(
+                        () -> cluster.clock().nanoTime() - caughtUpAt >= 0 || !watchMayLag.test(subject),
+                        LAG_POLL,
+                        () -> judge.apply(review, subject))
+                .exceptionally(fault -> {
+                    cluster.thread().report(fault);
+                    return review.allow();
+                })
+                .completeOnTimeout(review.allow(), LATEST_ANSWER.toMillis(), TimeUnit.MILLISECONDS);
+    }
+}

@@ -1,0 +1,188 @@
+package dev.evenkeel.internal.admission;
+
+import dev.evenkeel.api.ClusterObject;
+import dev.evenkeel.api.Pod;
+import dev.evenkeel.internal.live.Component;
+import dev.evenkeel.internal.live.LiveCluster;
+import dev.evenkeel.internal.model.Namespace;
+import dev.evenkeel.internal.rebalance.Steering;
+import dev.evenkeel.internal.rebalance.status.PolicyStatus.Condition;
+import io.micrometer.core.instrument.Counter;
+import io.micrometer.core.instrument.Gauge;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Whether the webhook and nominations work, by namespace. A webhook that fails open fails in silence, so this goes by the
+ * pods that the watch shows.
+ */
+public final class SteeringHealth implements Steering, Component {
+    /** The misses since the last success. */
+    private record Streak(int misses, String lastPod, Instant at) {}
+
+    /** A node can fill up between the nomination and the binding, so one miss means nothing. */
+    private static final int IGNORED_NOMINATIONS = 3;
+    /** Only a new pod can show that a fault is over, and in a still cluster only a move makes one. */
+    private static final Duration FAULT_REMEMBERED = Duration.ofMinutes(5);
+
+    private static final Duration REVIEW = Duration.ofSeconds(1);
+
+    /** Whether kube-scheduler places the pods, so that nothing else steers them. */
+    final boolean steers;
+
+    private final LiveCluster cluster;
+    private final Map<String, Streak> gating = new HashMap<>();
+    private final Map<String, Streak> nominating = new HashMap<>();
+    private final Counter gated;
+    private final Counter notGated;
+    private final Counter followed;
+    private final Counter ignored;
+    private volatile Instant certificateExpiry = Instant.MAX;
+
+    public SteeringHealth(LiveCluster cluster, boolean steers) {
+        this.cluster = cluster;
+        this.steers = steers;
+        String pods = "New pods that should have got a gate, by whether they had one";
+        gated = counter("evenkeel.admitted.pods", pods, "gated");
+        notGated = counter("evenkeel.admitted.pods", pods, "missed");
+        String nominations = "Steered pods, by whether kube-scheduler bound them to the nominated node";
+        followed = counter("evenkeel.nominations", nominations, "followed");
+        ignored = counter("evenkeel.nominations", nominations, "ignored");
+        Gauge.builder("evenkeel.webhook.certificate.expiry.timestamp.seconds", () -> certificateExpiry.getEpochSecond())
+                .description("When the certificate that the webhook serves expires")
+                .register(cluster.meters());
+        cluster.thread()
+                .every(REVIEW, () -> cluster.state().all(Namespace.class).forEach(this::tellPlanner));
+    }
+
+    /** For any thread. */
+    void certificateExpires(Instant expiry) {
+        certificateExpiry = expiry;
+    }
+
+    void gated(Pod pod) {
+        gated.increment();
+        note(gating, pod, true);
+    }
+
+    void notGated(Pod pod) {
+        notGated.increment();
+        note(gating, pod, false);
+    }
+
+    public void nominated(Pod pod, boolean wasFollowed) {
+        (wasFollowed ? followed : ignored).increment();
+        note(nominating, pod, wasFollowed);
+    }
+
+    boolean isOptedIn(String namespace) {
+        return cluster.state()
+                .find(Namespace.class, "", namespace)
+                .filter(Namespace::optedIn)
+                .isPresent();
+    }
+
+    @Override
+    public boolean covers(String namespace) {
+        return !steers || isOptedIn(namespace);
+    }
+
+    @Override
+    public Optional<String> fault(String namespace) {
+        return steers ? failure(namespace).map(Condition::message) : Optional.empty();
+    }
+
+    @Override
+    public Optional<Condition> condition(String namespace) {
+        String certificate = "; the certificate expires at " + certificateExpiry;
+        boolean works = isSuccess(gating.get(namespace)) && (!steers || isSuccess(nominating.get(namespace)));
+        return failure(namespace)
+                .or(() -> Optional.of(
+                        works
+                                ? condition(
+                                        "True",
+                                        "Working",
+                                        "new pods get their gates" + (steers ? ", and their nominated nodes" : "")
+                                                + certificate)
+                                : condition(
+                                        "Unknown", "Untested", "no new pod has shown that it works" + certificate)));
+    }
+
+    @Override
+    public void changed(@Nullable ClusterObject before, @Nullable ClusterObject after) {
+        if (after instanceof Namespace namespace) {
+            tellPlanner(namespace);
+        } else if (before instanceof Namespace gone) {
+            gating.remove(gone.name());
+            nominating.remove(gone.name());
+        }
+    }
+
+    private Optional<Condition> failure(String namespace) {
+        if (!isOptedIn(namespace)) {
+            return Optional.of(condition(
+                    "False",
+                    "NotOptedIn",
+                    "namespace %s lacks the label %s=enabled".formatted(namespace, Namespace.OPT_IN_LABEL)));
+        }
+        if (cluster.clock().instant().isAfter(certificateExpiry)) {
+            return Optional.of(condition(
+                    "False", "CertificateExpired", "the webhook's certificate expired at " + certificateExpiry));
+        }
+        return recent(gating.get(namespace), 1)
+                .map(streak -> condition(
+                        "False",
+                        "NotGated",
+                        "%s came without a gate; see that the API server reaches the webhook and trusts its certificate"
+                                .formatted(describe(streak))))
+                .or(() -> recent(nominating.get(namespace), IGNORED_NOMINATIONS)
+                        .map(streak -> condition(
+                                "False",
+                                "NominationsIgnored",
+                                "kube-scheduler did not bind %s to the nominated node".formatted(describe(streak)))));
+    }
+
+    /** The planner works on a snapshot, so the state has to carry this. */
+    private void tellPlanner(Namespace namespace) {
+        boolean works = namespace.optedIn() && failure(namespace.name()).isEmpty();
+        if (works != namespace.gatesBatches()) {
+            cluster.state().put(new Namespace(namespace.meta(), works));
+        }
+    }
+
+    private void note(Map<String, Streak> streaks, Pod pod, boolean success) {
+        Streak before = streaks.get(pod.namespace());
+        int misses = success ? 0 : 1 + (before == null ? 0 : before.misses);
+        streaks.put(
+                pod.namespace(), new Streak(misses, pod.name(), cluster.clock().instant()));
+    }
+
+    private Optional<Streak> recent(@Nullable Streak streak, int leastMisses) {
+        return Optional.ofNullable(streak)
+                .filter(known -> known.misses >= leastMisses
+                        && cluster.clock().instant().isBefore(known.at.plus(FAULT_REMEMBERED)));
+    }
+
+    private static boolean isSuccess(@Nullable Streak streak) {
+        return streak != null && streak.misses == 0;
+    }
+
+    private static String describe(Streak streak) {
+        return "pod " + streak.lastPod + (streak.misses > 1 ? ", and the " + (streak.misses - 1) + " before it," : "");
+    }
+
+    private static Condition condition(String status, String reason, String message) {
+        return new Condition("Steering", status, reason, message);
+    }
+
+    private Counter counter(String name, String description, String outcome) {
+        return Counter.builder(name)
+                .description(description)
+                .tag("outcome", outcome)
+                .register(cluster.meters());
+    }
+}
