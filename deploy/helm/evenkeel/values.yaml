@@ -1,8 +1,9 @@
-# scheduler: Evenkeel places the pods itself.
+# steer: the cluster's own scheduler places the pods, on nodes that Evenkeel nominates.
+# scheduler: Evenkeel places them itself.
 # extender: a stock kube-scheduler places them, with Evenkeel beside it as its extender.
 mode: scheduler
 
-# What workloads put in spec.schedulerName, in either mode.
+# What workloads put in spec.schedulerName, in the last two modes.
 schedulerName: evenkeel
 
 replicaCount: 2
@@ -28,6 +29,32 @@ plugins:
   volume: {}
   # RBAC rules for the writes that plugins ask for before a binding.
   rules: []
+
+steer:
+  # The kube-scheduler whose pods are steered.
+  schedulerName: default-scheduler
+
+# It acts only in namespaces labelled evenkeel.dev/admission=enabled, and fails open.
+webhook:
+  # Makes a batch of moves turn Ready together, and holds a drain until replacements serve. Always on in steer mode.
+  enabled: false
+  # A private GKE control plane reaches only 443 and 10250. On Fargate, and with hostNetwork, 10250 is the kubelet's.
+  port: 10250
+  # What each new pod and each eviction waits while Evenkeel hangs.
+  timeoutSeconds: 2
+  # For a control plane that cannot reach pod addresses, as on EKS with a custom CNI.
+  hostNetwork: false
+  certificate:
+    # helm: made at install and kept across upgrades. Tools that only render the chart need one of the others.
+    # cert-manager: from issuerRef, or self-signed without one.
+    # secret: tls.crt and tls.key of secretName, trusted by caBundle (PEM) or else by its ca.crt.
+    source: helm
+    issuerRef: {}
+    secretName: ""
+    caBundle: ""
+
+# Probes and metrics.
+statusPort: 8080
 
 # These two apply in extender mode only.
 extender:

@@ -8,7 +8,7 @@ groups:
         labels: {severity: critical}
         annotations:
           summary: No replica of Evenkeel reports.
-          description: In scheduler mode its pods stay Pending. In extender mode they are placed without balance or policies.
+          description: In scheduler mode its pods stay Pending. In the other modes they are placed without balance or policies.
       - alert: EvenkeelReplicaDown
         expr: up == 0 and on (job) evenkeel_leader
         for: 10m
@@ -85,3 +85,33 @@ groups:
         annotations:
           summary: kube-scheduler keeps choosing other nodes than the extender's.
           description: Check the extender's weight and time-out, and any other extenders.
+      - alert: EvenkeelWebhookMissed
+        expr: max by (job) (increase(evenkeel_admitted_pods_total{outcome="missed"}[30m])) > 0
+        labels: {severity: warning}
+        annotations:
+          summary: New pods are coming without Evenkeel's gate, and so are placed without it.
+          description: The webhook fails open. See that the API server reaches its port and trusts its certificate.
+      - alert: EvenkeelNominationsIgnored
+        expr: max by (job) (increase(evenkeel_nominations_total{outcome="ignored"}[30m])) > 5
+        labels: {severity: warning}
+        annotations:
+          summary: kube-scheduler keeps binding pods elsewhere than Evenkeel nominates.
+          description: The policies' Steering condition names the last such pod. No pod is moved while it is false.
+      - alert: EvenkeelSteersTooLate
+        expr: sum by (job) (increase(evenkeel_overdue_gates_total[30m])) > 0
+        labels: {severity: warning}
+        annotations:
+          summary: Pods were freed unsteered, after waiting for the leader.
+          description: The leader has died or lacks CPU, or a burst was too large for --gate-timeout.
+      - alert: EvenkeelGatesStuck
+        expr: max by (job, gate) (min_over_time(evenkeel_gated_pods[15m])) > 0
+        labels: {severity: warning}
+        annotations:
+          summary: Pods have been behind {{ $labels.gate }} for 15 minutes on end.
+          description: Unless a slow rollout or batch explains it, Evenkeel's log says why it cannot open them.
+      - alert: EvenkeelCertificateExpires
+        expr: min by (job) (evenkeel_webhook_certificate_expiry_timestamp_seconds) - time() < 14 * 86400
+        labels: {severity: warning}
+        annotations:
+          summary: The webhook's certificate expires within two weeks, or has expired.
+          description: From then on pods are placed without Evenkeel, and drains are not held.

@@ -27,7 +27,26 @@ app.kubernetes.io/version: {{ .Chart.AppVersion | quote }}
 {{- end }}
 
 {{- define "evenkeel.lease" -}}
-{{ .Values.schedulerName }}{{ if eq .Values.mode "extender" }}-extender{{ end }}
+{{ .Values.schedulerName }}{{ if ne .Values.mode "scheduler" }}-{{ .Values.mode }}{{ end }}
+{{- end }}
+
+{{- define "evenkeel.command" -}}
+{{ eq .Values.mode "scheduler" | ternary "serve" .Values.mode }}
+{{- end }}
+
+{{/* An upgrade with --reuse-values may have no webhook values at all. */}}
+{{- define "evenkeel.hasWebhook" -}}
+{{ if or (eq .Values.mode "steer") (.Values.webhook).enabled }}true{{ end }}
+{{- end }}
+
+{{- define "evenkeel.webhookSecret" -}}
+{{- with .Values.webhook.certificate -}}
+{{- if eq .source "secret" -}}
+{{ required "webhook.certificate.source is secret, so set webhook.certificate.secretName" .secretName }}
+{{- else -}}
+{{ include "evenkeel.name" $ }}-webhook-{{ .source }}
+{{- end -}}
+{{- end -}}
 {{- end }}
 
 {{- define "evenkeel.subjects" -}}

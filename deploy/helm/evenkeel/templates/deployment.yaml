@@ -1,5 +1,15 @@
 {{- $name := include "evenkeel.name" . }}
 {{- $extender := eq .Values.mode "extender" }}
+{{- $webhook := include "evenkeel.hasWebhook" . }}
+{{- $hostNetwork := and $webhook (.Values.webhook).hostNetwork }}
+{{- $statusPort := .Values.statusPort | default 8080 }}
+{{- with lookup "apps/v1" "Deployment" .Release.Namespace $name }}
+{{- $running := first (first .spec.template.spec.containers).args }}
+{{- if ne $running (include "evenkeel.command" $) }}
+{{- /* The modes hold different Leases and serve different pods, so a rolling update would run two leaders, then strand pods. */}}
+{{- fail (printf "this release runs `evenkeel %s`, and its mode cannot be changed in place; see Changing the mode in docs/install.md" $running) }}
+{{- end }}
+{{- end }}
 {{- $annotations := deepCopy (.Values.podAnnotations | default dict) }}
 {{- if $extender }}
 {{- $_ := set $annotations "checksum/config" (include "evenkeel.kubeSchedulerConfiguration" . | sha256sum) }}
@@ -13,7 +23,12 @@ metadata:
 spec:
   replicas: {{ .Values.replicaCount }}
   strategy:
+    {{- if $hostNetwork }}
+    # A new replica may need the old one's ports.
+    rollingUpdate: {maxUnavailable: 1, maxSurge: 0}
+    {{- else }}
     rollingUpdate: {maxUnavailable: 0, maxSurge: 1}
+    {{- end }}
   selector:
     matchLabels: {{- include "evenkeel.selector" . | nindent 6 }}
   template:
@@ -27,6 +42,10 @@ spec:
       schedulerName: default-scheduler
       serviceAccountName: {{ $name }}
       enableServiceLinks: false
+      {{- if $hostNetwork }}
+      hostNetwork: true
+      dnsPolicy: ClusterFirstWithHostNet
+      {{- end }}
       {{- range $field := list "affinity" "imagePullSecrets" "nodeSelector" "priorityClassName" "tolerations" }}
       {{- with get $.Values $field }}
       {{- dict $field . | toYaml | nindent 6 }}
@@ -49,17 +68,21 @@ spec:
           image: {{ include "evenkeel.image" (list .Values.image .Chart.AppVersion) }}
           imagePullPolicy: {{ .Values.image.pullPolicy }}
           args:
+            - {{ include "evenkeel.command" . }}
             {{- if $extender }}
-            - extender
             - --listen=127.0.0.1:{{ .Values.extender.port }}
-            - --status-listen=:8080
+            - --status-listen=:{{ $statusPort }}
             {{- else }}
-            - serve
-            - --listen=:8080
+            - --listen=:{{ $statusPort }}
             {{- end }}
-            - --scheduler-name={{ .Values.schedulerName }}
+            - --scheduler-name={{ if eq .Values.mode "steer" }}{{ .Values.steer.schedulerName }}{{ else }}{{ .Values.schedulerName }}{{ end }}
             - --leader-elect-resource-namespace={{ .Release.Namespace }}
             - --leader-elect-resource-name={{ include "evenkeel.lease" . }}
+            {{- if $webhook }}
+            - --webhook-listen=:{{ .Values.webhook.port }}
+            - --webhook-cert-file=/etc/webhook/tls.crt
+            - --webhook-key-file=/etc/webhook/tls.key
+            {{- end }}
             {{- if .Values.plugins.volume }}
             - --plugins=/plugins
             {{- end }}
@@ -70,7 +93,10 @@ spec:
           env: {{- toYaml . | nindent 12 }}
           {{- end }}
           ports:
-            - {name: http, containerPort: 8080}
+            - {name: http, containerPort: {{ $statusPort }}}
+            {{- if $webhook }}
+            - {name: webhook, containerPort: {{ .Values.webhook.port }}}
+            {{- end }}
           startupProbe:
             httpGet: {path: /healthz, port: http}
             periodSeconds: 2
@@ -86,6 +112,9 @@ spec:
           {{- include "evenkeel.containerSecurity" . | nindent 10 }}
           volumeMounts:
             - {name: tmp, mountPath: /tmp}
+            {{- if $webhook }}
+            - {name: webhook, mountPath: /etc/webhook, readOnly: true}
+            {{- end }}
             {{- if .Values.plugins.volume }}
             - {name: plugins, mountPath: /plugins, readOnly: true}
             {{- end }}
@@ -123,6 +152,10 @@ spec:
       volumes:
         - name: tmp
           emptyDir: {sizeLimit: 64Mi}
+        {{- if $webhook }}
+        - name: webhook
+          secret: {secretName: {{ include "evenkeel.webhookSecret" . | quote }}}
+        {{- end }}
         {{- with .Values.plugins.volume }}
         - name: plugins
           {{- toYaml . | nindent 10 }}

@@ -42,7 +42,12 @@ rules:
   - apiGroups: [""]
     resources: [pods]
     verbs: [patch]
-  {{- if eq .Values.mode "scheduler" }}
+  {{- if eq .Values.mode "steer" }}
+  # Nominations, and the readiness gate.
+  - apiGroups: [""]
+    resources: [pods/status]
+    verbs: [patch]
+  {{- else if eq .Values.mode "scheduler" }}
   # Binding, and saying why not.
   - apiGroups: [""]
     resources: [pods/binding]

@@ -1,0 +1,110 @@
+{{- if include "evenkeel.hasWebhook" . }}
+{{- $name := printf "%s-webhook" (include "evenkeel.name" .) }}
+{{- $host := printf "%s.%s.svc" $name .Release.Namespace }}
+{{- $certificate := .Values.webhook.certificate }}
+{{- $secret := include "evenkeel.webhookSecret" . }}
+{{- $authority := "" }}
+{{- if and .Values.webhook.hostNetwork (eq (int .Values.webhook.port) 10250) }}
+{{- fail "with webhook.hostNetwork, port 10250 is the kubelet's; set webhook.port to another" }}
+{{- end -}}
+apiVersion: v1
+kind: Service
+metadata:
+  name: {{ $name }}
+  namespace: {{ .Release.Namespace | quote }}
+  labels: {{- include "evenkeel.labels" . | nindent 4 }}
+spec:
+  selector: {{- include "evenkeel.selector" . | nindent 4 }}
+  ports:
+    - {name: webhook, port: 443, targetPort: webhook}
+{{- if eq $certificate.source "helm" }}
+{{- $data := (lookup "v1" "Secret" .Release.Namespace $secret).data }}
+{{- if not $data }}
+{{- $ca := genCA $name 3650 }}
+{{- $leaf := genSignedCert $name nil (list $host) 3650 $ca }}
+{{- $data = dict "ca.crt" (b64enc $ca.Cert) "tls.crt" (b64enc $leaf.Cert) "tls.key" (b64enc $leaf.Key) }}
+{{- end }}
+{{- $authority = get $data "ca.crt" }}
+---
+apiVersion: v1
+kind: Secret
+type: kubernetes.io/tls
+metadata:
+  name: {{ $secret }}
+  namespace: {{ .Release.Namespace | quote }}
+  labels: {{- include "evenkeel.labels" . | nindent 4 }}
+data: {{- toYaml $data | nindent 2 }}
+{{- else if eq $certificate.source "secret" }}
+{{- $stored := get ((lookup "v1" "Secret" .Release.Namespace $secret).data | default dict) "ca.crt" }}
+{{- $authority = $certificate.caBundle | default "" | b64enc | default $stored }}
+{{- if not $authority }}
+{{- fail (printf "no ca.crt can be read from Secret %s; set webhook.certificate.caBundle" $secret) }}
+{{- end }}
+{{- else }}
+{{- if not $certificate.issuerRef }}
+---
+apiVersion: cert-manager.io/v1
+kind: Issuer
+metadata:
+  name: {{ $name }}
+  namespace: {{ .Release.Namespace | quote }}
+  labels: {{- include "evenkeel.labels" . | nindent 4 }}
+spec:
+  selfSigned: {}
+{{- end }}
+---
+apiVersion: cert-manager.io/v1
+kind: Certificate
+metadata:
+  name: {{ $name }}
+  namespace: {{ .Release.Namespace | quote }}
+  labels: {{- include "evenkeel.labels" . | nindent 4 }}
+spec:
+  secretName: {{ $secret }}
+  # Java refuses a self-signed certificate with no subject.
+  subject: {organizations: [Evenkeel]}
+  dnsNames: [{{ $host }}]
+  duration: 8760h
+  issuerRef: {{- $certificate.issuerRef | default (dict "name" $name) | toYaml | nindent 4 }}
+{{- end }}
+{{- range $route := list "pods" "evictions" }}
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: {{ eq $route "pods" | ternary "Mutating" "Validating" }}WebhookConfiguration
+metadata:
+  name: {{ $name }}
+  labels: {{- include "evenkeel.labels" $ | nindent 4 }}
+  {{- if eq $certificate.source "cert-manager" }}
+  annotations:
+    cert-manager.io/inject-ca-from: {{ $.Release.Namespace }}/{{ $name }}
+  {{- end }}
+webhooks:
+  - name: {{ $route }}.evenkeel.dev
+    admissionReviewVersions: [v1]
+    # Evenkeel's absence must cost balance and nothing else.
+    failurePolicy: Ignore
+    timeoutSeconds: {{ $.Values.webhook.timeoutSeconds }}
+    clientConfig:
+      service: {namespace: {{ $.Release.Namespace | quote }}, name: {{ $name }}, path: /admit/{{ $route }}}
+      {{- with $authority }}
+      caBundle: {{ . }}
+      {{- end }}
+    namespaceSelector:
+      matchLabels: {evenkeel.dev/admission: enabled}
+    {{- if eq $route "pods" }}
+    objectSelector:
+      matchExpressions:
+        - {key: app.kubernetes.io/name, operator: NotIn, values: [{{ $.Chart.Name }}]}
+    sideEffects: None
+    reinvocationPolicy: IfNeeded
+    {{- else }}
+    sideEffects: NoneOnDryRun
+    {{- end }}
+    rules:
+      - apiGroups: [""]
+        apiVersions: [v1]
+        operations: [CREATE]
+        resources: [{{ eq $route "pods" | ternary "pods" "pods/eviction" }}]
+        scope: Namespaced
+{{- end }}
+{{- end }}

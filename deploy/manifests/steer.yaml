@@ -1,0 +1,341 @@
+# Rendered from the Helm chart by deploy/manifests/render. Change the chart, not this file.
+---
+# Source: evenkeel/templates/deployment.yaml
+apiVersion: policy/v1
+kind: PodDisruptionBudget
+metadata:
+  name: evenkeel
+  namespace: "kube-system"
+  labels:
+    app.kubernetes.io/name: evenkeel
+    app.kubernetes.io/instance: "evenkeel"
+    app.kubernetes.io/version: "0.1.0"
+spec:
+  maxUnavailable: 1
+  unhealthyPodEvictionPolicy: AlwaysAllow
+  selector:
+    matchLabels:
+      app.kubernetes.io/name: evenkeel
+      app.kubernetes.io/instance: "evenkeel"
+
+---
+# Source: evenkeel/templates/rbac.yaml
+apiVersion: v1
+kind: ServiceAccount
+metadata:
+  name: evenkeel
+  namespace: "kube-system"
+  labels:
+    app.kubernetes.io/name: evenkeel
+    app.kubernetes.io/instance: "evenkeel"
+    app.kubernetes.io/version: "0.1.0"
+---
+# Source: evenkeel/templates/rbac.yaml
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  name: evenkeel
+  labels:
+    app.kubernetes.io/name: evenkeel
+    app.kubernetes.io/instance: "evenkeel"
+    app.kubernetes.io/version: "0.1.0"
+rules:
+  # What placement reads.
+  - apiGroups: [""]
+    resources: [namespaces, nodes, persistentvolumeclaims, persistentvolumes, pods, resourcequotas, services]
+    verbs: [list, watch]
+  - apiGroups: [apps]
+    resources: [daemonsets, deployments, replicasets, statefulsets]
+    verbs: [list, watch]
+  - apiGroups: [policy]
+    resources: [poddisruptionbudgets]
+    verbs: [list, watch]
+  - apiGroups: [networking.k8s.io]
+    resources: [networkpolicies]
+    verbs: [list, watch]
+  - apiGroups: [storage.k8s.io]
+    resources: [csidrivers, csinodes, csistoragecapacities, storageclasses, volumeattachments]
+    verbs: [list, watch]
+  - apiGroups: [evenkeel.dev]
+    resources: [placementpolicies]
+    verbs: [get, list, watch]
+  # Reporting.
+  - apiGroups: [evenkeel.dev]
+    resources: [placementpolicies/status]
+    verbs: [patch]
+  - apiGroups: [events.k8s.io]
+    resources: [events]
+    verbs: [create]
+  # Deletion costs, and the record of a move.
+  - apiGroups: [""]
+    resources: [pods]
+    verbs: [patch]
+  # Nominations, and the readiness gate.
+  - apiGroups: [""]
+    resources: [pods/status]
+    verbs: [patch]
+---
+# Source: evenkeel/templates/rbac.yaml
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRoleBinding
+metadata:
+  name: evenkeel
+  labels:
+    app.kubernetes.io/name: evenkeel
+    app.kubernetes.io/instance: "evenkeel"
+    app.kubernetes.io/version: "0.1.0"
+roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: evenkeel}
+subjects:
+  - kind: ServiceAccount
+    name: evenkeel
+    namespace: "kube-system"
+---
+# Source: evenkeel/templates/rbac.yaml
+apiVersion: rbac.authorization.k8s.io/v1
+kind: Role
+metadata:
+  name: evenkeel-lease
+  namespace: "kube-system"
+  labels:
+    app.kubernetes.io/name: evenkeel
+    app.kubernetes.io/instance: "evenkeel"
+    app.kubernetes.io/version: "0.1.0"
+rules:
+  # RBAC cannot limit create by name.
+  - apiGroups: [coordination.k8s.io]
+    resources: [leases]
+    verbs: [create]
+  - apiGroups: [coordination.k8s.io]
+    resources: [leases]
+    resourceNames:
+      - "evenkeel-steer"
+    verbs: [get, update]
+---
+# Source: evenkeel/templates/rbac.yaml
+apiVersion: rbac.authorization.k8s.io/v1
+kind: RoleBinding
+metadata:
+  name: evenkeel-lease
+  namespace: "kube-system"
+  labels:
+    app.kubernetes.io/name: evenkeel
+    app.kubernetes.io/instance: "evenkeel"
+    app.kubernetes.io/version: "0.1.0"
+roleRef: {apiGroup: rbac.authorization.k8s.io, kind: Role, name: evenkeel-lease}
+subjects:
+  - kind: ServiceAccount
+    name: evenkeel
+    namespace: "kube-system"
+
+---
+# Source: evenkeel/templates/webhook.yaml
+apiVersion: v1
+kind: Service
+metadata:
+  name: evenkeel-webhook
+  namespace: "kube-system"
+  labels:
+    app.kubernetes.io/name: evenkeel
+    app.kubernetes.io/instance: "evenkeel"
+    app.kubernetes.io/version: "0.1.0"
+spec:
+  selector:
+    app.kubernetes.io/name: evenkeel
+    app.kubernetes.io/instance: "evenkeel"
+  ports:
+    - {name: webhook, port: 443, targetPort: webhook}
+---
+# Source: evenkeel/templates/deployment.yaml
+apiVersion: apps/v1
+kind: Deployment
+metadata:
+  name: evenkeel
+  namespace: "kube-system"
+  labels:
+    app.kubernetes.io/name: evenkeel
+    app.kubernetes.io/instance: "evenkeel"
+    app.kubernetes.io/version: "0.1.0"
+spec:
+  replicas: 2
+  strategy:
+    rollingUpdate: {maxUnavailable: 0, maxSurge: 1}
+  selector:
+    matchLabels:
+      app.kubernetes.io/name: evenkeel
+      app.kubernetes.io/instance: "evenkeel"
+  template:
+    metadata:
+      labels:
+        app.kubernetes.io/instance: evenkeel
+        app.kubernetes.io/name: evenkeel
+        app.kubernetes.io/version: 0.1.0
+    spec:
+      # Evenkeel must never depend on itself to start.
+      schedulerName: default-scheduler
+      serviceAccountName: evenkeel
+      enableServiceLinks: false
+      nodeSelector:
+        kubernetes.io/os: linux
+      securityContext:
+        runAsGroup: 65532
+        runAsNonRoot: true
+        runAsUser: 65532
+        seccompProfile:
+          type: RuntimeDefault
+      topologySpreadConstraints:
+        - topologyKey: topology.kubernetes.io/zone
+          maxSkew: 1
+          whenUnsatisfiable: ScheduleAnyway
+          matchLabelKeys: [pod-template-hash]
+          labelSelector:
+            matchLabels:
+              app.kubernetes.io/name: evenkeel
+              app.kubernetes.io/instance: "evenkeel"
+        - topologyKey: kubernetes.io/hostname
+          maxSkew: 1
+          whenUnsatisfiable: ScheduleAnyway
+          matchLabelKeys: [pod-template-hash]
+          labelSelector:
+            matchLabels:
+              app.kubernetes.io/name: evenkeel
+              app.kubernetes.io/instance: "evenkeel"
+      containers:
+        - name: evenkeel
+          image: "evenkeel:0.1.0"
+          imagePullPolicy: IfNotPresent
+          args:
+            - steer
+            - --listen=:8080
+            - --scheduler-name=default-scheduler
+            - --leader-elect-resource-namespace=kube-system
+            - --leader-elect-resource-name=evenkeel-steer
+            - --webhook-listen=:10250
+            - --webhook-cert-file=/etc/webhook/tls.crt
+            - --webhook-key-file=/etc/webhook/tls.key
+          ports:
+            - {name: http, containerPort: 8080}
+            - {name: webhook, containerPort: 10250}
+          startupProbe:
+            httpGet: {path: /healthz, port: http}
+            periodSeconds: 2
+            failureThreshold: 90
+          livenessProbe:
+            httpGet: {path: /healthz, port: http}
+            timeoutSeconds: 5
+          readinessProbe:
+            httpGet: {path: /readyz, port: http}
+            periodSeconds: 5
+            timeoutSeconds: 5
+          resources:
+            limits:
+              memory: 1Gi
+            requests:
+              cpu: 200m
+              memory: 384Mi
+          securityContext:
+            allowPrivilegeEscalation: false
+            readOnlyRootFilesystem: true
+            capabilities: {drop: [ALL]}
+          volumeMounts:
+            - {name: tmp, mountPath: /tmp}
+            - {name: webhook, mountPath: /etc/webhook, readOnly: true}
+      volumes:
+        - name: tmp
+          emptyDir: {sizeLimit: 64Mi}
+        - name: webhook
+          secret: {secretName: "evenkeel-webhook-cert-manager"}
+---
+# Source: evenkeel/templates/webhook.yaml
+apiVersion: admissionregistration.k8s.io/v1
+kind: MutatingWebhookConfiguration
+metadata:
+  name: evenkeel-webhook
+  labels:
+    app.kubernetes.io/name: evenkeel
+    app.kubernetes.io/instance: "evenkeel"
+    app.kubernetes.io/version: "0.1.0"
+  annotations:
+    cert-manager.io/inject-ca-from: kube-system/evenkeel-webhook
+webhooks:
+  - name: pods.evenkeel.dev
+    admissionReviewVersions: [v1]
+    # Evenkeel's absence must cost balance and nothing else.
+    failurePolicy: Ignore
+    timeoutSeconds: 2
+    clientConfig:
+      service: {namespace: "kube-system", name: evenkeel-webhook, path: /admit/pods}
+    namespaceSelector:
+      matchLabels: {evenkeel.dev/admission: enabled}
+    objectSelector:
+      matchExpressions:
+        - {key: app.kubernetes.io/name, operator: NotIn, values: [evenkeel]}
+    sideEffects: None
+    reinvocationPolicy: IfNeeded
+    rules:
+      - apiGroups: [""]
+        apiVersions: [v1]
+        operations: [CREATE]
+        resources: [pods]
+        scope: Namespaced
+---
+# Source: evenkeel/templates/webhook.yaml
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingWebhookConfiguration
+metadata:
+  name: evenkeel-webhook
+  labels:
+    app.kubernetes.io/name: evenkeel
+    app.kubernetes.io/instance: "evenkeel"
+    app.kubernetes.io/version: "0.1.0"
+  annotations:
+    cert-manager.io/inject-ca-from: kube-system/evenkeel-webhook
+webhooks:
+  - name: evictions.evenkeel.dev
+    admissionReviewVersions: [v1]
+    # Evenkeel's absence must cost balance and nothing else.
+    failurePolicy: Ignore
+    timeoutSeconds: 2
+    clientConfig:
+      service: {namespace: "kube-system", name: evenkeel-webhook, path: /admit/evictions}
+    namespaceSelector:
+      matchLabels: {evenkeel.dev/admission: enabled}
+    sideEffects: NoneOnDryRun
+    rules:
+      - apiGroups: [""]
+        apiVersions: [v1]
+        operations: [CREATE]
+        resources: [pods/eviction]
+        scope: Namespaced
+
+---
+# Source: evenkeel/templates/webhook.yaml
+apiVersion: cert-manager.io/v1
+kind: Certificate
+metadata:
+  name: evenkeel-webhook
+  namespace: "kube-system"
+  labels:
+    app.kubernetes.io/name: evenkeel
+    app.kubernetes.io/instance: "evenkeel"
+    app.kubernetes.io/version: "0.1.0"
+spec:
+  secretName: evenkeel-webhook-cert-manager
+  # Java refuses a self-signed certificate with no subject.
+  subject: {organizations: [Evenkeel]}
+  dnsNames: [evenkeel-webhook.kube-system.svc]
+  duration: 8760h
+  issuerRef:
+    name: evenkeel-webhook
+---
+# Source: evenkeel/templates/webhook.yaml
+apiVersion: cert-manager.io/v1
+kind: Issuer
+metadata:
+  name: evenkeel-webhook
+  namespace: "kube-system"
+  labels:
+    app.kubernetes.io/name: evenkeel
+    app.kubernetes.io/instance: "evenkeel"
+    app.kubernetes.io/version: "0.1.0"
+spec:
+  selfSigned: {}
