@@ -6,11 +6,13 @@ import dev.evenkeel.internal.bench.hour.HourCommand;
 import dev.evenkeel.internal.bench.parity.ParityCommand;
 import dev.evenkeel.internal.bench.placement.DemoCommand;
 import dev.evenkeel.internal.bench.placement.LifecycleCommand;
+import dev.evenkeel.internal.bench.placement.SteeredDemoCommand;
 import dev.evenkeel.internal.bench.scorer.ScorerCommand;
 import dev.evenkeel.internal.bench.solver.ScaleCommand;
 import dev.evenkeel.internal.bench.solver.SolverCommand;
 import dev.evenkeel.internal.bench.speed.ExtenderSpeedCommand;
 import dev.evenkeel.internal.bench.speed.ReadingCommand;
+import dev.evenkeel.internal.bench.speed.SteeringDelayCommand;
 import dev.evenkeel.internal.bench.speed.ThroughputCommand;
 import dev.evenkeel.internal.bench.traffic.TrafficCommand;
 import picocli.CommandLine;
@@ -25,12 +27,14 @@ import picocli.CommandLine.ScopeType;
         footer = "%n`bench/run simulate` runs seeded hours in virtual time; it has a --help of its own.",
         subcommands = {
             DemoCommand.class,
+            SteeredDemoCommand.class,
             HourCommand.class,
             LifecycleCommand.class,
             TrafficCommand.class,
             ParityCommand.class,
             ThroughputCommand.class,
             ExtenderSpeedCommand.class,
+            SteeringDelayCommand.class,
             ReadingCommand.class,
             SoakCommand.class,
             ScorerCommand.class,

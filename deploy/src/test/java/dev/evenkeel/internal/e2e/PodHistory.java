@@ -19,12 +19,16 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
+import java.util.stream.Collectors;
 
 /** Follows one namespace's pods through every change, and keeps the worst that it has seen since the last restart. */
 final class PodHistory implements ResourceEventHandler<Pod>, AutoCloseable {
     private final Map<String, Pod> pods = new LinkedHashMap<>();
     private final Set<String> moved = new HashSet<>();
     private final Map<String, Instant> readyAt = new HashMap<>();
+    /** By UID, the pods whose containers were ready when it first served. */
+    private final Map<String, Set<String>> startedWhenReady = new HashMap<>();
+
     private final List<Instant> evictions = new ArrayList<>();
     private final List<Map<String, Integer>> layouts = new ArrayList<>();
     private final SharedIndexInformer<Pod> informer;
@@ -114,6 +118,10 @@ final class PodHistory implements ResourceEventHandler<Pod>, AutoCloseable {
         return PodStatuses.isServing(pods.get(uid));
     }
 
+    synchronized boolean wereReadyOnlyOnceAllHadStarted(Set<String> uids) {
+        return uids.stream().allMatch(uid -> startedWhenReady.get(uid).containsAll(uids));
+    }
+
     /** The most that a binding has put its node above the emptiest of the nodes that have ever served. */
     synchronized int widestSkewAtBinding() {
         return widestSkewAtBinding;
@@ -133,6 +141,11 @@ final class PodHistory implements ResourceEventHandler<Pod>, AutoCloseable {
         }
         if (PodStatuses.isServing(pod) && !PodStatuses.isServing(before)) {
             readyAt.put(uid, Instant.now());
+            startedWhenReady.computeIfAbsent(
+                    uid,
+                    unused -> pods.keySet().stream()
+                            .filter(other -> PodStatuses.holds(pods.get(other), "ContainersReady"))
+                            .collect(Collectors.toSet()));
         }
         if (PodStatuses.holds(pod, "DisruptionTarget") && !PodStatuses.holds(before, "DisruptionTarget")) {
             evictions.add(Instant.now());

@@ -104,6 +104,28 @@ public final class App {
                 .endAffinity());
     }
 
+    public App softSpread(String topologyKey) {
+        return hardSpread(topologyKey)
+                .podSpec(pod -> pod.editLastTopologySpreadConstraint()
+                        .withWhenUnsatisfiable("ScheduleAnyway")
+                        .endTopologySpreadConstraint());
+    }
+
+    /** With the highest weight. */
+    public App softAntiAffinity(String topologyKey) {
+        return podSpec(pod -> pod.editOrNewAffinity()
+                .editOrNewPodAntiAffinity()
+                .addNewPreferredDuringSchedulingIgnoredDuringExecution()
+                .withWeight(100)
+                .withNewPodAffinityTerm()
+                .withTopologyKey(topologyKey)
+                .withLabelSelector(selector())
+                .endPodAffinityTerm()
+                .endPreferredDuringSchedulingIgnoredDuringExecution()
+                .endPodAntiAffinity()
+                .endAffinity());
+    }
+
     /** Any other change to the pods. */
     public App podSpec(Consumer<PodSpecBuilder> change) {
         change.accept(spec);

@@ -22,6 +22,10 @@ public final class ChartAccount {
         return install(cluster, "scheduler");
     }
 
+    public static Kubeconfig steer(LocalCluster cluster) {
+        return install(cluster, "steer");
+    }
+
     /** The kube-scheduler beside the extender shares it. */
     public static Kubeconfig extender(LocalCluster cluster) {
         return install(cluster, "extender");

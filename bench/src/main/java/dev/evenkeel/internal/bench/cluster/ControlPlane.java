@@ -93,7 +93,10 @@ final class ControlPlane {
     ChildProcess start(String program, String... flags) {
         List<String> line = new ArrayList<>(List.of(KubeBinaries.path(program).toString()));
         line.addAll(List.of(flags));
-        return new ChildProcess(program, new ProcessBuilder(line), directory.newPath(program + ".log"));
+        ProcessBuilder builder = new ProcessBuilder(line);
+        // Go would send a request for a webhook's Service name to the user's proxy.
+        builder.environment().put("NO_PROXY", "*");
+        return new ChildProcess(program, builder, directory.newPath(program + ".log"));
     }
 
     private static String newPrivateKey() {

@@ -132,6 +132,11 @@ public final class LocalCluster implements AutoCloseable {
         return startKubeScheduler("{}");
     }
 
+    /** Starts a kube-scheduler with its own limit on requests, as a managed control plane has it. */
+    public ChildProcess startStockKubeScheduler() {
+        return startKubeScheduler("clientConnection: {qps: 50, burst: 100}");
+    }
+
     /** Starts a kube-scheduler from all or part of a KubeSchedulerConfiguration, such as its profiles and extenders. */
     public ChildProcess startKubeScheduler(String configuration) {
         return startKubeScheduler(configuration, admin);

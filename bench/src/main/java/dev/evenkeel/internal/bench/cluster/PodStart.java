@@ -1,5 +1,6 @@
 package dev.evenkeel.internal.bench.cluster;
 
+import io.fabric8.kubernetes.api.model.Pod;
 import java.time.Duration;
 
 /** What the stand-in kubelet does with a pod that is bound to one of its nodes. */
@@ -10,6 +11,12 @@ public sealed interface PodStart {
 
     static PodStart readyAfter(Duration delay) {
         return new ReadyAfter(delay);
+    }
+
+    /** Any delay up to this one. The kubelet asks more than once, so it depends only on the pod. */
+    static PodStart spreadOver(Duration longest, Pod pod) {
+        return readyAfter(
+                Duration.ofMillis(Math.floorMod(pod.getMetadata().getUid().hashCode(), longest.toMillis() + 1)));
     }
 
     /** The pod runs but fails its readiness probe. */

@@ -1,7 +1,5 @@
 package dev.evenkeel.internal.bench.hour;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.evenkeel.internal.bench.cluster.Checkout;
 import dev.evenkeel.internal.bench.cluster.ChildProcess;
 import dev.evenkeel.internal.bench.cluster.LocalCluster;
@@ -10,10 +8,8 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.EnumMap;
 import java.util.EnumSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
@@ -76,21 +72,27 @@ public final class HourCommand implements Callable<Integer> {
         return outcomes.size() == results.size() ? ExitCode.OK : ExitCode.SOFTWARE;
     }
 
+    /** One after another, since two Evenkeels in one cluster would both act on every policy. */
     private List<Optional<HourResult>> playAll(int lastSeed) {
-        try (LocalCluster cluster = LocalCluster.start();
-                ExecutorService players = Executors.newFixedThreadPool(atOnce)) {
-            cluster.kubelet().startPods(HourRun::startOf);
-            Map<HourContender, ChildProcess> schedulers = new EnumMap<>(HourContender.class);
-            EnumSet.copyOf(contenders)
-                    .forEach(contender -> schedulers.put(contender, contender.start(cluster, atOnce)));
+        List<Optional<HourResult>> results = new ArrayList<>();
+        try (LocalCluster cluster = LocalCluster.start()) {
+            for (HourContender contender : EnumSet.copyOf(contenders)) {
+                results.addAll(playSeeds(cluster, contender, lastSeed));
+                cluster.reset();
+            }
+        }
+        return results;
+    }
+
+    private List<Optional<HourResult>> playSeeds(LocalCluster cluster, HourContender contender, int lastSeed) {
+        cluster.kubelet().startPods(HourRun::startOf);
+        ChildProcess scheduler = contender.start(cluster, atOnce);
+        try (ExecutorService players = Executors.newFixedThreadPool(atOnce)) {
             List<CompletableFuture<Optional<HourResult>>> results = new ArrayList<>();
             for (int seed = 1; seed <= lastSeed; seed++) {
                 Schedule schedule = quick ? Schedule.of(seed).until(QUICK_MILLIS) : Schedule.of(seed);
-                for (HourContender contender : schedulers.keySet()) {
-                    HourRun run = new HourRun(cluster, contender, seed, schedule);
-                    ChildProcess scheduler = requireNonNull(schedulers.get(contender));
-                    results.add(CompletableFuture.supplyAsync(() -> play(run, scheduler), players));
-                }
+                HourRun run = new HourRun(cluster, contender, seed, schedule);
+                results.add(CompletableFuture.supplyAsync(() -> play(run, scheduler), players));
             }
             return results.stream().map(CompletableFuture::join).toList();
         }

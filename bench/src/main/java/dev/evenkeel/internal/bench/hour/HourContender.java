@@ -1,6 +1,7 @@
 package dev.evenkeel.internal.bench.hour;
 
 import dev.evenkeel.internal.bench.cluster.App;
+import dev.evenkeel.internal.bench.cluster.ChartWebhook;
 import dev.evenkeel.internal.bench.cluster.ChildProcess;
 import dev.evenkeel.internal.bench.cluster.EvenkeelProcess;
 import dev.evenkeel.internal.bench.cluster.LocalCluster;
@@ -29,7 +30,7 @@ enum HourContender {
             }
         }
     },
-    EVENKEEL("Evenkeel") {
+    EVENKEEL("Evenkeel as the scheduler, without its webhook") {
         @Override
         ChildProcess start(LocalCluster cluster, int runsAtOnce) {
             Policies.installCrd(cluster);
@@ -38,11 +39,21 @@ enum HourContender {
 
         @Override
         void adopt(LocalCluster cluster, App app) {
-            Policies.apply(cluster, app, """
-                    traffic: {riseSeconds: %d, fallSeconds: %d}
-                    rebalance: {mode: Apply, maxPeak: 1.25, settleSeconds: %d}
-                    """.formatted(
-                            HourRun.RISE.toSeconds(), HourRun.FALL.toSeconds(), HourRun.SETTLE.toSeconds()));
+            allowMoves(cluster, app);
+        }
+    },
+    STEER("Evenkeel steering kube-scheduler") {
+        @Override
+        ChildProcess start(LocalCluster cluster, int runsAtOnce) {
+            Policies.installCrd(cluster);
+            cluster.startStockKubeScheduler();
+            return ChartWebhook.install(cluster).steer("--max-moving-workloads=" + runsAtOnce);
+        }
+
+        @Override
+        void adopt(LocalCluster cluster, App app) {
+            ChartWebhook.optIn(cluster, app.namespace());
+            allowMoves(cluster, app.scheduler(App.KUBE_SCHEDULER));
         }
     };
 
@@ -60,6 +71,14 @@ enum HourContender {
 
     String title() {
         return title;
+    }
+
+    private static void allowMoves(LocalCluster cluster, App app) {
+        Policies.apply(cluster, app, """
+                traffic: {riseSeconds: %d, fallSeconds: %d}
+                rebalance: {mode: Apply, maxPeak: 1.25, settleSeconds: %d}
+                """.formatted(
+                        HourRun.RISE.toSeconds(), HourRun.FALL.toSeconds(), HourRun.SETTLE.toSeconds()));
     }
 
     @Override

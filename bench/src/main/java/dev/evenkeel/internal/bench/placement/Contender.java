@@ -8,7 +8,6 @@ import dev.evenkeel.internal.bench.cluster.Nodes;
 import dev.evenkeel.internal.bench.cluster.Policies;
 import dev.evenkeel.internal.bench.report.Spelling;
 import java.util.List;
-import java.util.stream.Stream;
 
 /** Who places the ten Deployments. */
 enum Contender {
@@ -20,7 +19,7 @@ enum Contender {
     private static final int DRAIN_SECONDS = 2;
 
     List<App> apps() {
-        return Stream.of(6, 12, 14, 16, 18, 20, 22, 23, 27, 30).map(this::app).toList();
+        return TenDeployments.apps().stream().map(this::adopt).toList();
     }
 
     ChildProcess start(LocalCluster cluster, double moveCost) {
@@ -35,8 +34,8 @@ enum Contender {
         return this == KUBE_SCHEDULER ? cluster.startKubeScheduler() : EvenkeelProcess.serve(cluster);
     }
 
-    private App app(int replicas) {
-        App app = App.named("gateway-" + replicas).replicas(replicas).drainSeconds(DRAIN_SECONDS);
+    private App adopt(App app) {
+        app.drainSeconds(DRAIN_SECONDS);
         return this == KUBE_SCHEDULER
                 ? app.scheduler(App.KUBE_SCHEDULER)
                         .hardSpread(Nodes.ZONE, "pod-template-hash")

@@ -13,7 +13,9 @@ public enum Experiment {
     /** The control: the same without a drain, which must fail connections. */
     MOVE_WITHOUT_DRAIN,
     /** Evenkeel makes the move, under a policy with {@code rebalance.mode: Apply}. */
-    REBALANCE;
+    REBALANCE,
+    /** {@code kubectl drain} of one of three nodes of ten pods that take 0 to 8 s to start, under {@code steer}. */
+    HELD_DRAIN;
 
     @Override
     public String toString() {

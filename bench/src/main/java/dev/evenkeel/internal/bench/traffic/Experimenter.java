@@ -1,12 +1,14 @@
 package dev.evenkeel.internal.bench.traffic;
 
 import dev.evenkeel.internal.bench.cluster.App;
+import dev.evenkeel.internal.bench.cluster.ChartWebhook;
 import dev.evenkeel.internal.bench.cluster.ChildProcess;
 import dev.evenkeel.internal.bench.cluster.EvenkeelProcess;
 import dev.evenkeel.internal.bench.cluster.Layout;
 import dev.evenkeel.internal.bench.cluster.LocalCluster;
 import dev.evenkeel.internal.bench.cluster.Nodes;
 import dev.evenkeel.internal.bench.cluster.Observer;
+import dev.evenkeel.internal.bench.cluster.PodStart;
 import dev.evenkeel.internal.bench.cluster.Policies;
 import dev.evenkeel.internal.bench.cluster.Wait;
 import dev.evenkeel.internal.bench.traffic.LoadGenerator.Tally;
@@ -25,7 +27,7 @@ final class Experimenter {
     private static final List<String> UNEVEN_ZONES = List.of("a1", "a1", "a2", "b1", "b1", "b2", "b2", "c1");
     private static final Duration REACTION = Duration.ofSeconds(Haproxy.REACTION_SECONDS);
     private static final int DRAIN_SECONDS = 2 * Haproxy.REACTION_SECONDS;
-    private static final int WARM_UP_CONNECTIONS = 150;
+    private static final int WARM_UP_CONNECTIONS_PER_POD = 15;
 
     private final Rig rig;
     private final LocalCluster cluster;
@@ -51,6 +53,7 @@ final class Experimenter {
             case PER_ZONE -> pin(UNEVEN_ZONES);
             case MOVE_WITH_DRAIN, MOVE_WITHOUT_DRAIN -> pin(SPREAD);
             case REBALANCE -> deployOn(SPREAD);
+            case HELD_DRAIN -> steerOntoThreeNodes();
         }
         try (Haproxy balancer = new Haproxy(rig, service, experiment == Experiment.PER_ZONE)) {
             warmUp(balancer);
@@ -60,6 +63,7 @@ final class Experimenter {
                         case MOVE_WITH_DRAIN, MOVE_WITHOUT_DRAIN ->
                             LoadGenerator.during(balancer.port, this::moveByHand);
                         case REBALANCE -> rebalance(balancer);
+                        case HELD_DRAIN -> LoadGenerator.during(balancer.port, this::drain);
                     };
             return summarise(moving, LoadGenerator.send(balancer.port, sampleSize));
         }
@@ -101,11 +105,39 @@ final class Experimenter {
         observer.awaitSettled(app);
     }
 
+    /** It leaves nodes cordoned, so it is the last experiment. */
+    private void steerOntoThreeNodes() {
+        Policies.installCrd(cluster);
+        cluster.kubectl("cordon", "a2", "b2", "c2").orThrow();
+        ChartWebhook.optIn(cluster, app.namespace());
+        cluster.startStockKubeScheduler();
+        ChartWebhook.install(cluster).steer();
+        allowMoves(300);
+        cluster.create(app.replicas(30).scheduler(App.KUBE_SCHEDULER).deployment());
+        observer.awaitSettled(app);
+    }
+
+    private void drain() {
+        cluster.kubelet().startPods(pod -> PodStart.spreadOver(Duration.ofSeconds(8), pod));
+        cluster.kubectl("uncordon", "a2").orThrow();
+        cluster.kubectl("drain", "a1", "--pod-selector=app=" + app.name(), "--timeout=3m")
+                .orThrow();
+        observer.awaitSettled(app);
+        Wait.sleep(REACTION);
+    }
+
+    private void allowMoves(int settleSeconds) {
+        Policies.apply(cluster, app, """
+                traffic: {riseSeconds: %1$d, fallSeconds: %1$d}
+                rebalance: {mode: Apply, settleSeconds: %2$d}
+                """.formatted(Haproxy.REACTION_SECONDS, settleSeconds));
+    }
+
     /** Until every kube-proxy and the balancer have caught up, shares mean nothing. */
     private void warmUp(Haproxy balancer) {
         int pods = observer.serving(app).pods();
         balancer.process().await("every pod answers and no connection fails", () -> {
-            Tally tally = LoadGenerator.send(balancer.port, WARM_UP_CONNECTIONS);
+            Tally tally = LoadGenerator.send(balancer.port, WARM_UP_CONNECTIONS_PER_POD * pods);
             return tally.failed() == 0 && tally.answers().size() == pods;
         });
     }
@@ -124,10 +156,7 @@ final class Experimenter {
         try (EvenkeelProcess evenkeel = EvenkeelProcess.serve(cluster)) {
             int nodesBefore = observer.serving(app).podsPerNode().size();
             return LoadGenerator.during(balancer.port, () -> {
-                Policies.apply(cluster, app, """
-                        traffic: {riseSeconds: %1$d, fallSeconds: %1$d}
-                        rebalance: {mode: Apply, settleSeconds: 1}
-                        """.formatted(Haproxy.REACTION_SECONDS));
+                allowMoves(1);
                 evenkeel.await(
                         "a node has been emptied",
                         () -> observer.serving(app).podsPerNode().size() < nodesBefore && observer.isSettled(app));

@@ -22,14 +22,14 @@ public final class Traffic {
         Isolation.requireTools();
     }
 
-    /** Runs the experiments in order on one rig; each ends with {@code sampleSize} connections to measure shares. */
+    /** Runs the experiments in their declared order on one rig; each ends with {@code sampleSize} connections to measure shares. */
     public static List<Measurement> measure(List<Experiment> experiments, int sampleSize) {
         requireTools();
         try (WorkDirectory directory = new WorkDirectory()) {
             Path results = directory.newPath("results.json");
             List<String> line = new ArrayList<>(Isolation.inNewNamespace(
                     Jvm.command(Traffic.class, results.toString(), Integer.toString(sampleSize))));
-            experiments.stream().distinct().forEach(experiment -> line.add(experiment.name()));
+            experiments.stream().distinct().sorted().forEach(experiment -> line.add(experiment.name()));
             try (ChildProcess rig = new ChildProcess("The rig", new ProcessBuilder(line), directory.newPath("log"))) {
                 rig.await("the experiments end", LIMIT, () -> !rig.isAlive());
                 if (rig.awaitExit() != 0) {
