@@ -1,5 +1,7 @@
 package dev.evenkeel.internal.cli;
 
+import org.junit.jupiter.api.Test;
+
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.InputStream;
@@ -23,8 +25,25 @@ class ServeCommandTest {
             --leader-elect-lease-duration=15         | is not a time such as
             --leader-elect-renew-deadline=15s        | must be below --leader-elect-lease-duration
             --leader-elect-retry-period=0            | must be above zero
+            --webhook-listen=:9443                   | go together
+            --gate-timeout=0                         | must be above zero
             """)
     void badUsageIsOneLineAndStatusTwo(String flag, String cause) {
+        assertRefused(cause, "serve", flag);
+    }
+
+    @Test
+    void steerNeedsAWebhookWhoseFilesItCanRead() {
+        assertRefused("steer needs --webhook-listen", "steer");
+        assertRefused(
+                "--webhook-key-file: cannot read none.key",
+                "steer",
+                "--webhook-listen=:9443",
+                "--webhook-cert-file=pom.xml",
+                "--webhook-key-file=none.key");
+    }
+
+    private static void assertRefused(String cause, String... arguments) {
         StringWriter err = new StringWriter();
         Streams streams = new Streams(
                 InputStream.nullInputStream(),
@@ -33,7 +52,7 @@ class ServeCommandTest {
                 Map.of(),
                 false);
 
-        assertThat(Main.run(streams, "serve", flag)).isEqualTo(2);
+        assertThat(Main.run(streams, arguments)).isEqualTo(2);
         assertThat(err.toString()).hasLineCount(1).contains(cause);
     }
 

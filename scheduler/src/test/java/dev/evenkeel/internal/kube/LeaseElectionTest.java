@@ -60,6 +60,28 @@ class LeaseElectionTest {
     }
 
     @Test
+    void aLeaderIsInSightOnlyWhileItsRenewalsAre() {
+        assertThat(b.leaderInSight()).isFalse();
+        a.renewOrClaim();
+        b.renewOrClaim();
+        pass(3);
+        assertThat(List.of(a.leaderInSight(), b.leaderInSight())).containsExactly(true, true);
+        pass(2);
+        b.renewOrClaim();
+        assertThat(List.of(a.leaderInSight(), b.leaderInSight())).containsExactly(false, true);
+        pass(1);
+        assertThat(b.leaderInSight()).isFalse();
+    }
+
+    @Test
+    void noLeaderIsInSightOnceTheServerFails() {
+        a.renewOrClaim();
+        server.answerAtOnce(request -> reply(0, ""));
+        a.renewOrClaim();
+        assertThat(a.leaderInSight()).isFalse();
+    }
+
+    @Test
     void leadingAgainAfterTheDeadlineIsANewTerm() {
         a.renewOrClaim();
         pass(10);

@@ -1,5 +1,7 @@
 package dev.evenkeel.internal.serve;
 
+import dev.evenkeel.internal.testing.ManualLoop;
+
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.evenkeel.api.Meta;
@@ -8,59 +10,34 @@ import dev.evenkeel.internal.decode.ResourceKind;
 import dev.evenkeel.internal.engine.Plugins;
 import dev.evenkeel.internal.kube.Leadership;
 import dev.evenkeel.internal.kube.Observed;
-import dev.evenkeel.internal.live.EventLoop;
 import dev.evenkeel.internal.live.LiveCluster;
 import dev.evenkeel.internal.state.Resident;
 import dev.evenkeel.internal.testing.ScriptedApiServer;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import java.time.Duration;
-import java.time.Instant;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.List;
-import java.util.concurrent.TimeUnit;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import tools.jackson.databind.json.JsonMapper;
 
 /** A pod's room is given up only when the pod is known not to be there. */
 class BindingTest {
-    private record Task(long at, Runnable action) {}
-
     private static final String POD = "{'metadata':{'name':'p','namespace':'ns','uid':'%s'},'spec':{'nodeName':'%s'}}";
 
     private final ScriptedApiServer server = new ScriptedApiServer();
-    private final List<Task> tasks = new ArrayList<>();
+    private final ManualLoop loop = new ManualLoop();
     private final List<String> outcomes = new ArrayList<>();
     private final MeterRegistry meters = new SimpleMeterRegistry();
     private final LiveCluster cluster = new LiveCluster(
             new LiveCluster.Settings("evenkeel", "test", "evenkeel", Duration.ofMinutes(2)),
             server,
-            new EventLoop() {
-                @Override
-                public long nanoTime() {
-                    return now;
-                }
-
-                @Override
-                public Instant instant() {
-                    return Instant.EPOCH.plusNanos(now);
-                }
-
-                @Override
-                public void schedule(Duration delay, Runnable task) {
-                    tasks.add(new Task(now + delay.toNanos(), task));
-                }
-
-                @Override
-                public void stop() {}
-            },
-            Leadership.UNCONTESTED,
+            loop,
+Leadership.UNCONTESTED,
             Plugins.builtIn(),
             meters);
     private final Resident pod;
-    private long now;
 
     BindingTest() {
         server.report(null, node("n1", false));
@@ -173,17 +150,7 @@ class BindingTest {
     }
 
     private void pass(int seconds) {
-        long end = now + TimeUnit.SECONDS.toNanos(seconds);
-        while (true) {
-            tasks.sort(Comparator.comparingLong(Task::at));
-            if (tasks.isEmpty() || tasks.getFirst().at > end) {
-                break;
-            }
-            Task next = tasks.removeFirst();
-            now = next.at;
-            next.action.run();
-        }
-        now = end;
+        loop.pass(Duration.ofSeconds(seconds));
     }
 
     private static Observed node(String name, boolean cordoned) {

@@ -1,0 +1,120 @@
+package dev.evenkeel.internal.admission;
+
+import org.junit.jupiter.params.provider.CsvSource;
+import java.time.Duration;
+import dev.evenkeel.internal.move.EvictionHold;
+import java.util.List;
+import tools.jackson.databind.node.ObjectNode;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.api.Test;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import static dev.evenkeel.internal.admission.WebhookHarness.serving;
+
+class EvictionAdmissionTest {
+    private static final String CORDON = "spec: {unschedulable: true}";
+
+    private final WebhookHarness steer = new WebhookHarness();
+
+    EvictionAdmissionTest() {
+        steer.policy("rebalance: {mode: Apply}");
+        steer.node("n1", CORDON);
+    }
+
+    @Test
+    void aHoldIsRecordedOnceAndLapsesIfNoBatchBegins() {
+        assertThat(steer.evict("a")).isEqualTo(429);
+        steer.pass(14);
+        assertThat(steer.evict("a")).isEqualTo(429);
+        steer.pass(1);
+
+        assertThat(steer.evict("a")).isEqualTo(201);
+        assertThat(steer.written(EvictionHold.ANNOTATION)).hasSize(1);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"-9, 429", "-10, 201", "9, 429", "3600, 201"})
+    void anotherReplicasRecordCountsTowardHoldSeconds(int offset, int status) {
+        steer.policy("rebalance: {mode: Apply, holdSeconds: 10}");
+        steer.report(heldSince(steer.loop.instant().plusSeconds(offset).toString()));
+
+        assertThat(steer.evict("a")).isEqualTo(status);
+        assertThat(steer.writes).isEmpty();
+    }
+
+    @Test
+    void aHoldThatCannotBeRecordedEnds() {
+        steer.writeStatus = 500;
+
+        assertThat(List.of(steer.evict("a"), steer.evict("a"))).containsExactly(429, 201);
+    }
+
+    @Test
+    void theRecordIsErasedOnceTheDrainIsCalledOff() {
+        steer.report(heldSince("unreadable"));
+        steer.pass(2);
+        assertThat(steer.writes).isEmpty();
+
+        steer.node("n1", "{}");
+        steer.pass(1);
+
+        assertThat(steer.written(EvictionHold.ANNOTATION + "\":null")).hasSize(1);
+    }
+
+    @Test
+    void aCordonThatTheWatchShowsLateStillCounts() {
+        steer.node("n1", "{}");
+        steer.loop.schedule(Duration.ofMillis(300), () -> steer.node("n1", CORDON));
+
+        assertThat(steer.evict("a")).isEqualTo(429);
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            {}                                                   | dryRun: true
+            deleteOptions: {dryRun: [All]}                       | {}
+            metadata: {annotations: {evenkeel.dev/move: 'true'}} | {}
+            """)
+    void dryRunsAndOurOwnEvictionsPass(String eviction, String request) {
+        assertThat(steer.evict("a", eviction, request)).isEqualTo(201);
+        assertThat(steer.writes).isEmpty();
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            policy | rebalance: {mode: Propose}
+            policy | rebalance: {mode: Apply, evacuate: false}
+            policy | rebalance: {mode: Apply, holdSeconds: 0}
+            policy | traffic: {fallSeconds: 500}, rebalance: {mode: Apply}
+            n1     | {}
+            n1     | spec: {unschedulable: true, taints: [{key: aws-node-termination-handler/spot-itn, effect: NoSchedule}]}
+            n1     | spec: {taints: [{key: ToBeDeletedByClusterAutoscaler, effect: NoSchedule}]}
+            n1     | {spec: {unschedulable: true}, metadata: {labels: {node.kubernetes.io/exclude-from-external-load-balancers: ''}}}
+            n2     | spec: {unschedulable: true}
+            a      | status: {conditions: []}
+            a      | metadata: {annotations: {karpenter.sh/do-not-disrupt: 'true'}}
+            a      | spec: {schedulerName: other}
+            b      | metadata: {labels: {pod-template-hash: newer}}
+            """)
+    void noPodIsHeldThatServesNothingCannotMoveOrHasADeadline(String what, String change) {
+        switch (what) {
+            case "policy" -> steer.policy(change);
+            case "n1", "n2" -> steer.node(what, change);
+            default -> steer.report(serving(what, change));
+        }
+
+        assertThat(steer.evict("a")).isEqualTo(201);
+        assertThat(steer.writes).isEmpty();
+    }
+
+    @Test
+    void nothingIsHeldWithNoLeaderInSight() {
+        steer.leaderInSight = false;
+
+        assertThat(steer.evict("a")).isEqualTo(201);
+    }
+
+    private static ObjectNode heldSince(String time) {
+        return serving("a", "metadata: {annotations: {%s: '%s'}}".formatted(EvictionHold.ANNOTATION, time));
+    }
+}
