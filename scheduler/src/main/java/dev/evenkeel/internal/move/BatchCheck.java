@@ -22,7 +22,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
+import java.util.stream.DoubleStream;
 
 /**
  * Tells whether a batch may start, for the planner as it rehearses and for the rebalancer at the last moment. It is valid
@@ -139,8 +139,7 @@ public final class BatchCheck {
                         .flatMap(workload -> (evictsFirst ? unreadyPod(workload) : quota(workload, batch))
                                 .or(() -> unevenStartUp(workload, partial, riseHelps)).stream())
                         .findFirst();
-        double worstLoad = Stream.of(now.of(List.of(), List.of()), partial, midway, end)
-                .mapToDouble(HarmCheck.Harm::load)
+        double worstLoad = DoubleStream.of(now.loadAtStart(), partial.load(), midway.load(), end.load())
                 .max()
                 .orElseThrow();
         return new Assessment(obstacle, end.shortDrain(), worstLoad);
@@ -176,12 +175,11 @@ public final class BatchCheck {
     }
 
     private HarmCheck harmCheck(List<Workload> workloads, Predicate<Resident> serves) {
-        List<LoadMeter> measured = workloads.stream()
-                .flatMap(workload -> workload.services().stream())
-                .distinct()
-                .map(service -> meters.computeIfAbsent(service, unused -> new LoadMeter(engine, service)))
-                .toList();
-        return new HarmCheck(engine, workloads, measured, serves, pod -> false);
+        return new HarmCheck(engine, workloads, this::meterOf, serves, pod -> false);
+    }
+
+    private LoadMeter meterOf(Service service) {
+        return meters.computeIfAbsent(service, unused -> new LoadMeter(engine, service));
     }
 
     private Admitted arrive(List<Transfer> batch, boolean evictsFirst, List<Resident> standIns) {

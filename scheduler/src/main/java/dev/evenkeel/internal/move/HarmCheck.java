@@ -6,6 +6,7 @@ import dev.evenkeel.api.Pod;
 import dev.evenkeel.api.PodQuery;
 import dev.evenkeel.internal.engine.Engine;
 import dev.evenkeel.internal.model.Controller;
+import dev.evenkeel.internal.model.Service;
 import dev.evenkeel.internal.rank.Rank;
 import dev.evenkeel.internal.state.NodeSlot;
 import dev.evenkeel.internal.state.PodsByNode;
@@ -17,6 +18,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 
@@ -54,27 +56,38 @@ final class HarmCheck {
     private final List<Served> services = new ArrayList<>();
 
     /**
-     * @param meters one for each Service of the workloads
+     * @param meters gives a Service's meter, which the caller may keep for other checks
      * @param serves which pods count as serving now
      * @param cameWithBatch which of those would not be there without the batch
      */
     HarmCheck(
             Engine engine,
             List<Workload> workloads,
-            List<LoadMeter> meters,
+            Function<Service, LoadMeter> meters,
             Predicate<Resident> serves,
             Predicate<Resident> cameWithBatch) {
-
         this.workloads = workloads;
         this.serves = serves;
-        for (LoadMeter meter : meters) {
-            PodQuery pods = TrafficModel.podsOf(meter.traffic.service());
+        for (Service service : workloads.stream()
+                .flatMap(workload -> workload.services().stream())
+                .distinct()
+                .toList()) {
+            LoadMeter meter = meters.apply(service);
+            PodQuery pods = TrafficModel.podsOf(service);
             List<Resident> serving =
                     engine.state().pods(pods).stream().filter(serves).toList();
             PodsByNode atStart = PodsByNode.of(
                     serving.stream().filter(cameWithBatch.negate()).toList());
             services.add(new Served(meter, pods, PodsByNode.of(serving), meter.measure(atStart)));
         }
+    }
+
+    /** The hottest pod's load without the batch. */
+    double loadAtStart() {
+        return services.stream()
+                .mapToDouble(served -> served.atStart.load())
+                .max()
+                .orElse(0);
     }
 
     /** Whether some Service has no serving pod on the node. A pod that arrives anywhere else only cools its neighbours. */
@@ -84,12 +97,10 @@ final class HarmCheck {
 
     /** Whether a balancer may still be sending to the node for the sake of a terminating pod. */
     boolean isDraining(NodeSlot node) {
-        return node.pods().stream()
-                .anyMatch(pod -> pod.meta().deleting()
-                        && services.stream()
-                                .map(served -> served.meter.traffic.service())
-                                .anyMatch(service -> service.namespace().equals(pod.namespace())
-                                        && service.selector().matches(pod.labels())));
+        return services.stream()
+                .map(served -> new PodQuery(served.pods.namespaces(), served.pods.selector(), true))
+                .anyMatch(behind ->
+                        node.pods().stream().anyMatch(pod -> pod.meta().deleting() && behind.matches(pod)));
     }
 
     Harm of(List<Resident> going, List<Arrival> coming) {

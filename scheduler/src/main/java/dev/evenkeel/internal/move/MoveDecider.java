@@ -51,12 +51,12 @@ public final class MoveDecider {
                 .map(group -> engine.workloads().of(group.sample()))
                 .toList();
         arrived = new ReadyReplacements(engine, groups, workloads, now, seenReadyFor);
-        List<LoadMeter> meters = workloads.stream()
-                .flatMap(workload -> workload.services().stream())
-                .distinct()
-                .map(service -> new LoadMeter(engine, service))
-                .toList();
-        check = new HarmCheck(engine, workloads, meters, MoveGroup::isReady, Set.copyOf(arrived.pods)::contains);
+        check = new HarmCheck(
+                engine,
+                workloads,
+                service -> new LoadMeter(engine, service),
+                MoveGroup::isReady,
+                Set.copyOf(arrived.pods)::contains);
     }
 
     /**
