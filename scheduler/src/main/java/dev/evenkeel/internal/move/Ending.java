@@ -4,6 +4,7 @@ import dev.evenkeel.internal.scaledown.DeletionCosts;
 import dev.evenkeel.internal.state.Resident;
 import dev.evenkeel.internal.workload.DeletionRank;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -33,12 +34,13 @@ public record Ending(List<Resident> evict, List<Resident> restore, List<Resident
     }
 
     /**
-     * The ending that leaves the ReplicaSet with Ready pods only, as far as the old pods suffice.
+     * The endings that leave the ReplicaSet with Ready pods only, as far as the old pods suffice. Where healthy pods must
+     * go too, the first takes them from the destinations and by their costs, and the second from the fullest nodes.
      *
      * @param unwanted the Ready replacements to be rid of
      * @param evictable the old pods that may be evicted, first to go first
      */
-    static Ending of(MoveGroup group, Predicate<Resident> unwanted, List<Resident> evictable) {
+    static List<Ending> of(MoveGroup group, Predicate<Resident> unwanted, List<Resident> evictable) {
         List<Resident> old = group.oldPods();
         Predicate<Resident> replaceable =
                 pod -> !MoveGroup.isReady(pod) || (group.replacements().contains(pod) && unwanted.test(pod));
@@ -52,7 +54,7 @@ public record Ending(List<Resident> evict, List<Resident> restore, List<Resident
         Set<String> destinations = group.destinations();
         Map<String, Long> crowds = Stream.concat(group.owned().stream(), restore.stream())
                 .collect(Collectors.groupingBy(Resident::nodeName, Collectors.counting()));
-        List<Resident> takeBack = Stream.concat(group.owned().stream(), restore.stream())
+        List<Resident> byCost = Stream.concat(group.owned().stream(), restore.stream())
                 .sorted(Comparator.comparing(MoveGroup::isReady)
                         .thenComparing(pod -> pod.node() != null)
                         .thenComparing(pod -> !replaceable.test(pod))
@@ -60,8 +62,23 @@ public record Ending(List<Resident> evict, List<Resident> restore, List<Resident
                         .thenComparing(pod -> !replaceable.test(pod) && crowds.getOrDefault(pod.nodeName(), 0L) == 1)
                         .thenComparing(pod -> !destinations.contains(pod.nodeName()))
                         .thenComparing(DeletionRank.BY_COST))
-                .limit(restore.isEmpty() ? 0 : Math.max(0, group.owned().size() + restore.size() - group.wanted()))
                 .toList();
-        return new Ending(evict, restore, takeBack);
+        int surplus = restore.isEmpty() ? 0 : Math.max(0, byCost.size() - group.wanted());
+        return Stream.of(byCost, fullestFirst(byCost, replaceable.or(pod -> DeletionCosts.isLowest(pod.pod()))))
+                .map(order -> new Ending(evict, restore, order.subList(0, surplus)))
+                .distinct()
+                .toList();
+    }
+
+    /** The {@code doomed} pods stay in front, and the given order settles ties. */
+    private static List<Resident> fullestFirst(List<Resident> pods, Predicate<Resident> doomed) {
+        Map<String, Integer> stacked = new HashMap<>();
+        Map<Resident, Integer> height = new HashMap<>();
+        for (Resident pod : pods.reversed()) {
+            height.put(pod, doomed.test(pod) ? Integer.MAX_VALUE : stacked.merge(pod.nodeName(), 1, Integer::sum));
+        }
+        return pods.stream()
+                .sorted(Comparator.comparingInt(pod -> -height.getOrDefault(pod, 0)))
+                .toList();
     }
 }

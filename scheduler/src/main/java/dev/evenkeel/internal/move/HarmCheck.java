@@ -49,7 +49,18 @@ final class HarmCheck {
         }
     }
 
-    private record Served(LoadMeter meter, PodQuery pods, PodsByNode serving, LoadMeter.Measure atStart) {}
+    private record Served(
+            LoadMeter meter, PodQuery pods, List<Resident> residents, PodsByNode serving, LoadMeter.Measure atStart) {
+        boolean isHot(double load) {
+            return Rank.millionths(load) > Rank.millionths(Math.max(Rank.HOT_SPOT_PEAK, atStart.load()));
+        }
+
+        double loadOf(Predicate<Resident> counted) {
+            return meter.measure(
+                            PodsByNode.of(residents.stream().filter(counted).toList()))
+                    .load();
+        }
+    }
 
     private final List<Workload> workloads;
     private final Predicate<Resident> serves;
@@ -78,7 +89,7 @@ final class HarmCheck {
                     engine.state().pods(pods).stream().filter(serves).toList();
             PodsByNode atStart = PodsByNode.of(
                     serving.stream().filter(cameWithBatch.negate()).toList());
-            services.add(new Served(meter, pods, PodsByNode.of(serving), meter.measure(atStart)));
+            services.add(new Served(meter, pods, serving, PodsByNode.of(serving), meter.measure(atStart)));
         }
     }
 
@@ -118,14 +129,30 @@ final class HarmCheck {
                     .filter(arrival -> served.pods.matches(arrival.pod))
                     .forEach(arrival -> after.add(arrival.node, 1));
             LoadMeter.Measure measure = served.meter.measure(after);
-            hot |= Rank.millionths(measure.load())
-                            > Rank.millionths(Math.max(Rank.HOT_SPOT_PEAK, served.atStart.load()))
-                    || measure.cutOffCallers() > served.atStart.cutOffCallers();
+            hot |= served.isHot(measure.load()) || measure.cutOffCallers() > served.atStart.cutOffCallers();
             load = Math.max(load, measure.load());
             shortDrain = shortDrain.or(() -> shortDrain(served.meter.traffic, leaving, after));
         }
         return new Harm(
                 workloads.stream().anyMatch(workload -> isLeftShort(workload, lost, coming)), hot, shortDrain, load);
+    }
+
+    /**
+     * Whether the step counts on a node that the balancer does not send to yet, and would make a hot spot until it does.
+     *
+     * @param risen the pods that have served for the rise time
+     */
+    boolean isHotUntilRisen(List<Resident> going, Predicate<Resident> risen) {
+        Predicate<Resident> stays = Predicate.not(Set.copyOf(going)::contains);
+        return services.stream().anyMatch(served -> {
+            PodsByNode targets =
+                    PodsByNode.of(served.residents.stream().filter(risen).toList());
+            Predicate<Resident> sentTo = pod -> targets.nodes().contains(pod.node());
+            double meanwhile = served.loadOf(sentTo.and(stays));
+            return served.isHot(meanwhile)
+                    && Rank.millionths(meanwhile)
+                            > Rank.millionths(Math.max(served.loadOf(sentTo), served.loadOf(stays)));
+        });
     }
 
     private static Optional<Obstacle> shortDrain(ServiceTraffic traffic, List<Resident> leaving, PodsByNode after) {

@@ -8,6 +8,7 @@ import dev.evenkeel.internal.state.Resident;
 import dev.evenkeel.internal.workload.Workload;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
@@ -119,7 +120,7 @@ public final class MoveDecider {
             return cutShort(Setback.of(Setback.Kind.CALLED_OFF, "a replacement was not placed on " + astray.get()));
         }
         if (finished.harm.none()) {
-            return arrived.areWarmFor(finished.ending)
+            return arrived.areWarmFor(finished.ending, check)
                     ? Optional.of(new Step(finished.ending, Optional.empty()))
                     : Optional.empty();
         }
@@ -155,7 +156,7 @@ public final class MoveDecider {
                 .map(unwanted -> option(unwanted, mayEvict));
         // Where neither an old pod nor its replacement can go, a bystander with company may.
         List<Option> options = Stream.concat(ways, Stream.of(option(pod -> false, false)))
-                .filter(option -> !option.harm.losesConnections() && arrived.areWarmFor(option.ending))
+                .filter(option -> !option.harm.losesConnections() && arrived.areWarmFor(option.ending, check))
                 .toList();
         return options.stream()
                 .filter(option -> option.harm.none())
@@ -185,13 +186,25 @@ public final class MoveDecider {
             // Without its ReplicaSet a pod has nowhere to return to.
             List<List<Resident>> orders = mayEvict || !group.hasOwner() ? EvictionOrders.of(group) : List.of(List.of());
             all = orders.stream()
-                    .map(order -> others.and(Ending.of(group, unwanted, order)))
-                    .map(ending -> new Option(ending, check.of(ending.going(), List.of())))
+                    .flatMap(order -> untilHarmless(others, Ending.of(group, unwanted, order)).stream())
                     .min(Comparator.comparing((Option option) -> option.harm.losesConnections())
                             .thenComparingDouble(option -> option.harm.load()))
                     .orElseThrow();
         }
         return all;
+    }
+
+    /** A later ending is considered only if those before it do harm. */
+    private List<Option> untilHarmless(Ending others, List<Ending> endings) {
+        List<Option> options = new ArrayList<>();
+        for (Ending ending : endings) {
+            Ending whole = others.and(ending);
+            options.add(new Option(whole, check.of(whole.going(), List.of())));
+            if (options.getLast().harm.none()) {
+                break;
+            }
+        }
+        return options;
     }
 
     private Step evictFirst(Optional<Setback> setback) {

@@ -100,12 +100,13 @@ final class ReadyReplacements {
         return pods.stream().anyMatch(pod -> servedFor(pod).compareTo(rise.plus(LAST_HOPE)) >= 0);
     }
 
-    /** A serving old pod goes only once the balancer sends to the replacements that stay. */
-    boolean areWarmFor(Ending ending) {
-        return ending.evict().stream().noneMatch(MoveGroup::isReady)
+    /** A serving pod goes only once the balancer sends to the replacements that stay, and to any node that is to relieve it. */
+    boolean areWarmFor(Ending ending, HarmCheck check) {
+        boolean replaced = ending.evict().stream().noneMatch(MoveGroup::isReady)
                 || pods.stream()
                         .allMatch(pod -> ending.takeBack().contains(pod)
                                 || seenReadyFor.apply(pod).compareTo(warmUp(pod)) >= 0);
+        return replaced && !check.isHotUntilRisen(ending.going(), this::hasRisen);
     }
 
     /** Whether the pod's node was to get more replacements than are Ready there, and has no older pod to share with. */
@@ -122,9 +123,12 @@ final class ReadyReplacements {
     /** A balancer that targets nodes already sends to one that has long had a pod. */
     private Duration warmUp(Resident replacement) {
         boolean sentTo = !targetsPods
-                && olderPodsBeside(replacement)
-                        .anyMatch(older -> servedFor(older).compareTo(rise) >= 0);
+                && olderPodsBeside(replacement).anyMatch(this::hasRisen);
         return sentTo ? minReady : minReady.plus(rise);
+    }
+
+    private boolean hasRisen(Resident pod) {
+        return servedFor(pod).compareTo(rise) >= 0;
     }
 
     private Stream<Resident> olderPodsBeside(Resident replacement) {

@@ -3,10 +3,12 @@ package dev.evenkeel.internal.rebalance;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.evenkeel.api.Meta;
+import dev.evenkeel.api.Node;
 import dev.evenkeel.api.PlacementPolicy;
 import dev.evenkeel.api.Pod;
 import dev.evenkeel.api.PodStatus;
 import dev.evenkeel.api.Taint;
+import dev.evenkeel.internal.model.Controller;
 import dev.evenkeel.internal.model.Namespace;
 import dev.evenkeel.internal.move.ActiveMoves;
 import dev.evenkeel.internal.move.DestinationHolds;
@@ -15,6 +17,7 @@ import dev.evenkeel.internal.move.MoveDecider;
 import dev.evenkeel.internal.move.MoveRecord;
 import dev.evenkeel.internal.move.Pause;
 import dev.evenkeel.internal.plan.Plan;
+import dev.evenkeel.internal.scaledown.DeletionCosts;
 import dev.evenkeel.internal.state.NodeSlot;
 import dev.evenkeel.internal.state.Resident;
 import dev.evenkeel.internal.testing.Sketch;
@@ -24,6 +27,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalInt;
 import org.junit.jupiter.api.Test;
 
 /** The decisions of a move, from its last check to its last step, for timings and races that a cluster cannot be made to show. */
@@ -105,6 +109,42 @@ class MoveProtocolTest {
         app.now = app.now.plusSeconds(60);
 
         assertThat(next()).contains(new MoveDecider.Step(new Ending(List.of(), old, List.of(down)), Optional.empty()));
+    }
+
+    @Test
+    void anAbsorbedScaleUpIsNoUndoEvenIfItsPodTurnsReadyOnceMarked() {
+        List<Resident> old = begin(2);
+        arrive();
+        arrive();
+        app.declare(5, Controller.Strategy.NONE);
+        Resident added = app.bind(app.create(), SOURCE);
+        MoveDecider.Step absorbed = next().orElseThrow();
+        assertThat(absorbed.ending().takeBack()).containsExactly(added);
+        assertThat(absorbed.ending().restore()).hasSize(1).isSubsetOf(old);
+        assertThat(absorbed.undoneBecause()).isEmpty();
+
+        app.start(app.annotate(added, DeletionCosts.annotations(OptionalInt.of(DeletionCosts.LOWEST))));
+
+        assertThat(next()).contains(absorbed);
+    }
+
+    @Test
+    void anUndoAfterAScaleDownTakesFromTheFullestNodeRatherThanLeaveAPodAlone() {
+        app.with(0, 2, 6).declare(12, Controller.Strategy.NONE);
+        app.state.put(Node.of(DESTINATION, destination().node().labels(), source().node().allocatable()));
+        List<Resident> old = begin(1);
+        app.declare(9, Controller.Strategy.NONE);
+        app.pods().stream()
+                .filter(pod -> pod.node() == source() && !old.contains(pod))
+                .limit(2)
+                .toList()
+                .forEach(app::delete);
+        assertThat(app.layout()).containsExactly(2, 2, 6);
+
+        Ending ending = next().orElseThrow().ending();
+
+        assertThat(ending.restore()).isEqualTo(old);
+        assertThat(ending.takeBack()).extracting(Resident::nodeName).containsExactly(Sketch.nodeName(2));
     }
 
     @Test
@@ -238,6 +278,10 @@ class MoveProtocolTest {
         MoveDecider.Step step = next().orElseThrow();
         assertThat(step.undoneBecause().orElseThrow()).contains(reason);
         assertThat(step.ending().evict()).isEmpty();
+    }
+
+    private NodeSlot source() {
+        return app.state.node(SOURCE).orElseThrow();
     }
 
     private NodeSlot destination() {
