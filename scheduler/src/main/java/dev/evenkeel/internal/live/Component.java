@@ -2,6 +2,7 @@ package dev.evenkeel.internal.live;
 
 import dev.evenkeel.api.Change;
 import dev.evenkeel.api.ClusterObject;
+import dev.evenkeel.api.Pod;
 import dev.evenkeel.internal.place.Decision;
 import dev.evenkeel.internal.state.NodeSlot;
 import dev.evenkeel.internal.state.Resident;
@@ -30,6 +31,11 @@ public interface Component {
      */
     default @Nullable NodeSlot steer(Resident pod) {
         return null;
+    }
+
+    /** Whether a write that the state does not show yet may change what the hard rules say about this pod. */
+    default boolean holdsBack(Pod pod) {
+        return false;
     }
 
     /** The scheduler found no node for the pod. It tries again when something changes that could help. */

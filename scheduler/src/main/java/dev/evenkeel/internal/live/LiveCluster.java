@@ -180,6 +180,11 @@ public final class LiveCluster {
         return null;
     }
 
+    /** Whether a component wants the pod to wait a moment before it is placed. */
+    public boolean holdsBack(Pod pod) {
+        return components.stream().anyMatch(component -> component.holdsBack(pod));
+    }
+
     /** A score that throws does not stop its pod, so there is no other message to name it in. */
     public void reportPluginFailures(Pod pod, List<String> failures) {
         for (String failure : failures) {

@@ -20,6 +20,7 @@ public final class ActiveMoves {
         public final MoveRecord record;
         private Pod pod;
         private boolean recorded;
+        private boolean returning;
         private Instant expires = Instant.MAX;
 
         private Leaver(Pod pod, MoveRecord record) {
@@ -35,6 +36,11 @@ public final class ActiveMoves {
         /** False until the watch shows the record that this process is writing. */
         public boolean recorded() {
             return recorded;
+        }
+
+        /** Says whether a patch that gives it back to its owner is under way. The pod's next change ends that. */
+        public void setReturning(boolean returning) {
+            this.returning = returning;
         }
 
         public boolean deleted() {
@@ -99,6 +105,13 @@ public final class ActiveMoves {
 
     public void stopExpecting(Pod pod) {
         byUid.computeIfPresent(pod.meta().uid(), (uid, leaver) -> leaver.recorded ? leaver : null);
+    }
+
+    /** Whether a pod is leaving or rejoining this one's owner, unseen so far. Rules that count one revision would be misled. */
+    public boolean isRelabellingBeside(Pod pod) {
+        return byUid.values().stream()
+                .anyMatch(leaver -> (!leaver.recorded || leaver.returning)
+                        && leaver.record.owner().equals(pod.meta().controller()));
     }
 
     /** Forgets the moves that nothing more is to be done or waited for. */

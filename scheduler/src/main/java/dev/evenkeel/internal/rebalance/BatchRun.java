@@ -176,7 +176,9 @@ final class BatchRun {
     }
 
     private void restore(Leaver leaver) {
+        leaver.setReturning(true);
         send(PodWrites.restore(leaver.pod().meta(), leaver.record), reply -> {
+            leaver.setReturning(reply.ok());
             logUnlessOk(reply);
             if (reply.ok()) {
                 Pod pod = close(leaver);

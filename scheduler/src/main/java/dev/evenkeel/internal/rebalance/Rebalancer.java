@@ -108,6 +108,11 @@ public final class Rebalancer implements Component {
     }
 
     @Override
+    public boolean holdsBack(Pod pod) {
+        return activeMoves.isRelabellingBeside(pod);
+    }
+
+    @Override
     public void leadershipChanged(boolean leading) {
         // A new leader looks at the backlog first.
         burst.update(true, clock.instant());

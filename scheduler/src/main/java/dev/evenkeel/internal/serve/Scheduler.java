@@ -165,6 +165,10 @@ public final class Scheduler implements Component {
             queue.waitUntil(entry, now + HANDOVER_RECHECK.toNanos());
             return;
         }
+        if (cluster.holdsBack(entry.pod.pod())) {
+            queue.waitUntil(entry, now + TICK.toNanos());
+            return;
+        }
         NodeSlot steered = cluster.steer(entry.pod);
         Decision decision = preemptor.decide(entry.pod, steered, offered -> placer.decide(entry.pod, offered));
         meters.decision.record(clock.nanoTime() - now, TimeUnit.NANOSECONDS);
