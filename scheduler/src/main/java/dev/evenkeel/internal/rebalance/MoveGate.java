@@ -66,6 +66,9 @@ final class MoveGate {
     }
 
     private static Optional<Hold> pace(TrackedWorkload workload, PlacementPolicy.Rebalance settings, Instant now) {
+        if (workload.isBeingEvacuated() && workload.drainWait.holds(now)) {
+            return Optional.of(new Hold(HoldReason.WAITING, "a node that they cannot empty is being drained"));
+        }
         if (!workload.isBeingEvacuated()
                 && now.isBefore(workload.movingAt.plusSeconds(settings.batchIntervalSeconds()))) {
             return Optional.of(

@@ -191,6 +191,7 @@ final class PlannerRunner {
                                     ? TrackedWorkload.Search.NOT_BEGUN
                                     : TrackedWorkload.Search.CUT_SHORT);
             workload.lastPlan = lastPlan;
+            workload.drainWait.planned(lastPlan.moves());
             workload.settling.planned(
                     fingerprint,
                     lastPlan.moves(),

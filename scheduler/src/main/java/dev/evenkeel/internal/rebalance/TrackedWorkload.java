@@ -48,6 +48,7 @@ final class TrackedWorkload {
 
     final Landings landings = new Landings();
     final Settling settling = new Settling();
+    final DrainWait drainWait = new DrainWait();
     final CostKeeper.Memory costs = new CostKeeper.Memory();
 
     /** Its newest pod. */

@@ -100,6 +100,39 @@ class LeavingNodeTest {
                         .toList());
     }
 
+    @Test
+    void aDrainThatCannotBeGotAheadOfIsLeftToFinish() {
+        evictOneOfThreeThatCannotBeEvacuated();
+
+        cluster.elapse(Duration.ofSeconds(10));
+        cluster.drain(cluster.node("a1"), 5_000, () -> {});
+        cluster.awaitCounts(3, 3, 3);
+
+        assertThat(cluster.server.events("MoveStarted")).isEmpty();
+    }
+
+    @Test
+    void aDrainThatHasStalledIsNotWaitedFor() {
+        evictOneOfThreeThatCannotBeEvacuated();
+
+        cluster.elapse(Duration.ofSeconds(55));
+        assertThat(cluster.balance()).startsWith("Waiting").contains("is being drained");
+        cluster.elapse(Duration.ofSeconds(15));
+
+        assertThat(cluster.counts()).containsExactly(3, 2, 2, 2);
+    }
+
+    /** Without a drain time a node's last pod cannot be moved. */
+    private void evictOneOfThreeThatCannotBeEvacuated() {
+        AppSpec app = AppSpec.gateway(2, 2, 0);
+        cluster.addNodes("a1", "a2", "a3");
+        cluster.deploy(app, 9);
+        cluster.policy(app.traffic() + "rebalance: {mode: Apply}");
+        cluster.addNodes("a4");
+        cluster.cordon("a1");
+        cluster.evict(cluster.pods(pod -> pod.node().equals("a1")).getFirst());
+    }
+
     private void tenEachAndASpareNode(String settings) {
         cluster.addNodes("a1", "a2", "a3");
         cluster.deploy(APP, 30);
