@@ -193,8 +193,10 @@ final class AppVerifier {
     }
 
     private Map<SimNode, Double> loadsWithoutTheBatch() {
+        // Without the batch an old pod would have stayed with its ReplicaSet, and one that wants no pods keeps none.
         Map<SimNode, Integer> layout = BalancerModel.layout(Stream.concat(
-                app.pods.stream().filter(pod -> pod.serving() && !replacements.contains(pod)), evicted.stream()));
+                app.pods.stream().filter(pod -> pod.serving() && !replacements.contains(pod)),
+                evicted.stream().filter(pod -> pod.replicaSet.replicas > 0)));
         Set<SimNode> targets = new LinkedHashSet<>(layout.keySet());
         targets.removeIf(node -> !balancer.mayTarget(node));
         double settled = BalancerModel.hottest(balancer.loads(layout, targets));

@@ -1,7 +1,9 @@
 package dev.evenkeel.internal.simulation;
 
+import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import java.util.List;
 import org.junit.jupiter.api.Test;
 
 /** Each check can fail. The test plays a careless rebalancer, while the real one is down. */
@@ -31,6 +33,25 @@ class VerifierTest {
         replaceOne("a4");
 
         assertThatThrownBy(() -> cluster.time.runFor(5_000)).hasMessageStartingWith("seed 7: heat: a load of 7.50");
+    }
+
+    @Test
+    void aLonePodThatARolloutLeavesIsNotTheBatchsDoing() {
+        deploy(AppSpec.gateway(0, 0, 0), 9);
+        SimPod old = replaceOne("a2");
+        cluster.rollOut();
+        for (String node : List.of("a1", "a2", "a3", "a2", "a3", "a2", "a3", "a2", "a3")) {
+            cluster.time.runFor(1_000);
+            cluster.store.bind(
+                    cluster.store.pods().filter(pod -> pod.node == null).findFirst().orElseThrow(), cluster.node(node));
+        }
+        cluster.time.runFor(5_000);
+        assertThat(old.replicaSet.replicas).isZero();
+
+        evict(old);
+        cluster.time.runFor(5_000);
+
+        assertThat(cluster.verifier.of(cluster.app()).balancer.load()).isEqualTo(3);
     }
 
     @Test
