@@ -8,11 +8,13 @@ record HourPair(long seed, String kind, Outcome on, Outcome off) {
 
     static HourPair of(long seed) {
         RandomHour hour = new RandomHour(seed, true);
-        return new HourPair(
-                seed,
-                hour.room.name().toLowerCase(Locale.ROOT) + ", " + hour.spec.split(),
-                hour.run(),
-                new RandomHour(seed, false).run());
+        RandomHour control = new RandomHour(seed, false);
+        HourPair pair = new HourPair(
+                seed, hour.room.name().toLowerCase(Locale.ROOT) + ", " + hour.spec.split(), hour.run(), control.run());
+        if (!hour.happenings.equals(control.happenings)) {
+            throw new AssertionError("seed " + seed + ": other things happen with moves than without");
+        }
+        return pair;
     }
 
     boolean isWorse() {

@@ -22,6 +22,9 @@ final class RandomHour {
         MIXED
     }
 
+    /** One draw of what happens from outside, and the replicas that it meets. */
+    record Happening(int kind, String node, long during, int replicas) {}
+
     static final List<String> SPLITS = List.of("per-node", "per-zone", "node-local");
 
     private static final long HOUR = 3_600_000;
@@ -32,6 +35,7 @@ final class RandomHour {
     final Simulation cluster;
     final Room room;
     final AppSpec spec;
+    final List<Happening> happenings = new ArrayList<>();
     private final long seed;
     private final Random random;
     private final boolean moves;
@@ -121,7 +125,9 @@ final class RandomHour {
                 cluster.store.nodes.stream().filter(SimNode::schedulable).toList();
         SimNode node = nodes.get(dice.nextInt(nodes.size()));
         long during = dice.nextLong(2_000, 90_000);
-        switch (dice.nextInt(20)) {
+        int kind = dice.nextInt(20);
+        happenings.add(new Happening(kind, node.name, during, app.replicas));
+        switch (kind) {
             case 0, 1, 2, 3, 4, 5 -> {
                 int step = Math.max(1, app.replicas * dice.nextInt(5, 25) / 100);
                 cluster.scale(app, Math.clamp(app.replicas + (dice.nextBoolean() ? step : -step), 3, mostReplicas()));
@@ -176,7 +182,8 @@ final class RandomHour {
     private void failProbes(Random dice, SimDeployment app, long during) {
         List<SimPod> serving =
                 new ArrayList<>(app.pods.stream().filter(SimPod::serving).toList());
-        Collections.shuffle(serving, dice);
+        // A shuffle draws once for each pod, and moves change how many there are.
+        Collections.shuffle(serving, new Random(dice.nextLong()));
         for (SimPod pod : serving.subList(0, Math.min(serving.size() / 2, 1 + dice.nextInt(4)))) {
             cluster.kubelet.setReady(pod, false);
             cluster.time.after(during, () -> cluster.kubelet.setReady(pod, true));
