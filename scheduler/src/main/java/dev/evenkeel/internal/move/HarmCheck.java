@@ -6,6 +6,7 @@ import dev.evenkeel.api.Pod;
 import dev.evenkeel.api.PodQuery;
 import dev.evenkeel.internal.engine.Engine;
 import dev.evenkeel.internal.model.Controller;
+import dev.evenkeel.internal.model.Service;
 import dev.evenkeel.internal.rank.Rank;
 import dev.evenkeel.internal.state.NodeSlot;
 import dev.evenkeel.internal.state.PodsByNode;
@@ -17,6 +18,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 
@@ -47,34 +49,56 @@ final class HarmCheck {
         }
     }
 
-    private record Served(LoadMeter meter, PodQuery pods, PodsByNode serving, LoadMeter.Measure atStart) {}
+    private record Served(
+            LoadMeter meter, PodQuery pods, List<Resident> residents, PodsByNode serving, LoadMeter.Measure atStart) {
+        boolean isHot(double load) {
+            return Rank.millionths(load) > Rank.millionths(Math.max(Rank.HOT_SPOT_PEAK, atStart.load()));
+        }
+
+        double loadOf(Predicate<Resident> counted) {
+            return meter.measure(
+                            PodsByNode.of(residents.stream().filter(counted).toList()))
+                    .load();
+        }
+    }
 
     private final List<Workload> workloads;
     private final Predicate<Resident> serves;
     private final List<Served> services = new ArrayList<>();
 
     /**
-     * @param meters one for each Service of the workloads
+     * @param meters gives a Service's meter, which the caller may keep for other checks
      * @param serves which pods count as serving now
      * @param cameWithBatch which of those would not be there without the batch
      */
     HarmCheck(
             Engine engine,
             List<Workload> workloads,
-            List<LoadMeter> meters,
+            Function<Service, LoadMeter> meters,
             Predicate<Resident> serves,
             Predicate<Resident> cameWithBatch) {
-
         this.workloads = workloads;
         this.serves = serves;
-        for (LoadMeter meter : meters) {
-            PodQuery pods = TrafficModel.podsOf(meter.traffic.service());
+        for (Service service : workloads.stream()
+                .flatMap(workload -> workload.services().stream())
+                .distinct()
+                .toList()) {
+            LoadMeter meter = meters.apply(service);
+            PodQuery pods = TrafficModel.podsOf(service);
             List<Resident> serving =
                     engine.state().pods(pods).stream().filter(serves).toList();
             PodsByNode atStart = PodsByNode.of(
                     serving.stream().filter(cameWithBatch.negate()).toList());
-            services.add(new Served(meter, pods, PodsByNode.of(serving), meter.measure(atStart)));
+            services.add(new Served(meter, pods, serving, PodsByNode.of(serving), meter.measure(atStart)));
         }
+    }
+
+    /** The hottest pod's load without the batch. */
+    double loadAtStart() {
+        return services.stream()
+                .mapToDouble(served -> served.atStart.load())
+                .max()
+                .orElse(0);
     }
 
     /** Whether some Service has no serving pod on the node. A pod that arrives anywhere else only cools its neighbours. */
@@ -84,12 +108,10 @@ final class HarmCheck {
 
     /** Whether a balancer may still be sending to the node for the sake of a terminating pod. */
     boolean isDraining(NodeSlot node) {
-        return node.pods().stream()
-                .anyMatch(pod -> pod.meta().deleting()
-                        && services.stream()
-                                .map(served -> served.meter.traffic.service())
-                                .anyMatch(service -> service.namespace().equals(pod.namespace())
-                                        && service.selector().matches(pod.labels())));
+        return services.stream()
+                .map(served -> new PodQuery(served.pods.namespaces(), served.pods.selector(), true))
+                .anyMatch(behind ->
+                        node.pods().stream().anyMatch(pod -> pod.meta().deleting() && behind.matches(pod)));
     }
 
     Harm of(List<Resident> going, List<Arrival> coming) {
@@ -107,14 +129,30 @@ final class HarmCheck {
                     .filter(arrival -> served.pods.matches(arrival.pod))
                     .forEach(arrival -> after.add(arrival.node, 1));
             LoadMeter.Measure measure = served.meter.measure(after);
-            hot |= Rank.millionths(measure.load())
-                            > Rank.millionths(Math.max(Rank.HOT_SPOT_PEAK, served.atStart.load()))
-                    || measure.cutOffCallers() > served.atStart.cutOffCallers();
+            hot |= served.isHot(measure.load()) || measure.cutOffCallers() > served.atStart.cutOffCallers();
             load = Math.max(load, measure.load());
             shortDrain = shortDrain.or(() -> shortDrain(served.meter.traffic, leaving, after));
         }
         return new Harm(
                 workloads.stream().anyMatch(workload -> isLeftShort(workload, lost, coming)), hot, shortDrain, load);
+    }
+
+    /**
+     * Whether the step counts on a node that the balancer does not send to yet, and would make a hot spot until it does.
+     *
+     * @param risen the pods that have served for the rise time
+     */
+    boolean isHotUntilRisen(List<Resident> going, Predicate<Resident> risen) {
+        Predicate<Resident> stays = Predicate.not(Set.copyOf(going)::contains);
+        return services.stream().anyMatch(served -> {
+            PodsByNode targets =
+                    PodsByNode.of(served.residents.stream().filter(risen).toList());
+            Predicate<Resident> sentTo = pod -> targets.nodes().contains(pod.node());
+            double meanwhile = served.loadOf(sentTo.and(stays));
+            return served.isHot(meanwhile)
+                    && Rank.millionths(meanwhile)
+                            > Rank.millionths(Math.max(served.loadOf(sentTo), served.loadOf(stays)));
+        });
     }
 
     private static Optional<Obstacle> shortDrain(ServiceTraffic traffic, List<Resident> leaving, PodsByNode after) {

@@ -124,6 +124,7 @@ public final class Steerer implements Component {
         Nominee last = lastNominees.get(ref);
         return newcomers.readyAt(pod, now) - now > 0
                 || (last != null && dependsOnOrder(pod.spec()) && isAwaited(last))
+                || cluster.holdsBack(pod)
                 || RolloutOrder.mustWait(engine, pod);
     }
 
