@@ -22,7 +22,7 @@ spec:
             spec:
               template:
                 spec:
-                  schedulerName: evenkeel
+                  # Unless Evenkeel runs in steer mode, add here: schedulerName: evenkeel
                   containers:
                     - name: envoy
                       lifecycle:

@@ -1,4 +1,4 @@
-# A patch for the controller's Deployment, since its chart has no value for this field.
+# Not needed in steer mode. A patch for the controller's Deployment, since its chart has no value for this field.
 spec:
   template:
     spec:

@@ -1,5 +1,7 @@
 package dev.evenkeel.internal.e2e;
 
+import io.fabric8.kubernetes.api.model.Secret;
+import io.fabric8.kubernetes.client.dsl.Resource;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.evenkeel.internal.bench.cluster.Checkout;
@@ -30,7 +32,7 @@ class ChartIT {
                     + "monitoring.podMonitor.enabled=true,monitoring.dashboard.enabled=true,podLabels.team=edge,extraArgs={--watch-tolerance=1m}";
 
     @ParameterizedTest
-    @ValueSource(strings = {"mode=scheduler", "mode=extender"})
+    @ValueSource(strings = {"mode=steer", "mode=scheduler", "mode=extender,webhook.enabled=true"})
     void passesLint(String mode) {
         assertThat(Chart.helm("lint", mode).orThrow()).contains("0 chart(s) failed");
         assertThat(Chart.helm("lint", mode, EVERYTHING).orThrow()).contains("0 chart(s) failed");
@@ -52,13 +54,60 @@ class ChartIT {
         assertThat(refused.err()).contains("schema", named);
     }
 
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            webhook.hostNetwork=true                                            | port 10250 is the kubelet's
+            webhook.certificate.source=secret                                   | set webhook.certificate.secretName
+            webhook.certificate.source=secret,webhook.certificate.secretName=tls | set webhook.certificate.caBundle
+            """)
+    void refusesAWebhookThatCouldNotWork(String values, String why) {
+        assertThat(Chart.helm("template", "mode=steer", values).err()).contains(why);
+    }
+
+    @Test
+    void theValuesOfTheFirstReleaseStillDo() {
+        assertThat(Chart.rendered("webhook=null,steer=null,statusPort=null")).isEqualTo(Chart.rendered());
+    }
+
+    @Test
+    void onTheHostsNetworkItUsesTheGivenPortsAndSecret() {
+        PodSpec pod = Chart.rendered(
+                        "webhook.enabled=true,webhook.hostNetwork=true,webhook.port=9443,statusPort=9444",
+                        "webhook.certificate.source=secret,webhook.certificate.secretName=own,webhook.certificate.caBundle=PEM")
+                .pod();
+
+        assertThat(pod.getHostNetwork()).isTrue();
+        assertThat(pod.getContainers().getFirst().getArgs()).contains("serve", "--listen=:9444", "--webhook-listen=:9443");
+        assertThat(pod.getVolumes()).anyMatch(volume -> volume.getSecret() != null && volume.getSecret().getSecretName().equals("own"));
+    }
+
+    @Test
+    @WithCluster
+    void inSteerModeItMayNotBindKeepsItsCertificateAndRefusesAnotherMode(LocalCluster cluster) {
+        cluster.create(Nodes.grid(3, 1));
+        cluster.startKubeScheduler();
+        PodSpec pod = InstallScenario.install(cluster.client(), cluster.admin().file(), "mode=steer");
+        Resource<Secret> secret = cluster.client().secrets().inNamespace(InstallScenario.NAMESPACE).withName("evenkeel-webhook-helm");
+        Map<String, String> files = secret.require().getData();
+
+        InstallScenario.helm(cluster.admin().file(), "upgrade", "mode=steer", "rebalancing.enabled=true");
+
+        assertThat(secret.require().getData()).isEqualTo(files);
+        assertThat(pod.getContainers().getFirst().getArgs())
+                .contains("steer", "--scheduler-name=default-scheduler", "--webhook-listen=:10250");
+        assertThat(List.of("create pods --subresource=binding", "delete pods", "get secrets", "patch mutatingwebhookconfigurations"))
+                .noneMatch(action -> may(cluster, action + " --all-namespaces"));
+        assertThatThrownBy(() -> InstallScenario.helm(cluster.admin().file(), "upgrade", "mode=scheduler"))
+                .hasMessageContaining("its mode cannot be changed in place");
+    }
+
     @Test
     void thePlainManifestsAreCurrent(@TempDir Path folder) throws IOException {
         ProcessBuilder render =
                 new ProcessBuilder(Checkout.path("deploy/manifests/render").toString(), folder.toString());
         render.environment().put("HELM", Chart.helm());
         Command.run(render).orThrow();
-        for (String file : List.of("scheduler.yaml", "extender.yaml", "rebalancing.yaml")) {
+        for (String file : List.of("steer.yaml", "scheduler.yaml", "extender.yaml", "rebalancing.yaml")) {
             // As objects, because versions of Helm differ in blank lines.
             assertThat(Chart.parse(Files.readString(Checkout.path("deploy/manifests/" + file))))
                     .as("%s; run deploy/manifests/render", file)

@@ -75,9 +75,7 @@ class ExtenderHttpIT {
                 assertThat(post(http, filter, unannounced(" ".repeat(LIMIT - 1000) + FILTER)))
                         .isEqualTo("200 {\"NodeNames\":[\"a1\"]}");
             }
-            assertThat(stalled.getInputStream().available())
-                    .as("still waiting for its body")
-                    .isZero();
+            assertThat(statusLine(stalled)).contains(" 408 ");
         }
         assertThat(extender.log()).doesNotContain("ERROR");
     }

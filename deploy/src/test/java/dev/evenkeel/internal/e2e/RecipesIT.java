@@ -34,7 +34,7 @@ class RecipesIT {
 
         assertThat(findings(stock, "envoy-gateway")).contains("drain-too-short");
         assertThat(findings(patched, "envoy-gateway")).doesNotContain("drain-too-short");
-        assertThat(patched).contains("schedulerName: evenkeel").doesNotContain("httpGet");
+        assertThat(patched).doesNotContain("schedulerName", "httpGet");
     }
 
     @Test
