@@ -12,6 +12,7 @@ import dev.evenkeel.internal.state.ClusterState;
 import dev.evenkeel.internal.state.NodeSlot;
 import dev.evenkeel.internal.state.Resident;
 import dev.evenkeel.internal.workload.Workload;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
@@ -100,9 +101,47 @@ public final class BatchCheck {
                 .toList();
     }
 
-    /** All but the hard rules. */
-    public Assessment assess(List<Transfer> batch, boolean evictsFirst) {
-        List<Workload> workloads = batch.stream()
+    /**
+     * Why the batch should start a little later, which no plan can tell: a destination that is still draining takes its
+     * share at once, and the nodes that are to relieve it have not risen.
+     */
+    public Optional<String> tooEarly(List<Transfer> batch, Instant now) {
+        List<Workload> workloads = workloadsOf(batch);
+        HarmCheck check = harmCheck(workloads, BatchCheck::serves);
+        Instant risenBy = now.minusSeconds(workloads.stream()
+                .mapToInt(workload -> engine.traffic().riseSeconds(workload.services()))
+                .max()
+                .orElse(0));
+        Predicate<Resident> risen = pod -> {
+            Instant since = pod.pod().status().readySince();
+            // The timestamp is rounded down to the second.
+            return since != null
+                    && (risenBy.equals(now) || !since.plusSeconds(1).isAfter(risenBy));
+        };
+        return openings(arrivalsOf(batch), check).stream()
+                .filter(pods ->
+                        check.isDraining(pods.getFirst().node()) && check.isHotUntilRisen(List.of(), pods, risen))
+                .findFirst()
+                .map(pods -> "a pod on " + pods.getFirst().node().name()
+                        + " would be hot until the balancer sends to the newest nodes");
+    }
+
+    private static List<HarmCheck.Arrival> arrivalsOf(List<Transfer> batch) {
+        return batch.stream()
+                .map(transfer -> new HarmCheck.Arrival(transfer.pod.pod(), transfer.to))
+                .toList();
+    }
+
+    /** The arrivals on each node that they open. */
+    private static Collection<List<HarmCheck.Arrival>> openings(List<HarmCheck.Arrival> coming, HarmCheck check) {
+        return coming.stream()
+                .filter(arrival -> check.opens(arrival.node()))
+                .collect(Collectors.groupingBy(HarmCheck.Arrival::node, LinkedHashMap::new, Collectors.toList()))
+                .values();
+    }
+
+    private static List<Workload> workloadsOf(List<Transfer> batch) {
+        return batch.stream()
                 .collect(Collectors.toMap(
                         transfer -> transfer.workload.ref(),
                         Transfer::workload,
@@ -111,18 +150,18 @@ public final class BatchCheck {
                 .values()
                 .stream()
                 .toList();
+    }
+
+    /** All but the hard rules. */
+    public Assessment assess(List<Transfer> batch, boolean evictsFirst) {
+        List<Workload> workloads = workloadsOf(batch);
         List<Resident> going = batch.stream().map(Transfer::pod).toList();
-        List<HarmCheck.Arrival> coming = batch.stream()
-                .map(transfer -> new HarmCheck.Arrival(transfer.pod.pod(), transfer.to))
-                .toList();
+        List<HarmCheck.Arrival> coming = arrivalsOf(batch);
         // The end is judged with every pod started, and the way there with those that serve for sure.
         HarmCheck.Harm end = harmCheck(workloads, pod -> pod.node() != null).of(going, coming);
         HarmCheck now = harmCheck(workloads, BatchCheck::serves);
         HarmCheck.Harm midway = evictsFirst ? now.of(going, List.of()) : now.of(List.of(), coming);
-        Collection<List<HarmCheck.Arrival>> openings = coming.stream()
-                .filter(arrival -> !evictsFirst && now.opens(arrival.node()))
-                .collect(Collectors.groupingBy(HarmCheck.Arrival::node, LinkedHashMap::new, Collectors.toList()))
-                .values();
+        Collection<List<HarmCheck.Arrival>> openings = evictsFirst ? List.of() : openings(coming, now);
         HarmCheck.Harm partial = openings.stream()
                 .map(pods -> now.of(List.of(), pods.subList(0, 1)))
                 .max(Comparator.comparing(HarmCheck.Harm::hot).thenComparingDouble(HarmCheck.Harm::load))

@@ -55,10 +55,12 @@ final class HarmCheck {
             return Rank.millionths(load) > Rank.millionths(Math.max(Rank.HOT_SPOT_PEAK, atStart.load()));
         }
 
-        double loadOf(Predicate<Resident> counted) {
-            return meter.measure(
-                            PodsByNode.of(residents.stream().filter(counted).toList()))
-                    .load();
+        double loadOf(Predicate<Resident> counted, List<Arrival> coming) {
+            PodsByNode layout = PodsByNode.of(residents.stream().filter(counted).toList());
+            coming.stream()
+                    .filter(arrival -> pods.matches(arrival.pod))
+                    .forEach(arrival -> layout.add(arrival.node, 1));
+            return meter.measure(layout).load();
         }
     }
 
@@ -140,18 +142,19 @@ final class HarmCheck {
     /**
      * Whether the step counts on a node that the balancer does not send to yet, and would make a hot spot until it does.
      *
+     * @param coming the arrivals that the balancer will send to at once
      * @param risen the pods that have served for the rise time
      */
-    boolean isHotUntilRisen(List<Resident> going, Predicate<Resident> risen) {
+    boolean isHotUntilRisen(List<Resident> going, List<Arrival> coming, Predicate<Resident> risen) {
         Predicate<Resident> stays = Predicate.not(Set.copyOf(going)::contains);
         return services.stream().anyMatch(served -> {
             PodsByNode targets =
                     PodsByNode.of(served.residents.stream().filter(risen).toList());
             Predicate<Resident> sentTo = pod -> targets.nodes().contains(pod.node());
-            double meanwhile = served.loadOf(sentTo.and(stays));
+            double meanwhile = served.loadOf(sentTo.and(stays), coming);
             return served.isHot(meanwhile)
                     && Rank.millionths(meanwhile)
-                            > Rank.millionths(Math.max(served.loadOf(sentTo), served.loadOf(stays)));
+                            > Rank.millionths(Math.max(served.loadOf(sentTo, List.of()), served.loadOf(stays, coming)));
         });
     }
 

@@ -106,7 +106,7 @@ final class ReadyReplacements {
                 || pods.stream()
                         .allMatch(pod -> ending.takeBack().contains(pod)
                                 || seenReadyFor.apply(pod).compareTo(warmUp(pod)) >= 0);
-        return replaced && !check.isHotUntilRisen(ending.going(), this::hasRisen);
+        return replaced && !check.isHotUntilRisen(ending.going(), List.of(), this::hasRisen);
     }
 
     /** Whether the pod's node was to get more replacements than are Ready there, and has no older pod to share with. */
@@ -122,8 +122,7 @@ final class ReadyReplacements {
 
     /** A balancer that targets nodes already sends to one that has long had a pod. */
     private Duration warmUp(Resident replacement) {
-        boolean sentTo = !targetsPods
-                && olderPodsBeside(replacement).anyMatch(this::hasRisen);
+        boolean sentTo = !targetsPods && olderPodsBeside(replacement).anyMatch(this::hasRisen);
         return sentTo ? minReady : minReady.plus(rise);
     }
 

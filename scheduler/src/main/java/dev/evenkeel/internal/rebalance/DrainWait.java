@@ -33,7 +33,8 @@ final class DrainWait {
 
     void planned(List<Plan.Move> moves) {
         Map<String, Long> taken = moves.stream().collect(Collectors.groupingBy(Plan.Move::from, Collectors.counting()));
-        planEmptiesNone = !moves.isEmpty() && podsByLeavingNode.entrySet().stream().noneMatch(taken.entrySet()::contains);
+        planEmptiesNone =
+                !moves.isEmpty() && podsByLeavingNode.entrySet().stream().noneMatch(taken.entrySet()::contains);
     }
 
     boolean holds(Instant now) {

@@ -58,7 +58,7 @@ final class Preflight {
             }
             movers.put(pod, move);
         }
-        Optional<String> refusal = obstacle(movers).or(() -> harm(movers).map(Obstacle::reason));
+        Optional<String> refusal = obstacle(movers).or(() -> harm(movers, now));
         return new Result(refusal.isPresent() ? List.of() : departures(movers, now), refusal);
     }
 
@@ -88,7 +88,7 @@ final class Preflight {
                 : Optional.of("the pods of " + workload.ref() + " are changing");
     }
 
-    private Optional<Obstacle> harm(Map<Resident, Plan.Move> movers) {
+    private Optional<String> harm(Map<Resident, Plan.Move> movers, Instant now) {
         boolean evictsFirst = movers.values().stream().anyMatch(Plan.Move::evictFirst);
         List<BatchCheck.Transfer> batch = new ArrayList<>();
         movers.forEach((pod, move) -> batch.add(new BatchCheck.Transfer(
@@ -101,7 +101,9 @@ final class Preflight {
         return check.admit(batch, evictsFirst)
                 .refusal()
                 .or(assessment::obstacle)
-                .or(assessment::shortDrain);
+                .or(assessment::shortDrain)
+                .map(Obstacle::reason)
+                .or(() -> check.tooEarly(batch, now));
     }
 
     private List<Departure> departures(Map<Resident, Plan.Move> movers, Instant now) {

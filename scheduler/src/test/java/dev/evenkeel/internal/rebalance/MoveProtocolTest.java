@@ -131,7 +131,8 @@ class MoveProtocolTest {
     @Test
     void anUndoAfterAScaleDownTakesFromTheFullestNodeRatherThanLeaveAPodAlone() {
         app.with(0, 2, 6).declare(12, Controller.Strategy.NONE);
-        app.state.put(Node.of(DESTINATION, destination().node().labels(), source().node().allocatable()));
+        app.state.put(Node.of(
+                DESTINATION, destination().node().labels(), source().node().allocatable()));
         List<Resident> old = begin(1);
         app.declare(9, Controller.Strategy.NONE);
         app.pods().stream()

@@ -33,6 +33,39 @@ class BatchTimingTest {
     }
 
     @Test
+    void aNodeThatIsStillDrainingIsNotOpenedUntilTheOthersHaveRisen() {
+        AppSpec app = AppSpec.gateway(10, 30, 30);
+        cluster.addNodes("a1", "a2");
+        cluster.deploy(app, 2);
+        cluster.cordon("a2");
+        cluster.elapse(Duration.ofSeconds(1));
+        cluster.scale(4);
+        cluster.awaitCounts(3, 1);
+        cluster.addNodes("a3", "a4", "a5", "a6", "a7");
+        cluster.elapse(Duration.ofSeconds(1));
+        cluster.store.delete(
+                cluster.store
+                        .pods()
+                        .filter(pod -> pod.node.name.equals("a2"))
+                        .findFirst()
+                        .orElseThrow(),
+                Store.Actor.OUTSIDER);
+        cluster.scale(8);
+        cluster.awaitServing(8);
+
+        cluster.change(cluster.node("a2"), node -> node.cordoned = false, "is uncordoned");
+        cluster.policy(app.traffic() + "rebalance: {mode: Apply, settleSeconds: 0}");
+        cluster.elapse(Duration.ofSeconds(9));
+        assertThat(cluster.server.events("MoveStarted")).isEmpty();
+
+        cluster.elapse(Duration.ofSeconds(5));
+        assertThat(cluster.server.events("MoveStarted"))
+                .singleElement()
+                .asString()
+                .endsWith("to a2");
+    }
+
+    @Test
     void noReplacementIsPlacedUntilEveryOldPodIsSeenToHaveLeftItsRevision() {
         AppSpec app = AppSpec.gateway(2, 2, 2).with(AppSpec.HardRule.ZONE_SPREAD);
         cluster.addNodes("a1", "b1");

@@ -43,7 +43,12 @@ class VerifierTest {
         for (String node : List.of("a1", "a2", "a3", "a2", "a3", "a2", "a3", "a2", "a3")) {
             cluster.time.runFor(1_000);
             cluster.store.bind(
-                    cluster.store.pods().filter(pod -> pod.node == null).findFirst().orElseThrow(), cluster.node(node));
+                    cluster.store
+                            .pods()
+                            .filter(pod -> pod.node == null)
+                            .findFirst()
+                            .orElseThrow(),
+                    cluster.node(node));
         }
         cluster.time.runFor(5_000);
         assertThat(old.replicaSet.replicas).isZero();
