@@ -1,5 +1,7 @@
 package dev.evenkeel.internal.e2e;
 
+import java.util.Map;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.fabric8.kubernetes.api.model.Secret;
 import io.fabric8.kubernetes.client.dsl.Resource;
 import static org.assertj.core.api.Assertions.assertThat;

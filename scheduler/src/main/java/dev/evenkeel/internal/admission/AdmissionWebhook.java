@@ -13,11 +13,10 @@ import io.vertx.core.buffer.Buffer;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.TimeUnit;
 import java.util.function.BiFunction;
 import java.util.function.Predicate;
 
-/** The webhook's two routes. Every replica answers, from memory, and whatever it cannot judge in time it allows. */
+/** The webhook's two routes. Every replica answers, from memory, and allows whatever it cannot judge. */
 public final class AdmissionWebhook {
     public static final List<Permission> PERMISSIONS =
             List.of(new Permission("patch", "", "pods"), new Permission("patch", "", "pods/status"));
@@ -30,8 +29,6 @@ public final class AdmissionWebhook {
     private static final Duration WATCH_LAG = Duration.ofMillis(500);
 
     private static final Duration LAG_POLL = Duration.ofMillis(5);
-    /** Within the chart's time-out. */
-    private static final Duration LATEST_ANSWER = Duration.ofMillis(1500);
 
     private final LiveCluster cluster;
     private final SteeringHealth health;
@@ -98,7 +95,6 @@ public final class AdmissionWebhook {
                 .exceptionally(fault -> {
                     cluster.thread().report(fault);
                     return review.allow();
-                })
-                .completeOnTimeout(review.allow(), LATEST_ANSWER.toMillis(), TimeUnit.MILLISECONDS);
+                });
     }
 }

@@ -31,12 +31,29 @@ final class KubeletModel implements Store.Listener {
     /** Fails or passes the readiness probe of a pod that has started. */
     void setReady(SimPod pod, boolean ready) {
         starting.remove(pod);
-        if (store.has(pod) && pod.ready() != ready && !pod.node.deleted) {
+        pod.probesPass = ready;
+        report(pod);
+    }
+
+    void openGate(SimPod pod) {
+        pod.gateOpen = true;
+        store.update(pod, "has its gate opened");
+        store.time.after(LATENCY, () -> report(pod));
+    }
+
+    private void report(SimPod pod) {
+        boolean ready = pod.probesPass && (pod.gateOpen || !pod.gated);
+        if (!store.has(pod) || pod.node == null || pod.node.deleted) {
+            return;
+        }
+        if (pod.ready() != ready) {
             pod.readySince = ready ? store.time.now() : -1;
             if (!ready) {
                 store.disturb(pod.app);
             }
             store.update(pod, "on " + pod.node + (ready ? " is Ready" : " is no longer Ready"));
+        } else if (pod.probesPass && !ready) {
+            store.update(pod, "on " + pod.node + " waits behind its gate");
         }
     }
 

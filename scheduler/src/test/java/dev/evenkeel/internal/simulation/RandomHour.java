@@ -46,7 +46,7 @@ final class RandomHour {
         this.seed = seed;
         this.moves = moves;
         random = new Random(new SplittableRandom(seed).nextLong());
-        cluster = new Simulation(seed);
+        cluster = new Simulation(seed, hasWebhook(seed));
         room = Room.values()[Math.floorMod(seed, 3)];
         String split = SPLITS.get(Math.floorMod(seed / 3, 3));
         int timing = split.equals("node-local") ? 0 : oneOf(3, 10, 20);
@@ -64,6 +64,11 @@ final class RandomHour {
                         AppSpec.HardRule.ONE_PER_NODE),
                 oneOf(0, 25));
         settings = "settleSeconds: %d, maxPeak: %s".formatted(oneOf(0, 20, 300), oneOf("1.25", "1.25", "2"));
+    }
+
+    /** Each run of nine seeds has every kind of node and split, and every other run has the webhook. */
+    static boolean hasWebhook(long seed) {
+        return Math.floorMod(seed / 9, 2) == 1;
     }
 
     /** Returns the gateway's load during the hour. */
@@ -266,6 +271,6 @@ final class RandomHour {
 
     @Override
     public String toString() {
-        return "seed %d: %s, %s, %s".formatted(seed, room, spec, settings);
+        return "seed %d: %s, %s, %s, webhook: %s".formatted(seed, room, spec, settings, hasWebhook(seed));
     }
 }

@@ -10,11 +10,13 @@ final class ReplicaSetModel implements Store.Listener {
 
     private final Store store;
     private final QuotaModel quota;
+    private final WebhookModel webhook;
     private final Runnable wake;
     private final Runnable retry;
     private int made;
 
-    ReplicaSetModel(Store store, QuotaModel quota) {
+    ReplicaSetModel(Store store, QuotaModel quota, WebhookModel webhook) {
+        this.webhook = webhook;
         this.store = store;
         this.quota = quota;
         wake = store.time.debounced(LATENCY, this::sync);
@@ -37,14 +39,13 @@ final class ReplicaSetModel implements Store.Listener {
 
     private void sync(SimReplicaSet replicaSet) {
         List<SimPod> active = replicaSet.active();
-        for (int missing = replicaSet.replicas - active.size(); missing > 0; missing--) {
+        for (int missing = replicaSet.replicas - active.size() - replicaSet.inAdmission; missing > 0; missing--) {
             if (!quota.admitsPod()) {
                 retry.run();
                 return;
             }
             // Real names are random, so their order must not be that of creation.
-            store.create(new SimPod(
-                    "%s-%03d".formatted(replicaSet.app, made * 379 % 1000 + made++ / 1000 * 1000), replicaSet));
+            create(new SimPod("%s-%03d".formatted(replicaSet.app, made * 379 % 1000 + made++ / 1000 * 1000), replicaSet));
         }
         if (active.size() > replicaSet.replicas) {
             // The ranks are worked out once for the whole lot.
@@ -54,6 +55,19 @@ final class ReplicaSetModel implements Store.Listener {
                     .toList()
                     .forEach(pod -> store.delete(pod, Store.Actor.REPLICA_SET));
         }
+    }
+
+    /** The quota has its last word after the webhook. */
+    private void create(SimPod pod) {
+        pod.replicaSet.inAdmission++;
+        webhook.admit(pod, () -> {
+            pod.replicaSet.inAdmission--;
+            if (quota.admitsPod()) {
+                store.create(pod);
+            } else {
+                retry.run();
+            }
+        });
     }
 
     private static Comparator<SimPod> victimsFirst(SimDeployment app) {

@@ -22,11 +22,13 @@ import tools.jackson.databind.json.JsonMapper;
 final class SimApiServer implements ApiServer {
     private final Store store;
     private final DisruptionModel disruptions;
+    private final KubeletModel kubelet;
     private final Faults faults;
     private final List<JsonNode> events = new ArrayList<>();
     private final List<SimWatch> watches = new ArrayList<>();
 
-    SimApiServer(Store store, DisruptionModel disruptions, Faults faults) {
+    SimApiServer(Store store, DisruptionModel disruptions, KubeletModel kubelet, Faults faults) {
+        this.kubelet = kubelet;
         this.store = store;
         this.disruptions = disruptions;
         this.faults = faults;
@@ -117,11 +119,7 @@ final class SimApiServer implements ApiServer {
                         ? ok("{}")
                         : failure(429, "Cannot evict pod as it would violate the pod's disruption budget.");
             case "PATCH pods" -> patch((SimPod) object, body.path("metadata"));
-            case "PATCH pods/status" -> {
-                ((SimPod) object).scheduledCondition =
-                        body.path("status").path("conditions").required(0);
-                yield written(object, null);
-            }
+            case "PATCH pods/status" -> setCondition((SimPod) object, body.at("/status/conditions").required(0));
             case "PATCH placementpolicies/status" -> {
                 ((PlainObject) object).setStatus(body.path("status"));
                 yield written(object, null);
@@ -142,6 +140,15 @@ final class SimApiServer implements ApiServer {
             store.bind(pod, node);
         }
         return ok("{}");
+    }
+
+    private Reply setCondition(SimPod pod, JsonNode condition) {
+        if (condition.path("type").asString().equals(SimPod.GATE)) {
+            kubelet.openGate(pod);
+            return ok("{}");
+        }
+        pod.scheduledCondition = condition;
+        return written(pod, null);
     }
 
     private Reply patch(SimPod pod, JsonNode metadata) {

@@ -11,6 +11,8 @@ final class SimPod extends Stored {
     static final String SAFE_TO_EVICT = "cluster-autoscaler.kubernetes.io/safe-to-evict";
     static final String RECORD = "evenkeel.dev/move";
 
+    static final String GATE = "evenkeel.dev/batch-ready";
+
     final SimDeployment app;
     final SimReplicaSet replicaSet;
     SimNode node;
@@ -18,6 +20,9 @@ final class SimPod extends Stored {
     long readySince = -1;
     long deleted = -1;
     boolean evicted;
+    boolean probesPass;
+    boolean gated;
+    boolean gateOpen;
     JsonNode scheduledCondition;
 
     SimPod(String name, SimReplicaSet replicaSet) {
@@ -57,6 +62,11 @@ final class SimPod extends Stored {
         }
         if (started >= 0) {
             status.put("startTime", VirtualTime.stamp(started));
+        }
+        if (gated) {
+            spec.putArray("readinessGates").addObject().put("conditionType", GATE);
+            conditions.addObject().put("type", GATE).put("status", gateOpen ? "True" : "False");
+            conditions.addObject().put("type", "ContainersReady").put("status", probesPass ? "True" : "False");
         }
         if (ready()) {
             conditions

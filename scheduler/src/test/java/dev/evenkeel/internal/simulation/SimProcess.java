@@ -1,5 +1,9 @@
 package dev.evenkeel.internal.simulation;
 
+import dev.evenkeel.internal.admission.AdmissionWebhook;
+import java.util.Optional;
+import dev.evenkeel.internal.admission.SteeringHealth;
+
 import dev.evenkeel.internal.engine.Plugins;
 import dev.evenkeel.internal.kube.ApiServer;
 import dev.evenkeel.internal.kube.Leadership;
@@ -14,12 +18,13 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.function.IntSupplier;
 
-/** One run of {@code serve}: the real scheduler and rebalancer, on virtual time. */
+/** One run of {@code serve}: the real scheduler, rebalancer and perhaps webhook, on virtual time. */
 final class SimProcess implements EventLoop, Leadership {
     private static final Plugins PLUGINS = Plugins.builtIn();
     private static final long PLANNING_MILLIS = 30;
 
     final LiveCluster cluster;
+    final Optional<AdmissionWebhook> webhook;
     private final VirtualTime time;
     private final MeterRegistry meters = new SimpleMeterRegistry();
     private final long leadsFrom;
@@ -28,16 +33,19 @@ final class SimProcess implements EventLoop, Leadership {
     private int stepsLeft;
 
     /** It stands by until its predecessor's Lease has run out. */
-    SimProcess(VirtualTime time, ApiServer server, long standByMillis, IntSupplier plannerSteps) {
+    SimProcess(VirtualTime time, ApiServer server, boolean hasWebhook, long standByMillis, IntSupplier plannerSteps) {
         this.time = time;
         leadsFrom = time.now() + standByMillis;
         var settings = new LiveCluster.Settings("evenkeel", "simulated", "evenkeel", Duration.ofMinutes(2));
         cluster = new LiveCluster(settings, server, this, this, PLUGINS, meters);
-        cluster.add(new Rebalancer(
+        Optional<SteeringHealth> health = hasWebhook ? Optional.of(new SteeringHealth(cluster, false)) : Optional.empty();
+        Rebalancer rebalancer = new Rebalancer(
                 cluster,
-                Steering.DIRECT,
+                health.map(Steering.class::cast).orElse(Steering.DIRECT),
                 3,
-                task -> schedule(Duration.ofMillis(PLANNING_MILLIS), () -> plan(task, plannerSteps.getAsInt()))));
+                task -> schedule(Duration.ofMillis(PLANNING_MILLIS), () -> plan(task, plannerSteps.getAsInt())));
+        cluster.add(rebalancer);
+        webhook = health.map(each -> new AdmissionWebhook(cluster, each, rebalancer.activeMoves(), Duration.ofSeconds(5)));
         cluster.add(new Scheduler(cluster, "evenkeel"));
         cluster.start();
     }

@@ -8,6 +8,8 @@ import tools.jackson.databind.node.ObjectNode;
 final class SimReplicaSet extends Stored {
     final SimDeployment app;
     int replicas;
+    /** The pods that it has asked for and that are not yet stored. */
+    int inAdmission;
 
     SimReplicaSet(SimDeployment app, int revision) {
         super("ReplicaSet", app.name + "-r" + revision);

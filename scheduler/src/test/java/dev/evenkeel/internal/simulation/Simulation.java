@@ -38,17 +38,22 @@ final class Simulation implements ScenarioCluster {
     private final QuotaModel quota = new QuotaModel(store);
     private final PlainObject namespace = new PlainObject("Namespace", Stored.NAMESPACE, "{}");
     private final List<Moment> history = new ArrayList<>();
+    private final WebhookModel webhook = new WebhookModel(time, () -> this.evenkeel.webhook);
     private SimProcess evenkeel;
 
     /** Enough for every workload to take its best shape, and for a few steps of the solver. */
     int plannerSteps = 40;
 
     Simulation(long seed) {
+        this(seed, false);
+    }
+
+    Simulation(long seed, boolean hasWebhook) {
         this.seed = seed;
         faults = new Faults(store, seed);
         verifier = new Verifier(store, faults, this::fail);
-        server = new SimApiServer(store, disruptions, faults);
-        List.of(verifier, quota, kubelet, disruptions, new ReplicaSetModel(store, quota), new DeploymentModel(store))
+        server = new SimApiServer(store, disruptions, kubelet, faults);
+        List.of(verifier, quota, kubelet, disruptions, new ReplicaSetModel(store, quota, webhook), new DeploymentModel(store))
                 .forEach(store::listen);
         store.listen(new Store.Listener() {
             @Override
@@ -58,8 +63,9 @@ final class Simulation implements ScenarioCluster {
                 }
             }
         });
+        namespace.labels.put("evenkeel.dev/admission", "enabled");
         store.create(namespace);
-        evenkeel = new SimProcess(time, server, 0, () -> plannerSteps);
+        evenkeel = new SimProcess(time, server, hasWebhook, 0, () -> plannerSteps);
     }
 
     /** The first app, which scenarios are about. */
@@ -92,7 +98,7 @@ final class Simulation implements ScenarioCluster {
     /** Evicts a node's pods as {@code kubectl drain} does, trying again where it is refused. */
     void drain(SimNode node, long retryMillis, Runnable whenEmpty) {
         List<SimPod> pods = store.pods().filter(pod -> pod.node == node).toList();
-        pods.forEach(pod -> disruptions.evict(pod, Store.Actor.OUTSIDER));
+        pods.forEach(pod -> webhook.admitEviction(pod, () -> evict(pod.name)));
         time.after(retryMillis, pods.isEmpty() ? whenEmpty : () -> drain(node, retryMillis, whenEmpty));
     }
 
@@ -136,7 +142,7 @@ final class Simulation implements ScenarioCluster {
         evenkeel.stop();
         server.dropConnections();
         faults.impair(downMillis, "is down");
-        evenkeel = new SimProcess(time, server, downMillis, () -> plannerSteps);
+        evenkeel = new SimProcess(time, server, evenkeel.webhook.isPresent(), downMillis, () -> plannerSteps);
     }
 
     List<ClusterObject> evenkeelsView() {

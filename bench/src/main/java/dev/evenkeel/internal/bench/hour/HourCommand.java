@@ -27,6 +27,8 @@ import picocli.CommandLine.Option;
 public final class HourCommand implements Callable<Integer> {
     private static final int SEEDS = 4;
     private static final long QUICK_MILLIS = 60_000;
+    /** No API deletes several pods at once, so whoever empties a node leaves its last pod alone for one request. */
+    private static final long MOMENT_MILLIS = 100;
 
     @Option(
             names = "--contenders",
@@ -111,7 +113,7 @@ public final class HourCommand implements Callable<Integer> {
 
     private static Table byRun(List<HourResult> outcomes) {
         Table table =
-                new Table("Placed by", "Seed", "Mean load", "95th percentile", "Worst", "Pods replaced", "Late moves");
+                new Table("Placed by", "Seed", "Mean load", "95th percentile", "Worst 0.1 s", "Worst instant", "Pods replaced", "Late moves");
         for (HourResult run : outcomes) {
             LoadCurve load = run.load();
             table.add(
@@ -119,7 +121,8 @@ public final class HourCommand implements Callable<Integer> {
                     run.seed(),
                     load.mean(),
                     load.percentile(95),
-                    load.worst(),
+                    load.worstLasting(MOMENT_MILLIS),
+ load.worst(),
                     run.podsReplaced(),
                     run.lateMoves());
         }
@@ -128,7 +131,7 @@ public final class HourCommand implements Callable<Integer> {
 
     private static Table byContender(List<HourResult> outcomes) {
         Table table = new Table(
-                "Placed by", "Runs", "Mean load", "95th percentile", "Worst", "Pods replaced per run", "Late moves");
+                "Placed by", "Runs", "Mean load", "95th percentile", "Worst 0.1 s", "Worst instant", "Pods replaced per run", "Late moves");
         for (HourContender contender : HourContender.values()) {
             List<HourResult> runs = outcomes.stream()
                     .filter(run -> run.contender() == contender)
@@ -141,7 +144,8 @@ public final class HourCommand implements Callable<Integer> {
                         runs.size(),
                         load.mean(),
                         load.percentile(95),
-                        load.worst(),
+                        load.worstLasting(MOMENT_MILLIS),
+ load.worst(),
                         runs.stream()
                                 .mapToInt(HourResult::podsReplaced)
                                 .average()

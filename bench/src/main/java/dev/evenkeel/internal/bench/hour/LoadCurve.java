@@ -40,6 +40,21 @@ record LoadCurve(List<Span> spans) {
         return percentile(100);
     }
 
+    /** The highest load that is reached or exceeded for this long at a stretch. */
+    double worstLasting(long millis) {
+        double worst = 0;
+        for (int first = 0; first < spans.size(); first++) {
+            double lowest = Double.POSITIVE_INFINITY;
+            long lasted = 0;
+            for (int next = first; next < spans.size() && lasted < millis; next++) {
+                lowest = Math.min(lowest, spans.get(next).load());
+                lasted += spans.get(next).length();
+            }
+            worst = lasted < millis ? worst : Math.max(worst, lowest);
+        }
+        return worst;
+    }
+
     private long length() {
         return spans.stream().mapToLong(Span::length).sum();
     }
