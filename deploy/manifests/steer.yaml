@@ -324,6 +324,7 @@ spec:
   subject: {organizations: [Evenkeel]}
   dnsNames: [evenkeel-webhook.kube-system.svc]
   duration: 8760h
+  privateKey: {algorithm: ECDSA, encoding: PKCS8}
   issuerRef:
     name: evenkeel-webhook
 ---

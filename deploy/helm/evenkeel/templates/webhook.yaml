@@ -20,8 +20,9 @@ spec:
 {{- if eq $certificate.source "helm" }}
 {{- $data := (lookup "v1" "Secret" .Release.Namespace $secret).data }}
 {{- if not $data }}
-{{- $ca := genCA $name 3650 }}
-{{- $leaf := genSignedCert $name nil (list $host) 3650 $ca }}
+{{- /* A burst of pods opens many connections at once, and an elliptic curve makes each handshake cheap. */}}
+{{- $ca := genCAWithKey $name 3650 (genPrivateKey "ecdsa") }}
+{{- $leaf := genSignedCertWithKey $name nil (list $host) 3650 $ca (genPrivateKey "ecdsa") }}
 {{- $data = dict "ca.crt" (b64enc $ca.Cert) "tls.crt" (b64enc $leaf.Cert) "tls.key" (b64enc $leaf.Key) }}
 {{- end }}
 {{- $authority = get $data "ca.crt" }}
@@ -65,6 +66,7 @@ spec:
   subject: {organizations: [Evenkeel]}
   dnsNames: [{{ $host }}]
   duration: 8760h
+  privateKey: {algorithm: ECDSA, encoding: PKCS8}
   issuerRef: {{- $certificate.issuerRef | default (dict "name" $name) | toYaml | nindent 4 }}
 {{- end }}
 {{- range $route := list "pods" "evictions" }}

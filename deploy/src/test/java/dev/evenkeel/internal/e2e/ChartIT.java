@@ -1,10 +1,7 @@
 package dev.evenkeel.internal.e2e;
 
-import java.util.Map;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import io.fabric8.kubernetes.api.model.Secret;
-import io.fabric8.kubernetes.client.dsl.Resource;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.evenkeel.internal.bench.cluster.Checkout;
 import dev.evenkeel.internal.bench.cluster.Command;
@@ -17,11 +14,14 @@ import dev.evenkeel.internal.bench.cluster.Wait;
 import io.fabric8.kubernetes.api.model.Container;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.PodSpec;
+import io.fabric8.kubernetes.api.model.Secret;
+import io.fabric8.kubernetes.client.dsl.Resource;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -79,8 +79,11 @@ class ChartIT {
                 .pod();
 
         assertThat(pod.getHostNetwork()).isTrue();
-        assertThat(pod.getContainers().getFirst().getArgs()).contains("serve", "--listen=:9444", "--webhook-listen=:9443");
-        assertThat(pod.getVolumes()).anyMatch(volume -> volume.getSecret() != null && volume.getSecret().getSecretName().equals("own"));
+        assertThat(pod.getContainers().getFirst().getArgs())
+                .contains("serve", "--listen=:9444", "--webhook-listen=:9443");
+        assertThat(pod.getVolumes())
+                .anyMatch(volume -> volume.getSecret() != null
+                        && volume.getSecret().getSecretName().equals("own"));
     }
 
     @Test
@@ -89,7 +92,10 @@ class ChartIT {
         cluster.create(Nodes.grid(3, 1));
         cluster.startKubeScheduler();
         PodSpec pod = InstallScenario.install(cluster.client(), cluster.admin().file(), "mode=steer");
-        Resource<Secret> secret = cluster.client().secrets().inNamespace(InstallScenario.NAMESPACE).withName("evenkeel-webhook-helm");
+        Resource<Secret> secret = cluster.client()
+                .secrets()
+                .inNamespace(InstallScenario.NAMESPACE)
+                .withName("evenkeel-webhook-helm");
         Map<String, String> files = secret.require().getData();
 
         InstallScenario.helm(cluster.admin().file(), "upgrade", "mode=steer", "rebalancing.enabled=true");
@@ -97,7 +103,11 @@ class ChartIT {
         assertThat(secret.require().getData()).isEqualTo(files);
         assertThat(pod.getContainers().getFirst().getArgs())
                 .contains("steer", "--scheduler-name=default-scheduler", "--webhook-listen=:10250");
-        assertThat(List.of("create pods --subresource=binding", "delete pods", "get secrets", "patch mutatingwebhookconfigurations"))
+        assertThat(List.of(
+                        "create pods --subresource=binding",
+                        "delete pods",
+                        "get secrets",
+                        "patch mutatingwebhookconfigurations"))
                 .noneMatch(action -> may(cluster, action + " --all-namespaces"));
         assertThatThrownBy(() -> InstallScenario.helm(cluster.admin().file(), "upgrade", "mode=scheduler"))
                 .hasMessageContaining("its mode cannot be changed in place");

@@ -74,6 +74,29 @@ class SteerIT {
         return scenarios.results();
     }
 
+    @Test
+    void theExtenderHoldsADrainTooAndGatesNoScheduling(LocalCluster cluster) {
+        try (Sandbox box = new SideBySide(cluster).sandbox("edge")) {
+            ChartWebhook.optIn(cluster, box.name);
+            ExtenderSetUp.patient(cluster)
+                    .start(ChartWebhook.install(cluster, PATIENT_WEBHOOK).flagsAnd("--leader-elect=false"));
+            box.addNodes("a1", "a2");
+            box.policy(Sandbox.NO_TIMINGS + "rebalance: {mode: Apply}");
+            box.deploy(4);
+            box.awaitBalanced();
+            Set<String> replacements = startUnevenly(box);
+            box.addNodes("a3");
+            box.history.restart();
+
+            cluster.kubectl("drain", box.node("a1"), "--timeout=3m").orThrow();
+
+            assertThat(box.settle().counts()).containsExactly(2, 2);
+            assertThat(box.history.fewestReady()).isEqualTo(4);
+            assertThat(box.history.wereReadyOnlyOnceAllHadStarted(replacements)).isTrue();
+            assertThat(gatesOnceCreated(box, box.app.pod("ungated"))).isEmpty();
+        }
+    }
+
     private static void aDrainWaitsForReplacementsThatTurnReadyTogether(Sandbox box) {
         box.addNodes("a1", "a2", "a3");
         box.policy(SLOW_BALANCER + "rebalance: {mode: Apply}");

@@ -1,5 +1,7 @@
 package dev.evenkeel.internal.admission;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.evenkeel.api.ClusterObject;
 import dev.evenkeel.api.Meta;
 import dev.evenkeel.api.Pod;
@@ -68,14 +70,14 @@ final class EvictionAdmission implements Component {
 
     /** A drainer evicts right after it has cordoned, and the watch may not show the cordon yet. */
     boolean mayBeUnseenDrain(Eviction eviction) {
-        return holdable(eviction).filter(pod -> !isOnDrainedNode(pod)).isPresent();
+        return candidate(eviction).filter(pod -> !isOnDrainedNode(pod)).isPresent();
     }
 
     /** Why the eviction has to wait, if it has. */
     Optional<String> admit(Eviction eviction) {
         Resident pod =
-                holdable(eviction).filter(EvictionAdmission::isOnDrainedNode).orElse(null);
-        if (pod == null) {
+                candidate(eviction).filter(EvictionAdmission::isOnDrainedNode).orElse(null);
+        if (pod == null || !hold.isWorthwhile(pod.pod(), requireNonNull(pod.node()))) {
             return Optional.empty();
         }
         Instant now = cluster.clock().instant();
@@ -105,16 +107,13 @@ final class EvictionAdmission implements Component {
         }
     }
 
-    private Optional<Resident> holdable(Eviction eviction) {
+    private Optional<Resident> candidate(Eviction eviction) {
         boolean canMove = cluster.leaderInSight()
                 && health.isOptedIn(eviction.namespace)
                 && health.fault(eviction.namespace).isEmpty();
         return cluster.state()
                 .pod(eviction.namespace, eviction.pod)
-                .filter(pod -> canMove
-                        && cluster.settings().places(pod.pod())
-                        && pod.node() != null
-                        && hold.isWorthwhile(pod.pod(), pod.node()));
+                .filter(pod -> canMove && cluster.settings().places(pod.pod()) && hold.isAskedFor(pod.pod()));
     }
 
     /** Written whether or not we lead. A hold that the leader cannot hear of is of no use, and ends. */

@@ -21,13 +21,12 @@ import org.jspecify.annotations.Nullable;
  * pods that the watch shows.
  */
 public final class SteeringHealth implements Steering, Component {
-    /** The misses since the last success. */
-    private record Streak(int misses, String lastPod, Instant at) {}
-
-    /** A node can fill up between the nomination and the binding, so one miss means nothing. */
-    private static final int IGNORED_NOMINATIONS = 3;
-    /** Only a new pod can show that a fault is over, and in a still cluster only a move makes one. */
-    private static final Duration FAULT_REMEMBERED = Duration.ofMinutes(5);
+    /** A node can fill up between nomination and binding, and a pod can land on it by chance, so one pod proves little. */
+    private record Evidence(RecentPods gating, RecentPods nominating) {
+        Evidence() {
+            this(new RecentPods(1, 1), new RecentPods(6, 3));
+        }
+    }
 
     private static final Duration REVIEW = Duration.ofSeconds(1);
 
@@ -35,8 +34,7 @@ public final class SteeringHealth implements Steering, Component {
     final boolean steers;
 
     private final LiveCluster cluster;
-    private final Map<String, Streak> gating = new HashMap<>();
-    private final Map<String, Streak> nominating = new HashMap<>();
+    private final Map<String, Evidence> byNamespace = new HashMap<>();
     private final Counter gated;
     private final Counter notGated;
     private final Counter followed;
@@ -66,17 +64,17 @@ public final class SteeringHealth implements Steering, Component {
 
     void gated(Pod pod) {
         gated.increment();
-        note(gating, pod, true);
+        evidence(pod.namespace()).gating.add(pod, true, now());
     }
 
     void notGated(Pod pod) {
         notGated.increment();
-        note(gating, pod, false);
+        evidence(pod.namespace()).gating.add(pod, false, now());
     }
 
     public void nominated(Pod pod, boolean wasFollowed) {
         (wasFollowed ? followed : ignored).increment();
-        note(nominating, pod, wasFollowed);
+        evidence(pod.namespace()).nominating.add(pod, wasFollowed, now());
     }
 
     boolean isOptedIn(String namespace) {
@@ -99,7 +97,8 @@ public final class SteeringHealth implements Steering, Component {
     @Override
     public Optional<Condition> condition(String namespace) {
         String certificate = "; the certificate expires at " + certificateExpiry;
-        boolean works = isSuccess(gating.get(namespace)) && (!steers || isSuccess(nominating.get(namespace)));
+        Evidence evidence = evidence(namespace);
+        boolean works = evidence.gating.showItWorking() && (!steers || evidence.nominating.showItWorking());
         return failure(namespace)
                 .or(() -> Optional.of(
                         works
@@ -117,8 +116,7 @@ public final class SteeringHealth implements Steering, Component {
         if (after instanceof Namespace namespace) {
             tellPlanner(namespace);
         } else if (before instanceof Namespace gone) {
-            gating.remove(gone.name());
-            nominating.remove(gone.name());
+            byNamespace.remove(gone.name());
         }
     }
 
@@ -129,21 +127,25 @@ public final class SteeringHealth implements Steering, Component {
                     "NotOptedIn",
                     "namespace %s lacks the label %s=enabled".formatted(namespace, Namespace.OPT_IN_LABEL)));
         }
-        if (cluster.clock().instant().isAfter(certificateExpiry)) {
+        if (now().isAfter(certificateExpiry)) {
             return Optional.of(condition(
                     "False", "CertificateExpired", "the webhook's certificate expired at " + certificateExpiry));
         }
-        return recent(gating.get(namespace), 1)
-                .map(streak -> condition(
-                        "False",
-                        "NotGated",
-                        "%s came without a gate; see that the API server reaches the webhook and trusts its certificate"
-                                .formatted(describe(streak))))
-                .or(() -> recent(nominating.get(namespace), IGNORED_NOMINATIONS)
-                        .map(streak -> condition(
+        Evidence evidence = evidence(namespace);
+        return evidence.gating
+                .fault(now())
+                .map(
+                        pod -> condition(
+                                "False",
+                                "NotGated",
+                                "pod " + pod
+                                        + " came without a gate; see that the API server reaches the webhook and trusts its certificate"))
+                .or(() -> evidence.nominating
+                        .fault(now())
+                        .map(pod -> condition(
                                 "False",
                                 "NominationsIgnored",
-                                "kube-scheduler did not bind %s to the nominated node".formatted(describe(streak)))));
+                                "kube-scheduler keeps binding pods elsewhere than they are nominated, last " + pod)));
     }
 
     /** The planner works on a snapshot, so the state has to carry this. */
@@ -154,25 +156,12 @@ public final class SteeringHealth implements Steering, Component {
         }
     }
 
-    private void note(Map<String, Streak> streaks, Pod pod, boolean success) {
-        Streak before = streaks.get(pod.namespace());
-        int misses = success ? 0 : 1 + (before == null ? 0 : before.misses);
-        streaks.put(
-                pod.namespace(), new Streak(misses, pod.name(), cluster.clock().instant()));
+    private Evidence evidence(String namespace) {
+        return byNamespace.computeIfAbsent(namespace, unused -> new Evidence());
     }
 
-    private Optional<Streak> recent(@Nullable Streak streak, int leastMisses) {
-        return Optional.ofNullable(streak)
-                .filter(known -> known.misses >= leastMisses
-                        && cluster.clock().instant().isBefore(known.at.plus(FAULT_REMEMBERED)));
-    }
-
-    private static boolean isSuccess(@Nullable Streak streak) {
-        return streak != null && streak.misses == 0;
-    }
-
-    private static String describe(Streak streak) {
-        return "pod " + streak.lastPod + (streak.misses > 1 ? ", and the " + (streak.misses - 1) + " before it," : "");
+    private Instant now() {
+        return cluster.clock().instant();
     }
 
     private static Condition condition(String status, String reason, String message) {

@@ -44,14 +44,21 @@ public final class EvictionHold {
         return node.leaving() || node.node().unschedulable();
     }
 
-    /** Whether the pod would be evacuated, were its node being drained, and it matters that it serves until then. */
+    /** Whether the pod's policy wants its evictions held. */
+    public boolean isAskedFor(Pod pod) {
+        return engine.workloads()
+                .policyOf(pod)
+                .map(PlacementPolicy::rebalance)
+                .filter(settings -> settings.mode() == PlacementPolicy.Mode.APPLY
+                        && settings.evacuate()
+                        && settings.holdSeconds() > 0)
+                .isPresent();
+    }
+
+    /** Whether the pod could be moved off this node, replacement first, and it matters that it serves until then. */
     public boolean isWorthwhile(Pod pod, NodeSlot node) {
         Workload workload = engine.workloads().of(pod);
-        PlacementPolicy.Rebalance settings = workload.rebalance();
-        return settings.mode() == PlacementPolicy.Mode.APPLY
-                && settings.evacuate()
-                && settings.holdSeconds() > 0
-                && Pause.of(engine.state(), pod.namespace()).isEmpty()
+        return Pause.of(engine.state(), pod.namespace()).isEmpty()
                 && !NodeRemoval.hasDeadline(node.node())
                 && getsTraffic(pod, node, workload)
                 && !Mobility.mustEvictFirst(workload)

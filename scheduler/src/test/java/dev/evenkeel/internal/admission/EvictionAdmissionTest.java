@@ -1,15 +1,15 @@
 package dev.evenkeel.internal.admission;
 
-import org.junit.jupiter.params.provider.CsvSource;
-import java.time.Duration;
-import dev.evenkeel.internal.move.EvictionHold;
-import java.util.List;
-import tools.jackson.databind.node.ObjectNode;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.api.Test;
+import static dev.evenkeel.internal.admission.WebhookHarness.serving;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import static dev.evenkeel.internal.admission.WebhookHarness.serving;
+import dev.evenkeel.internal.move.EvictionHold;
+import java.time.Duration;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import tools.jackson.databind.node.ObjectNode;
 
 class EvictionAdmissionTest {
     private static final String CORDON = "spec: {unschedulable: true}";

@@ -1,21 +1,23 @@
 package dev.evenkeel.internal.admission;
 
-import dev.evenkeel.internal.state.ClusterState;
-import java.util.Map;
-import dev.evenkeel.internal.model.Namespace;
-import tools.jackson.databind.node.ObjectNode;
-import dev.evenkeel.internal.live.StateReport;
-import org.junit.jupiter.api.Test;
+import static dev.evenkeel.internal.admission.WebhookHarness.pod;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import static dev.evenkeel.internal.admission.WebhookHarness.pod;
+import dev.evenkeel.internal.live.StateReport;
+import dev.evenkeel.internal.model.Namespace;
+import dev.evenkeel.internal.state.ClusterState;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+import tools.jackson.databind.node.ObjectNode;
 
 /** What becomes of a pod once it has the scheduling gate. */
 class GatedPodTest {
     private static final String GATED = "spec: {schedulingGates: [{name: evenkeel.dev/steering}]}";
     private static final String RELEASE = "\"$patch\":\"delete\"";
     private static final String NOMINATION = "nominatedNodeName";
-    private static final String UNSCHEDULABLE = "status: {conditions: [{type: PodScheduled, status: 'False', reason: Unschedulable}]}";
+    private static final String UNSCHEDULABLE =
+            "status: {conditions: [{type: PodScheduled, status: 'False', reason: Unschedulable}]}";
 
     private final WebhookHarness steer = new WebhookHarness();
 
@@ -38,7 +40,8 @@ class GatedPodTest {
 
     @Test
     void oneWhoseOwnerIsTooNewToJudgeIsGatedAndSoonReleased() {
-        String stranger = "metadata: {labels: {app: new}, ownerReferences: [%s]}".formatted(WebhookHarness.owner("ReplicaSet", "new"));
+        String stranger = "metadata: {labels: {app: new}, ownerReferences: [%s]}"
+                .formatted(WebhookHarness.owner("ReplicaSet", "new"));
 
         steer.report(steer.admit(pod("c", stranger)));
         assertThat(steer.writes).isEmpty();
@@ -90,14 +93,18 @@ class GatedPodTest {
 
     @Test
     void aReadinessGateOpensAtOnceWhereNoBatchIsInFlight() {
-        steer.report(WebhookHarness.serving("c", "spec: {readinessGates: [{conditionType: evenkeel.dev/batch-ready}]}"));
+        steer.report(
+                WebhookHarness.serving("c", "spec: {readinessGates: [{conditionType: evenkeel.dev/batch-ready}]}"));
         steer.pass(0.1);
 
-        assertThat(steer.writes).singleElement().asString().contains("/pods/c/status", "evenkeel.dev/batch-ready", "True");
+        assertThat(steer.writes)
+                .singleElement()
+                .asString()
+                .contains("/pods/c/status", "evenkeel.dev/batch-ready", "True");
     }
 
     @Test
-    void threeIgnoredNominationsStopMovesUntilOneIsFollowed() {
+    void ignoredNominationsStopMovesAndAChanceHitDoesNotRestartThem() {
         land("c", "n1");
         land("d", "n1");
         assertThat(reason()).isEqualTo("Untested");
@@ -107,6 +114,9 @@ class GatedPodTest {
         assertThat(steer.health.fault("default")).isPresent();
 
         land("f", "n2");
+        assertThat(reason()).isEqualTo("NominationsIgnored");
+
+        List.of("g", "h", "i").forEach(pod -> land(pod, "n2"));
         assertThat(reason()).isEqualTo("Working");
         assertThat(steer.health.fault("default")).isEmpty();
     }
@@ -119,7 +129,10 @@ class GatedPodTest {
         steer.pass(299);
         assertThat(reason()).isEqualTo("NotGated");
         assertThat(gatesBatches()).isFalse();
-        assertThat(steer.meters.counter("evenkeel.admitted.pods", "outcome", "missed").count()).isEqualTo(1);
+        assertThat(steer.meters
+                        .counter("evenkeel.admitted.pods", "outcome", "missed")
+                        .count())
+                .isEqualTo(1);
 
         steer.pass(2);
         assertThat(reason()).isEqualTo("Untested");

@@ -1,26 +1,27 @@
 package dev.evenkeel.internal.admission;
 
-import dev.evenkeel.internal.decode.Decoder;
-import java.util.List;
-import java.util.Map;
-import dev.evenkeel.api.Node;
-import tools.jackson.databind.node.ObjectNode;
-import org.junit.jupiter.params.ParameterizedTest;
-import dev.evenkeel.api.Pod;
-import dev.evenkeel.api.PodSpec;
-import dev.evenkeel.internal.http.Refused;
-import dev.evenkeel.api.Selector;
-import dev.evenkeel.api.SpreadConstraint;
-import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.provider.ValueSource;
+import static dev.evenkeel.internal.admission.WebhookHarness.pod;
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static java.nio.charset.StandardCharsets.UTF_8;
 
-import static dev.evenkeel.internal.admission.WebhookHarness.pod;
+import dev.evenkeel.api.Node;
+import dev.evenkeel.api.Pod;
+import dev.evenkeel.api.PodSpec;
+import dev.evenkeel.api.Selector;
+import dev.evenkeel.api.SpreadConstraint;
+import dev.evenkeel.internal.decode.Decoder;
+import dev.evenkeel.internal.http.Refused;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+import tools.jackson.databind.node.ObjectNode;
 
 class PodAdmissionTest {
-    private static final String RULES = "antiAffinity: {topologyKey: rack, perRevision: true}, zoneSpread: {maxSkew: 2}";
+    private static final String RULES =
+            "antiAffinity: {topologyKey: rack, perRevision: true}, zoneSpread: {maxSkew: 2}";
 
     private final WebhookHarness steer = new WebhookHarness();
 
@@ -28,7 +29,8 @@ class PodAdmissionTest {
     void aBalancedPodIsGatedEvenBeforeItHasAName() {
         ObjectNode unnamed = pod("c", "metadata: {name: null, generateName: gateway-h-}");
 
-        assertThat(steer.admit(unnamed).at("/spec/schedulingGates")).hasToString("[{\"name\":\"evenkeel.dev/steering\"}]");
+        assertThat(steer.admit(unnamed).at("/spec/schedulingGates"))
+                .hasToString("[{\"name\":\"evenkeel.dev/steering\"}]");
         assertThat(steer.admit(unnamed).at("/spec").has("readinessGates")).isFalse();
     }
 
@@ -81,7 +83,13 @@ class PodAdmissionTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"{}", "spec: {affinity: null}", "spec: {affinity: {nodeAffinity: {}}}", "spec: {affinity: {podAntiAffinity: {}}}"})
+    @ValueSource(
+            strings = {
+                "{}",
+                "spec: {affinity: null}",
+                "spec: {affinity: {nodeAffinity: {}}}",
+                "spec: {affinity: {podAntiAffinity: {}}}"
+            })
     void theRulesAreWrittenOnceHoweverOftenThePodIsAdmitted(String change) {
         steer.policy(RULES);
 
@@ -93,18 +101,22 @@ class PodAdmissionTest {
             assertThat(term.topologyKey() + " " + term.selector()).isEqualTo("rack app=gateway,pod-template-hash=h");
         });
         assertThat(spec.spreadConstraints())
-                .containsExactly(new SpreadConstraint(Node.ZONE_LABEL, 2, true, Selector.of(Map.of("app", "gateway")), 1, true, true));
+                .containsExactly(new SpreadConstraint(
+                        Node.ZONE_LABEL, 2, true, Selector.of(Map.of("app", "gateway")), 1, true, true));
         assertThat(steer.admit(admitted)).isEqualTo(admitted);
     }
 
     @Test
     void noSpreadIsWrittenThatWouldHaveThePodRefusedOrKeptPending() {
         steer.policy("zoneSpread: {maxSkew: 1}");
-        String own = "spec: {topologySpreadConstraints: [{topologyKey: topology.kubernetes.io/zone, maxSkew: 3, whenUnsatisfiable: DoNotSchedule}]}";
-        assertThat(steer.admit(pod("c", own)).at("/spec/topologySpreadConstraints")).hasSize(1);
+        String own =
+                "spec: {topologySpreadConstraints: [{topologyKey: topology.kubernetes.io/zone, maxSkew: 3, whenUnsatisfiable: DoNotSchedule}]}";
+        assertThat(steer.admit(pod("c", own)).at("/spec/topologySpreadConstraints"))
+                .hasSize(1);
 
         List.of("n1", "n2").forEach(node -> steer.node(node, "metadata: {labels: null}"));
-        assertThat(steer.admit(pod("c")).get("spec").has("topologySpreadConstraints")).isFalse();
+        assertThat(steer.admit(pod("c")).get("spec").has("topologySpreadConstraints"))
+                .isFalse();
     }
 
     @Test
@@ -127,7 +139,10 @@ class PodAdmissionTest {
                 "{'apiVersion':'admission.k8s.io/v1','request':{'uid':'u','operation':'CREATE','kind':{'kind':'Pod'},'object':3}}"
             })
     void aMalformedRequestIsRefused(String body) {
-        assertThatThrownBy(() -> steer.webhook.admitPod(body.replace('\'', '"').getBytes(UTF_8)).join())
-                .isInstanceOfSatisfying(Refused.class, refused -> assertThat(refused.status).isEqualTo(400));
+        assertThatThrownBy(() -> steer.webhook
+                        .admitPod(body.replace('\'', '"').getBytes(UTF_8))
+                        .join())
+                .isInstanceOfSatisfying(
+                        Refused.class, refused -> assertThat(refused.status).isEqualTo(400));
     }
 }

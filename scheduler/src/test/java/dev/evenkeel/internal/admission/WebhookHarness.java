@@ -1,34 +1,34 @@
 package dev.evenkeel.internal.admission;
 
-import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
-import dev.evenkeel.internal.move.ActiveMoves;
-import java.util.ArrayList;
-import tools.jackson.databind.node.ArrayNode;
-import io.vertx.core.buffer.Buffer;
-import java.util.concurrent.CompletableFuture;
-import dev.evenkeel.internal.decode.Decoder;
-import java.time.Duration;
-import java.util.function.Function;
-import java.util.HashMap;
-import tools.jackson.databind.json.JsonMapper;
-import tools.jackson.databind.JsonNode;
-import dev.evenkeel.internal.kube.Leadership;
-import java.util.List;
-import dev.evenkeel.internal.live.LiveCluster;
-import dev.evenkeel.internal.testing.ManualLoop;
-import java.util.Map;
-import io.micrometer.core.instrument.MeterRegistry;
-import dev.evenkeel.internal.steer.NominationWatch;
-import tools.jackson.databind.node.ObjectNode;
-import dev.evenkeel.internal.kube.Observed;
-import dev.evenkeel.internal.engine.Plugins;
-import dev.evenkeel.internal.kube.Request;
-import dev.evenkeel.internal.decode.ResourceKind;
-import dev.evenkeel.internal.testing.ScriptedApiServer;
-import dev.evenkeel.internal.steer.Steerer;
-import java.util.stream.Stream;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.evenkeel.internal.decode.Decoder;
+import dev.evenkeel.internal.decode.ResourceKind;
+import dev.evenkeel.internal.engine.Plugins;
+import dev.evenkeel.internal.kube.Leadership;
+import dev.evenkeel.internal.kube.Observed;
+import dev.evenkeel.internal.kube.Request;
+import dev.evenkeel.internal.live.LiveCluster;
+import dev.evenkeel.internal.move.ActiveMoves;
+import dev.evenkeel.internal.steer.NominationWatch;
+import dev.evenkeel.internal.steer.Steerer;
+import dev.evenkeel.internal.testing.ManualLoop;
+import dev.evenkeel.internal.testing.ScriptedApiServer;
+import io.micrometer.core.instrument.MeterRegistry;
+import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
+import io.vertx.core.buffer.Buffer;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.json.JsonMapper;
+import tools.jackson.databind.node.ArrayNode;
+import tools.jackson.databind.node.ObjectNode;
 import tools.jackson.dataformat.yaml.YAMLMapper;
 
 /** {@code steer} on a scripted server: two nodes, and a Deployment of three whose first two pods serve on n1. */
@@ -64,9 +64,13 @@ final class WebhookHarness implements Leadership {
         report("Service", """
                 metadata: {name: gateway}
                 spec: {type: LoadBalancer, externalTrafficPolicy: Local, selector: {app: gateway}}""");
-        String replicas = "spec: {replicas: 3, selector: {matchLabels: {app: gateway}}, template: {metadata: {labels: {app: gateway}}, spec: {containers: [{}]}}}";
+        String replicas =
+                "spec: {replicas: 3, selector: {matchLabels: {app: gateway}}, template: {metadata: {labels: {app: gateway}}, spec: {containers: [{}]}}}";
         report("Deployment", "metadata: {name: gateway}\n" + replicas);
-        report("ReplicaSet", "metadata: {name: gateway-h, ownerReferences: [%s]}\n%s".formatted(owner("Deployment", "gateway"), replicas));
+        report(
+                "ReplicaSet",
+                "metadata: {name: gateway-h, ownerReferences: [%s]}\n%s"
+                        .formatted(owner("Deployment", "gateway"), replicas));
         report(serving("a"));
         report(serving("b"));
         cluster.start();
@@ -85,7 +89,8 @@ final class WebhookHarness implements Leadership {
     }
 
     static ObjectNode serving(String name, String... changes) {
-        ObjectNode pod = pod(name, "{spec: {nodeName: n1}, status: {phase: Running, conditions: [{type: Ready, status: 'True'}]}}");
+        ObjectNode pod = pod(
+                name, "{spec: {nodeName: n1}, status: {phase: Running, conditions: [{type: Ready, status: 'True'}]}}");
         Stream.of(changes).forEach(change -> merge(pod, yaml(change)));
         return pod;
     }
@@ -134,7 +139,9 @@ final class WebhookHarness implements Leadership {
         assertThat(response.path("allowed").asBoolean()).isTrue();
         ObjectNode patched = pod.deepCopy();
         if (response.has("patch")) {
-            JsonMapper.shared().readTree(response.get("patch").binaryValue()).forEach(operation -> apply(operation, patched));
+            JsonMapper.shared()
+                    .readTree(response.get("patch").binaryValue())
+                    .forEach(operation -> apply(operation, patched));
         }
         return patched;
     }
@@ -147,7 +154,9 @@ final class WebhookHarness implements Leadership {
     int evict(String pod, String eviction, String requestFields) {
         ObjectNode request = yaml(requestFields).put("name", pod);
         JsonNode response = ask(webhook::admitEviction, "Eviction", yaml(eviction), request.toString());
-        return response.path("allowed").asBoolean() ? 201 : response.at("/status/code").asInt();
+        return response.path("allowed").asBoolean()
+                ? 201
+                : response.at("/status/code").asInt();
     }
 
     int evict(String pod) {
@@ -161,19 +170,23 @@ final class WebhookHarness implements Leadership {
 
     /** The bodies of the writes that mention this. */
     List<String> written(String text) {
-        return writes.stream().map(Request::body).filter(body -> body.contains(text)).toList();
+        return writes.stream()
+                .map(Request::body)
+                .filter(body -> body.contains(text))
+                .toList();
     }
 
     private JsonNode ask(
             Function<byte[], CompletableFuture<Buffer>> route, String kind, JsonNode object, String requestFields) {
         ObjectNode request = yaml("{uid: r, operation: CREATE, namespace: default, kind: {kind: %s}}".formatted(kind));
         merge(request.set("object", object), yaml(requestFields));
-        CompletableFuture<Buffer> reply = route.apply(JsonMapper.shared()
-                .writeValueAsBytes(Map.of("apiVersion", "admission.k8s.io/v1", "request", request)));
+        CompletableFuture<Buffer> reply = route.apply(
+                JsonMapper.shared().writeValueAsBytes(Map.of("apiVersion", "admission.k8s.io/v1", "request", request)));
         while (!reply.isDone()) {
             pass(0.005);
         }
-        JsonNode response = JsonMapper.shared().readTree(reply.join().getBytes()).path("response");
+        JsonNode response =
+                JsonMapper.shared().readTree(reply.join().getBytes()).path("response");
         assertThat(response.path("uid").asString()).isEqualTo("r");
         return response;
     }

@@ -1,7 +1,5 @@
 package dev.evenkeel.internal.serve;
 
-import dev.evenkeel.internal.testing.ManualLoop;
-
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.evenkeel.api.Meta;
@@ -12,6 +10,7 @@ import dev.evenkeel.internal.kube.Leadership;
 import dev.evenkeel.internal.kube.Observed;
 import dev.evenkeel.internal.live.LiveCluster;
 import dev.evenkeel.internal.state.Resident;
+import dev.evenkeel.internal.testing.ManualLoop;
 import dev.evenkeel.internal.testing.ScriptedApiServer;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
@@ -34,7 +33,7 @@ class BindingTest {
             new LiveCluster.Settings("evenkeel", "test", "evenkeel", Duration.ofMinutes(2)),
             server,
             loop,
-Leadership.UNCONTESTED,
+            Leadership.UNCONTESTED,
             Plugins.builtIn(),
             meters);
     private final Resident pod;

@@ -1,13 +1,14 @@
 package dev.evenkeel.internal.simulation;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.evenkeel.internal.simulation.ScenarioCluster.PodView;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.evenkeel.internal.simulation.ScenarioCluster.PodView;
 /** Drains and batches under the webhook. A node's pods are evicted one by one, which takes a few milliseconds each. */
 class HeldDrainTest {
     private static final AppSpec APP = AppSpec.gateway(1, 1, 2);
@@ -59,7 +60,9 @@ class HeldDrainTest {
         cluster.elapse(Duration.ofSeconds(99));
         assertThat(cluster.history().getLast().serving()).isEqualTo(Map.of("a1", 3, "a2", 3, "a3", 3));
 
-        cluster.await("the node is empty", () -> cluster.pods(pod -> pod.node().equals("a1")).isEmpty());
+        cluster.await(
+                "the node is empty",
+                () -> cluster.pods(pod -> pod.node().equals("a1")).isEmpty());
     }
 
     @Test

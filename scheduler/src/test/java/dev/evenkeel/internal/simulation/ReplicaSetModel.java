@@ -45,7 +45,8 @@ final class ReplicaSetModel implements Store.Listener {
                 return;
             }
             // Real names are random, so their order must not be that of creation.
-            create(new SimPod("%s-%03d".formatted(replicaSet.app, made * 379 % 1000 + made++ / 1000 * 1000), replicaSet));
+            create(new SimPod(
+                    "%s-%03d".formatted(replicaSet.app, made * 379 % 1000 + made++ / 1000 * 1000), replicaSet));
         }
         if (active.size() > replicaSet.replicas) {
             // The ranks are worked out once for the whole lot.

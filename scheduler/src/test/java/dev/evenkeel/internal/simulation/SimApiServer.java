@@ -119,7 +119,8 @@ final class SimApiServer implements ApiServer {
                         ? ok("{}")
                         : failure(429, "Cannot evict pod as it would violate the pod's disruption budget.");
             case "PATCH pods" -> patch((SimPod) object, body.path("metadata"));
-            case "PATCH pods/status" -> setCondition((SimPod) object, body.at("/status/conditions").required(0));
+            case "PATCH pods/status" ->
+                setCondition((SimPod) object, body.at("/status/conditions").required(0));
             case "PATCH placementpolicies/status" -> {
                 ((PlainObject) object).setStatus(body.path("status"));
                 yield written(object, null);

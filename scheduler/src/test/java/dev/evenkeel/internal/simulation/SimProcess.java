@@ -1,9 +1,7 @@
 package dev.evenkeel.internal.simulation;
 
 import dev.evenkeel.internal.admission.AdmissionWebhook;
-import java.util.Optional;
 import dev.evenkeel.internal.admission.SteeringHealth;
-
 import dev.evenkeel.internal.engine.Plugins;
 import dev.evenkeel.internal.kube.ApiServer;
 import dev.evenkeel.internal.kube.Leadership;
@@ -16,6 +14,7 @@ import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.Optional;
 import java.util.function.IntSupplier;
 
 /** One run of {@code serve}: the real scheduler, rebalancer and perhaps webhook, on virtual time. */
@@ -38,14 +37,16 @@ final class SimProcess implements EventLoop, Leadership {
         leadsFrom = time.now() + standByMillis;
         var settings = new LiveCluster.Settings("evenkeel", "simulated", "evenkeel", Duration.ofMinutes(2));
         cluster = new LiveCluster(settings, server, this, this, PLUGINS, meters);
-        Optional<SteeringHealth> health = hasWebhook ? Optional.of(new SteeringHealth(cluster, false)) : Optional.empty();
+        Optional<SteeringHealth> health =
+                hasWebhook ? Optional.of(new SteeringHealth(cluster, false)) : Optional.empty();
         Rebalancer rebalancer = new Rebalancer(
                 cluster,
                 health.map(Steering.class::cast).orElse(Steering.DIRECT),
                 3,
                 task -> schedule(Duration.ofMillis(PLANNING_MILLIS), () -> plan(task, plannerSteps.getAsInt())));
         cluster.add(rebalancer);
-        webhook = health.map(each -> new AdmissionWebhook(cluster, each, rebalancer.activeMoves(), Duration.ofSeconds(5)));
+        webhook = health.map(
+                each -> new AdmissionWebhook(cluster, each, rebalancer.activeMoves(), Duration.ofSeconds(5)));
         cluster.add(new Scheduler(cluster, "evenkeel"));
         cluster.start();
     }

@@ -53,7 +53,13 @@ final class Simulation implements ScenarioCluster {
         faults = new Faults(store, seed);
         verifier = new Verifier(store, faults, this::fail);
         server = new SimApiServer(store, disruptions, kubelet, faults);
-        List.of(verifier, quota, kubelet, disruptions, new ReplicaSetModel(store, quota, webhook), new DeploymentModel(store))
+        List.of(
+                        verifier,
+                        quota,
+                        kubelet,
+                        disruptions,
+                        new ReplicaSetModel(store, quota, webhook),
+                        new DeploymentModel(store))
                 .forEach(store::listen);
         store.listen(new Store.Listener() {
             @Override

@@ -1,19 +1,20 @@
 package dev.evenkeel.internal.simulation;
 
-import dev.evenkeel.internal.admission.AdmissionWebhook;
-import java.util.function.BiFunction;
-import io.vertx.core.buffer.Buffer;
-import java.util.concurrent.CompletableFuture;
-import java.util.function.Consumer;
-import tools.jackson.databind.json.JsonMapper;
-import tools.jackson.databind.JsonNode;
-import java.util.Map;
-import java.util.Optional;
-import java.util.function.Supplier;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.evenkeel.internal.admission.AdmissionWebhook;
+import io.vertx.core.buffer.Buffer;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.BiFunction;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.json.JsonMapper;
 import tools.jackson.databind.node.JsonNodeFactory;
 import tools.jackson.databind.node.MissingNode;
+
 /** The API server's side of admission: it asks the product's webhook, if there is one, and fails open. */
 final class WebhookModel {
     private static final long TIMEOUT_MILLIS = 2_000;
@@ -28,7 +29,8 @@ final class WebhookModel {
 
     void admit(SimPod pod, Runnable store) {
         ask(AdmissionWebhook::admitPod, "Pod", pod, pod::toJson, response -> {
-            pod.gated = response.has("patch") && new String(response.get("patch").binaryValue(), UTF_8).contains(SimPod.GATE);
+            pod.gated = response.has("patch")
+                    && new String(response.get("patch").binaryValue(), UTF_8).contains(SimPod.GATE);
             store.run();
         });
     }
@@ -53,12 +55,24 @@ final class WebhookModel {
             return;
         }
         Object request = Map.of(
-                "uid", "review", "operation", "CREATE", "kind", Map.of("kind", kind),
-                "namespace", Stored.NAMESPACE, "name", pod.name, "object", object.get());
+                "uid",
+                "review",
+                "operation",
+                "CREATE",
+                "kind",
+                Map.of("kind", kind),
+                "namespace",
+                Stored.NAMESPACE,
+                "name",
+                pod.name,
+                "object",
+                object.get());
         CompletableFuture<JsonNode> response = route.apply(
                         webhook.get().orElseThrow(),
-                        JsonMapper.shared().writeValueAsBytes(Map.of("apiVersion", "admission.k8s.io/v1", "request", request)))
-                .thenApply(reply -> JsonMapper.shared().readTree(reply.getBytes()).path("response"));
+                        JsonMapper.shared()
+                                .writeValueAsBytes(Map.of("apiVersion", "admission.k8s.io/v1", "request", request)))
+                .thenApply(
+                        reply -> JsonMapper.shared().readTree(reply.getBytes()).path("response"));
         time.after(TIMEOUT_MILLIS, () -> response.complete(MissingNode.getInstance()));
         // Outside the future, which would swallow the verifier's failures.
         var unused = response.thenAccept(answer -> time.after(1, () -> then.accept(answer)));

@@ -1,9 +1,9 @@
 package dev.evenkeel.internal.testing;
 
-import java.util.Comparator;
-import java.time.Duration;
 import dev.evenkeel.internal.live.EventLoop;
+import java.time.Duration;
 import java.time.Instant;
+import java.util.Comparator;
 import java.util.PriorityQueue;
 
 /** An event loop whose time passes only when the test says so. */

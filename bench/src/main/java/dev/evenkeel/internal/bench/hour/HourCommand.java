@@ -112,8 +112,15 @@ public final class HourCommand implements Callable<Integer> {
     }
 
     private static Table byRun(List<HourResult> outcomes) {
-        Table table =
-                new Table("Placed by", "Seed", "Mean load", "95th percentile", "Worst 0.1 s", "Worst instant", "Pods replaced", "Late moves");
+        Table table = new Table(
+                "Placed by",
+                "Seed",
+                "Mean load",
+                "95th percentile",
+                "Worst 0.1 s",
+                "Worst instant",
+                "Pods replaced",
+                "Late moves");
         for (HourResult run : outcomes) {
             LoadCurve load = run.load();
             table.add(
@@ -122,7 +129,7 @@ public final class HourCommand implements Callable<Integer> {
                     load.mean(),
                     load.percentile(95),
                     load.worstLasting(MOMENT_MILLIS),
- load.worst(),
+                    load.worst(),
                     run.podsReplaced(),
                     run.lateMoves());
         }
@@ -131,7 +138,14 @@ public final class HourCommand implements Callable<Integer> {
 
     private static Table byContender(List<HourResult> outcomes) {
         Table table = new Table(
-                "Placed by", "Runs", "Mean load", "95th percentile", "Worst 0.1 s", "Worst instant", "Pods replaced per run", "Late moves");
+                "Placed by",
+                "Runs",
+                "Mean load",
+                "95th percentile",
+                "Worst 0.1 s",
+                "Worst instant",
+                "Pods replaced per run",
+                "Late moves");
         for (HourContender contender : HourContender.values()) {
             List<HourResult> runs = outcomes.stream()
                     .filter(run -> run.contender() == contender)
@@ -145,7 +159,7 @@ public final class HourCommand implements Callable<Integer> {
                         load.mean(),
                         load.percentile(95),
                         load.worstLasting(MOMENT_MILLIS),
- load.worst(),
+                        load.worst(),
                         runs.stream()
                                 .mapToInt(HourResult::podsReplaced)
                                 .average()

@@ -96,6 +96,19 @@ class LoadTest {
                 .isEqualTo(3);
     }
 
+    @Test
+    void aLoadLastsForAsLongAsNothingLowerInterruptsIt() {
+        LoadCurve curve = new LoadCurve(List.of(
+                new Span(0, 60, 3),
+                new Span(60, 70, 1),
+                new Span(70, 130, 2.5),
+                new Span(130, 170, 2),
+                new Span(170, 200, 1)));
+
+        assertThat(List.of(curve.worstLasting(60), curve.worstLasting(100), curve.worstLasting(101)))
+                .containsExactly(3.0, 2.0, 1.0);
+    }
+
     private static List<Span> load(int replicas, PodLife... pods) {
         return MODEL.load(List.of(pods), List.of(new Scaling(0, replicas)), 100).spans();
     }
