@@ -32,6 +32,8 @@
     <!-- Generated sources (report templates, JMH stubs) are not ours to lint. -->
     <errorprone.args>-Xplugin:ErrorProne -XepExcludedPaths:.*/target/generated-.* -Xep:EnumOrdinal:OFF</errorprone.args>
     <nullaway.args>-Xep:NullAway:ERROR -XepOpt:NullAway:AnnotatedPackages=dev.evenkeel -XepOpt:NullAway:JSpecifyMode=true</nullaway.args>
+    <!-- For test JVMs whose work is too brief, or too varied, to repay the optimising compiler. -->
+    <brief.jvm.args>-XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=128m -XX:+UseSerialGC -Xmn128m</brief.jvm.args>
   </properties>
 
   <dependencyManagement>

@@ -83,9 +83,15 @@
       <plugin>
         <artifactId>maven-failsafe-plugin</artifactId>
         <configuration>
-          <!-- These tests mostly wait, so classes run side by side, each fork with a cluster of its own. -->
+          <!-- These tests often wait, so classes run side by side, each fork with a cluster of its own. -->
           <forkCount>${e2e.forks}</forkCount>
-          <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</argLine>
+          <!-- The longest classes happen to come late in the alphabet, and must not be left to run alone. -->
+          <runOrder>reversealphabetical</runOrder>
+          <argLine>${brief.jvm.args}</argLine>
+          <environmentVariables>
+            <!-- The Kubernetes programs trade memory for processor time. -->
+            <GOGC>400</GOGC>
+          </environmentVariables>
           <trimStackTrace>false</trimStackTrace>
         </configuration>
         <executions>

@@ -50,8 +50,8 @@ class BindFaultIT {
         Serving.awaitBurst(cluster, evenkeel);
         evenkeel.await(
                 "every pod has its event",
-                () -> Serving.events(cluster, "Scheduled").size() == 108);
-        assertThat(proxy.calls(Call::isBinding)).hasSizeGreaterThan(108);
+                () -> Serving.events(cluster, "Scheduled").size() == Serving.BURST_BINDINGS);
+        assertThat(proxy.calls(Call::isBinding)).hasSizeGreaterThan(Serving.BURST_BINDINGS);
         assertThat(evenkeel.metric("evenkeel_events_total", "dropped")).isZero();
     }
 

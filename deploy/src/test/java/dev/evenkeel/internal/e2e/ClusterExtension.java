@@ -61,7 +61,18 @@ public final class ClusterExtension implements BeforeEachCallback, AfterEachCall
 
         LocalCluster take() {
             LocalCluster cluster = idle.poll();
-            return cluster == null ? LocalCluster.start() : cluster;
+            return cluster == null ? start() : cluster;
+        }
+
+        private static LocalCluster start() {
+            LocalCluster cluster = LocalCluster.start();
+            try {
+                StartCache.use(cluster);
+                return cluster;
+            } catch (RuntimeException e) {
+                cluster.close();
+                throw e;
+            }
         }
 
         void giveBack(LocalCluster cluster) {

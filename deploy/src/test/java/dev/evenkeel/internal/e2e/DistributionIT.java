@@ -86,6 +86,8 @@ class DistributionIT {
     private static ProcessBuilder outsideTheCheckout(String... line) {
         ProcessBuilder builder = EvenkeelProcess.launcher().command(line).directory(home.toFile());
         builder.environment().remove("EVENKEEL_SKIP_BUILD");
+        // These starts are a user's, without the tests' cache.
+        builder.environment().remove("EVENKEEL_JAVA_OPTS");
         builder.environment().put("XDG_CACHE_HOME", folder.resolve("cache").toString());
         return builder;
     }

@@ -124,12 +124,12 @@ class LeaderFaultIT {
         assertThat(Serving.bound(cluster)).containsExactly("first");
     }
 
-    /** Twenty bindings succeed; the next succeed too, but the leader waits for their answers and can send no more. */
+    /** Ten bindings succeed; the next succeed too, but the leader waits for their answers and can send no more. */
     private void stallInMidBurst(LocalCluster cluster, EvenkeelProcess leader) {
-        proxy.inject(20, Call::isBinding, new Fault.Precede(call -> {}));
+        proxy.inject(10, Call::isBinding, new Fault.Precede(call -> {}));
         proxy.inject(Call::isBinding, new Fault.LoseAnswer());
         Serving.startBurst(cluster);
         leader.await(
-                "its writes are stalled", () -> proxy.calls(Call::isBinding).size() >= 20 + 32);
+                "its writes are stalled", () -> proxy.calls(Call::isBinding).size() >= 10 + 32);
     }
 }

@@ -146,7 +146,7 @@ class ServeIT {
             proxy.inject(Call::isBinding, new Fault.Precede(call -> Wait.sleep(Duration.ofSeconds(1))));
             Serving.startBurst(cluster);
             evenkeel.await(
-                    "bindings are in flight", () -> proxy.calls(Call::isBinding).size() >= 20);
+                    "bindings are in flight", () -> proxy.calls(Call::isBinding).size() >= 10);
 
             assertThat(evenkeel.stop()).isZero();
             assertThat(Serving.bound(cluster)).hasSameSizeAs(proxy.calls(Call::isBinding));

@@ -23,6 +23,11 @@ final class Serving {
         "--leader-elect-lease-duration=5s", "--leader-elect-renew-deadline=4s", "--leader-elect-retry-period=500ms"
     };
 
+    /** How many of a burst's pods fit. */
+    static final int BURST_BINDINGS = 54;
+
+    private static final int BURST_PODS = BURST_BINDINGS + 3;
+
     private Serving() {}
 
     /** Whom {@code serve} runs as. */
@@ -48,11 +53,11 @@ final class Serving {
     }
 
     /**
-     * Fills twelve nodes of two CPUs to the brim, with three pods left over. Whatever is miscounted then shows as an
+     * Fills six nodes of two CPUs to the brim, with three pods left over. Whatever is miscounted then shows as an
      * overfull node, two anti-affine pods together, or a pod that fits and is not bound.
      */
     static void startBurst(LocalCluster cluster) {
-        cluster.create(Nodes.grid(3, 4).stream()
+        cluster.create(Nodes.grid(3, 2).stream()
                 .map(node -> Nodes.node(
                         node.getMetadata().getName(),
                         node.getMetadata().getLabels().get(Nodes.ZONE),
@@ -61,18 +66,18 @@ final class Serving {
                         110))
                 .toList());
         cluster.create(App.named("lone")
-                .replicas(15)
+                .replicas(9)
                 .requests("0", "1Mi")
                 .hardAntiAffinity(Nodes.HOSTNAME)
                 .objects());
-        cluster.create(App.named("bulk").replicas(96).requests("250m", "1Mi").objects());
+        cluster.create(App.named("bulk").replicas(48).requests("250m", "1Mi").objects());
     }
 
     static void awaitBurst(LocalCluster cluster, EvenkeelProcess evenkeel) {
-        evenkeel.await("the burst's pods exist", () -> pods(cluster).size() >= 111);
+        evenkeel.await("the burst's pods exist", () -> pods(cluster).size() >= BURST_PODS);
         Aftermath.awaitSound(cluster, evenkeel);
-        assertThat(pods(cluster)).hasSize(111);
-        assertThat(bound(cluster)).hasSize(108);
+        assertThat(pods(cluster)).hasSize(BURST_PODS);
+        assertThat(bound(cluster)).hasSize(BURST_BINDINGS);
     }
 
     static List<Pod> pods(LocalCluster cluster) {

@@ -53,7 +53,7 @@ class WatchFaultIT {
     @Test
     void droppedWatchesResumeWhereTheyWere(LocalCluster cluster) {
         EvenkeelProcess evenkeel = Serving.serve(cluster, proxy);
-        for (int bindings : List.of(10, 40, 70)) {
+        for (int bindings : List.of(5, 20, 35)) {
             proxy.inject(
                     1,
                     call -> call.isBinding() && proxy.calls(Call::isBinding).size() >= bindings,
@@ -107,11 +107,11 @@ class WatchFaultIT {
     @Test
     void theApiServerRestartsInMidBurst(LocalCluster cluster) {
         EvenkeelProcess evenkeel = Serving.serve(cluster, proxy, Serving.SHORT_LEASE);
-        proxy.inject(20, Call::isBinding, new Fault.Precede(call -> {}));
+        proxy.inject(10, Call::isBinding, new Fault.Precede(call -> {}));
         proxy.inject(Call::isBinding, new Fault.LoseAnswer());
         Serving.startBurst(cluster);
         evenkeel.await(
-                "bindings are in flight", () -> proxy.calls(Call::isBinding).size() >= 30);
+                "bindings are in flight", () -> proxy.calls(Call::isBinding).size() >= 20);
 
         cluster.stopApiServer();
         proxy.heal();

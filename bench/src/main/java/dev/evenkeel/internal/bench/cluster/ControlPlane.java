@@ -2,6 +2,8 @@ package dev.evenkeel.internal.bench.cluster;
 
 import java.net.URI;
 import java.nio.file.Path;
+import java.security.Key;
+import java.security.KeyPair;
 import java.security.KeyPairGenerator;
 import java.security.NoSuchAlgorithmException;
 import java.util.ArrayList;
@@ -34,7 +36,7 @@ final class ControlPlane {
         tokens = directory.write(
                 "tokens.csv",
                 "%s,admin,1,system:masters\n%s,%s,2\n".formatted(adminToken, userToken, LocalCluster.PLAIN_USER));
-        signingKey = directory.write("service-accounts.key", newPrivateKey());
+        signingKey = directory.write("service-accounts.key", newKeyPair());
     }
 
     /** Written by the API server when it first starts. */
@@ -96,15 +98,20 @@ final class ControlPlane {
         return new ChildProcess(program, new ProcessBuilder(line), directory.newPath(program + ".log"));
     }
 
-    private static String newPrivateKey() {
+    private static String newKeyPair() {
         try {
-            KeyPairGenerator generator = KeyPairGenerator.getInstance("RSA");
-            generator.initialize(2048);
-            byte[] key = generator.generateKeyPair().getPrivate().getEncoded();
-            return "-----BEGIN PRIVATE KEY-----\n%s\n-----END PRIVATE KEY-----\n"
-                    .formatted(Base64.getMimeEncoder().encodeToString(key));
+            // An RSA key would take a second or two to find.
+            KeyPairGenerator generator = KeyPairGenerator.getInstance("EC");
+            generator.initialize(256);
+            KeyPair pair = generator.generateKeyPair();
+            return pem("PRIVATE", pair.getPrivate()) + pem("PUBLIC", pair.getPublic());
         } catch (NoSuchAlgorithmException e) {
-            throw new AssertionError("Every JDK has RSA", e);
+            throw new AssertionError("Every JDK has elliptic curves", e);
         }
+    }
+
+    private static String pem(String kind, Key key) {
+        return "-----BEGIN %1$s KEY-----\n%2$s\n-----END %1$s KEY-----\n"
+                .formatted(kind, Base64.getMimeEncoder().encodeToString(key.getEncoded()));
     }
 }

@@ -16,11 +16,18 @@ import java.util.stream.Stream;
 public final class EvenkeelProcess extends ChildProcess {
     private static final int HTTP_TIMEOUT_MILLIS = 10_000;
 
+    private static volatile String javaOptions = "";
+
     private final URI url;
 
     private EvenkeelProcess(LocalCluster cluster, ProcessBuilder builder, int port) {
         super("evenkeel", builder, cluster.directory().newPath("evenkeel.log"));
         url = URI.create("http://127.0.0.1:" + port);
+    }
+
+    /** Adds JVM flags to every later launch. */
+    public static void useJavaOptions(String flags) {
+        javaOptions = flags;
     }
 
     /** Starts {@code serve} under the chart's ServiceAccount and waits until it is ready. */
@@ -59,6 +66,7 @@ public final class EvenkeelProcess extends ChildProcess {
                         .toList());
         builder.environment().put("JAVA_HOME", System.getProperty("java.home"));
         builder.environment().put("EVENKEEL_SKIP_BUILD", "true");
+        builder.environment().merge("EVENKEEL_JAVA_OPTS", javaOptions, (inherited, ours) -> ours + " " + inherited);
         // A forgotten --kubeconfig must not reach the cluster of whoever runs the tests.
         builder.environment().put("KUBECONFIG", "/dev/null");
         return builder;

@@ -27,6 +27,11 @@ final class Sweeper {
             Set.of("kube-apiserver", "api-priority-and-fairness-config-producer-v1");
     /** Endpoints are deprecated and nothing here writes them; core Events show all those of the other group. */
     private static final Set<String> SKIPPED = Set.of("v1/endpoints", "events.k8s.io/v1/events");
+    /** What a controller may make before it hears that the owner has gone. */
+    private static final Set<String> REGROWING =
+            Set.of("replicasets", "controllerrevisions", "pods", "persistentvolumeclaims", "endpointslices", "events");
+    /** Marks the built-in roles and bindings, which would be most of what is listed. */
+    private static final String BOOTSTRAP_LABEL = "kubernetes.io/bootstrapping";
 
     private final KubernetesClient client;
 
@@ -36,10 +41,12 @@ final class Sweeper {
 
     void sweep() {
         List<ResourceDefinitionContext> kinds = kinds();
-        // Controllers may replace an object before they hear that its owner has gone.
-        Wait.until(
-                "the cluster is empty",
-                () -> kinds.stream().mapToInt(this::deleteAll).sum() == 0);
+        Wait.until("the cluster is empty", () -> {
+            List<ResourceDefinitionContext> found =
+                    kinds.stream().filter(kind -> deleteAll(kind) > 0).toList();
+            kinds.removeIf(kind -> !found.contains(kind) && !REGROWING.contains(kind.getPlural()));
+            return found.isEmpty();
+        });
         client.namespaces().list().getItems().stream()
                 .filter(namespace -> !isBuiltIn(namespace.getMetadata()))
                 .forEach(this::deleteEmpty);
@@ -68,11 +75,16 @@ final class Sweeper {
     private int deleteAll(ResourceDefinitionContext kind) {
         int found = 0;
         try {
-            Map<String, List<ObjectMeta>> byNamespace =
-                    client.genericKubernetesResources(kind).inAnyNamespace().list().getItems().stream()
-                            .map(GenericKubernetesResource::getMetadata)
-                            .collect(Collectors.groupingBy(
-                                    metadata -> Objects.requireNonNullElse(metadata.getNamespace(), "")));
+            Map<String, List<ObjectMeta>> byNamespace = client
+                    .genericKubernetesResources(kind)
+                    .inAnyNamespace()
+                    .withoutLabel(BOOTSTRAP_LABEL)
+                    .list()
+                    .getItems()
+                    .stream()
+                    .map(GenericKubernetesResource::getMetadata)
+                    .collect(
+                            Collectors.groupingBy(metadata -> Objects.requireNonNullElse(metadata.getNamespace(), "")));
             for (List<ObjectMeta> objects : byNamespace.values()) {
                 List<ObjectMeta> ours = objects.stream()
                         .filter(metadata -> !isBuiltIn(metadata))
@@ -100,10 +112,14 @@ final class Sweeper {
         if (kind.isNamespaceScoped()) {
             client.genericKubernetesResources(kind)
                     .inNamespace(namespace)
+                    .withoutLabel(BOOTSTRAP_LABEL)
                     .withGracePeriod(0)
                     .delete();
         } else {
-            client.genericKubernetesResources(kind).withGracePeriod(0).delete();
+            client.genericKubernetesResources(kind)
+                    .withoutLabel(BOOTSTRAP_LABEL)
+                    .withGracePeriod(0)
+                    .delete();
         }
     }
 
