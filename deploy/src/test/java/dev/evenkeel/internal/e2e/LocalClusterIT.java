@@ -12,6 +12,7 @@ import dev.evenkeel.internal.bench.cluster.Nodes;
 import dev.evenkeel.internal.bench.cluster.Observer;
 import dev.evenkeel.internal.bench.cluster.PodStart;
 import dev.evenkeel.internal.bench.cluster.PodStatuses;
+import dev.evenkeel.internal.bench.cluster.Policies;
 import dev.evenkeel.internal.bench.cluster.Wait;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.client.KubernetesClient;
@@ -48,6 +49,19 @@ class LocalClusterIT {
                         "namespace/kube-system",
                         "service/kubernetes");
         cluster.create(app.objects());
+    }
+
+    @Test
+    void aPolicyDoesNotReturnWithItsCrdAfterAReset(LocalCluster cluster) {
+        Policies.installCrd(cluster);
+        Policies.apply(cluster, App.named("gateway"), "rebalance: {mode: Disabled}");
+
+        cluster.reset();
+        Policies.installCrd(cluster);
+
+        assertThat(cluster.kubectl("get", "placementpolicies", "-A", "-o", "name")
+                        .orThrow())
+                .isEmpty();
     }
 
     @Test

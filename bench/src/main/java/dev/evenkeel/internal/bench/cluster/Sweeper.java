@@ -12,6 +12,7 @@ import io.fabric8.kubernetes.client.dsl.base.PatchContext;
 import io.fabric8.kubernetes.client.dsl.base.PatchType;
 import io.fabric8.kubernetes.client.dsl.base.ResourceDefinitionContext;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -52,12 +53,16 @@ final class Sweeper {
                 .forEach(this::deleteEmpty);
     }
 
-    /** The core group comes last, so that workloads go before their pods. */
+    /**
+     * Workloads go before their pods, and custom objects before their CRD: deleting CRDs as a collection skips their
+     * finalizer, so the objects would stay in etcd and return with the next installation.
+     */
     private List<ResourceDefinitionContext> kinds() {
         List<String> versions = new ArrayList<>();
         client.getApiGroups()
                 .getGroups()
                 .forEach(group -> versions.add(group.getPreferredVersion().getGroupVersion()));
+        versions.sort(Comparator.comparing(version -> version.startsWith("apiextensions.k8s.io/")));
         versions.add("v1");
         List<ResourceDefinitionContext> kinds = new ArrayList<>();
         for (String version : versions) {
