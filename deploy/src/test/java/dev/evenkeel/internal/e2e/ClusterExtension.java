@@ -65,7 +65,7 @@ public final class ClusterExtension implements BeforeEachCallback, AfterEachCall
         }
 
         private static LocalCluster start() {
-            LocalCluster cluster = LocalCluster.start();
+            LocalCluster cluster = LocalCluster.startLean();
             try {
                 StartCache.use(cluster);
                 return cluster;

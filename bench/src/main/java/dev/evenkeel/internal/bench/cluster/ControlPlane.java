@@ -15,21 +15,40 @@ import java.util.UUID;
 final class ControlPlane {
     private static final String CONTROLLERS = String.join(
             ",",
-            "deployment,replicaset,statefulset,daemonset,job,disruption,endpointslice",
+            "deployment,replicaset,statefulset,daemonset,job,disruption",
             "garbagecollector,namespace,resourcequota,clusterrole-aggregation",
             "persistentvolume-binder,pvc-protection,pv-protection,ephemeral-volume");
+
+    /** Kinds that Evenkeel never watches. Each cache holds a watch on etcd, which is woken every second. */
+    private static final String UNCACHED = """
+            configmaps endpoints limitranges podtemplates replicationcontrollers secrets serviceaccounts
+            apiservices.apiregistration.k8s.io controllerrevisions.apps horizontalpodautoscalers.autoscaling
+            cronjobs.batch jobs.batch certificatesigningrequests.certificates.k8s.io leases.coordination.k8s.io
+            endpointslices.discovery.k8s.io runtimeclasses.node.k8s.io volumeattributesclasses.storage.k8s.io
+            flowschemas.flowcontrol.apiserver.k8s.io prioritylevelconfigurations.flowcontrol.apiserver.k8s.io
+            ingressclasses.networking.k8s.io ingresses.networking.k8s.io
+            ipaddresses.networking.k8s.io servicecidrs.networking.k8s.io
+            clusterroles.rbac.authorization.k8s.io clusterrolebindings.rbac.authorization.k8s.io
+            roles.rbac.authorization.k8s.io rolebindings.rbac.authorization.k8s.io
+            deviceclasses.resource.k8s.io resourceslices.resource.k8s.io
+            resourceclaims.resource.k8s.io resourceclaimtemplates.resource.k8s.io
+            validatingadmissionpolicies.admissionregistration.k8s.io
+            validatingadmissionpolicybindings.admissionregistration.k8s.io
+            """.replaceAll("\\s+", "#0,") + "events#0,events.events.k8s.io#0";
 
     final String adminToken = UUID.randomUUID().toString();
     final String userToken = UUID.randomUUID().toString();
     final URI url;
 
     private final WorkDirectory directory;
+    private final boolean lean;
     private final String etcdUrl = "http://127.0.0.1:" + Ports.free();
     private final Path certificates;
     private final Path tokens;
     private final Path signingKey;
 
-    ControlPlane(WorkDirectory directory, String address) {
+    ControlPlane(WorkDirectory directory, String address, boolean lean) {
+        this.lean = lean;
         this.directory = directory;
         url = URI.create("https://" + address + ":" + Ports.free());
         certificates = directory.newPath("certificates");
@@ -75,6 +94,8 @@ final class ControlPlane {
                 "--service-account-issuer=https://kubernetes.default.svc",
                 "--service-cluster-ip-range=10.96.0.0/16",
                 "--allow-privileged",
+                "--enable-priority-and-fairness=" + !lean,
+                "--watch-cache-sizes=" + (lean ? UNCACHED : ""),
                 // No controller here makes default ServiceAccounts or lifts a new node's not-ready taint.
                 "--disable-admission-plugins=ServiceAccount,TaintNodesByCondition");
     }
@@ -85,7 +106,7 @@ final class ControlPlane {
                 "--kubeconfig=" + kubeconfig,
                 "--secure-port=0",
                 "--leader-elect=false",
-                "--controllers=" + CONTROLLERS,
+                "--controllers=" + CONTROLLERS + (lean ? "" : ",endpointslice"),
                 "--flex-volume-plugin-dir=" + directory.newPath("flex-volumes"),
                 "--pvclaimbinder-sync-period=2s",
                 "--kube-api-qps=2000",

@@ -36,14 +36,20 @@ public final class LocalCluster implements AutoCloseable {
         return startOn("127.0.0.1");
     }
 
+    /** The same without what only costs a test time: EndpointSlices, priority and fairness, and caches of unused kinds. */
+    public static LocalCluster startLean() {
+        KubeBinaries.requireControlPlane();
+        return new LocalCluster("127.0.0.1", true);
+    }
+
     /** Starts a cluster whose API server listens on an address of a private network namespace. */
     public static LocalCluster startOn(String address) {
         KubeBinaries.requireControlPlane();
-        return new LocalCluster(address);
+        return new LocalCluster(address, false);
     }
 
-    private LocalCluster(String address) {
-        plane = new ControlPlane(directory, address);
+    private LocalCluster(String address, boolean lean) {
+        plane = new ControlPlane(directory, address, lean);
         admin = new Kubeconfig(directory, plane.url, plane.certificate(), plane.adminToken);
         etcd = plane.startEtcd();
         apiServer = plane.startApiServer();
