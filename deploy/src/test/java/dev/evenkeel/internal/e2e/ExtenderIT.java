@@ -19,29 +19,23 @@ import java.util.TreeSet;
 import java.util.stream.Collectors;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** The real kube-scheduler, configured by the chart, calls the extender. */
 @WithCluster
 class ExtenderIT {
     private static final String ONE_PER_ZONE = "antiAffinity: {topologyKey: topology.kubernetes.io/zone}";
-    /** By replicas, the lowest peak that the floor allows on three zones of four nodes. */
-    private static final Map<Integer, Double> OPTIMUM = Map.of(
-            6, 1.0000, 12, 1.0000, 14, 1.1667, 16, 1.0000, 18, 1.0000, 20, 1.1111, 22, 1.0000, 23, 1.0455, 27, 1.0000,
-            30, 1.1111);
+    /** By replicas, the lowest peak that the floor allows on three zones of four nodes. ServeIT has more sizes. */
+    private static final Map<Integer, Double> OPTIMUM = Map.of(6, 1.0000, 14, 1.1667, 23, 1.0455);
 
-    /** The chart's default gets all ten sizes. The other form differs only in how nodes are sent, which is dear. */
     @ParameterizedTest(name = "nodeCacheCapable: {0}")
-    @CsvSource({"true, 10", "false, 3"})
-    void deploymentsCreatedAtOnceLandAtTheOptimum(
-            boolean nodeCacheCapable, int deployments, LocalCluster cluster, Observer observer) {
+    @ValueSource(booleans = {true, false})
+    void deploymentsCreatedAtOnceLandAtTheOptimum(boolean nodeCacheCapable, LocalCluster cluster, Observer observer) {
         cluster.create(Nodes.grid(3, 4));
         EvenkeelProcess extender = ExtenderSetUp.patient(cluster, "extender.nodeCacheCapable=" + nodeCacheCapable)
                 .start();
         List<App> apps = new TreeSet<>(OPTIMUM.keySet())
                 .stream()
-                        .limit(deployments)
                         .map(replicas -> App.named("gateway-" + replicas).replicas(replicas))
                         .toList();
         apps.forEach(app -> cluster.create(app.objects()));
@@ -55,10 +49,9 @@ class ExtenderIT {
                     .as("%s at %s", app.name(), layout)
                     .allMatch(pods -> pods > 0 && pods <= Math.ceilDiv(app.replicas(), 3));
         }
-        int pods = apps.stream().mapToInt(App::replicas).sum();
         extender.await(
                 "every reservation is confirmed",
-                () -> extender.metric("evenkeel_extender_reservations_ended_total", "outcome=\"confirmed\"") == pods);
+                () -> extender.metric("evenkeel_extender_reservations_ended_total", "outcome=\"confirmed\"") == 43);
         assertThat(extender.metric("evenkeel_extender_reservations")).isZero();
         assertThat(cluster.logs()).doesNotContain("forbidden");
     }

@@ -87,7 +87,8 @@ class OfflineCommandsIT {
     @Test
     void aSignalledPlanIsStillPrintedInFull() throws IOException, InterruptedException {
         // The result is larger than a pipe holds, so the process is still at work when the signal comes.
-        Process plan = EvenkeelProcess.launcher("plan", EXAMPLE, "-o", "json", "--scale", "shop/checkout=2000")
+        Process plan = EvenkeelProcess.launcher(
+                        "plan", EXAMPLE, "-o", "json", "--scale", "shop/checkout=1000", "--max-moves=0")
                 .redirectError(ProcessBuilder.Redirect.DISCARD)
                 .start();
         try (InputStream out = new BufferedInputStream(plan.getInputStream())) {

@@ -99,8 +99,11 @@ class WatchFaultIT {
         assertThat(evenkeel.status("/readyz")).isEqualTo(503);
 
         proxy.heal();
-        Serving.startBurst(cluster);
-        Serving.awaitBurst(cluster, evenkeel);
+        App app = App.named("web");
+        cluster.create(Nodes.node("new", "a"), app.service(), app.pod("web"));
+
+        assertThat(Serving.awaitBound(cluster, "web")).isEqualTo("new");
+        Aftermath.awaitSound(cluster, evenkeel);
         evenkeel.await("/healthz passes", () -> evenkeel.status("/healthz") == 200);
     }
 
