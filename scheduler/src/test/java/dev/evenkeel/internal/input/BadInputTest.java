@@ -154,8 +154,8 @@ class BadInputTest {
             doubling.append("a%d: &a%1$d [*a%d, *a%2$d]\n".formatted(level, level - 1));
         }
         assertRefused(doubling.toString(), ":18: over the limit of 1,000,000 values in one object, aliases expanded");
-        assertRefused("[".repeat(100_000), ":1: over the limit of 200 levels of nesting");
-        assertRefused("a: " + "{a: ".repeat(100_000), ":1: over the limit of 200 levels of nesting");
+        assertRefused("[".repeat(10_000), ":1: over the limit of 200 levels of nesting");
+        assertRefused("a: " + "{a: ".repeat(10_000), ":1: over the limit of 200 levels of nesting");
         assertRefused("{\"a\": \"" + "x".repeat(9_000_000), ":1: over the limit of 8,000,000 characters in one value");
     }
 

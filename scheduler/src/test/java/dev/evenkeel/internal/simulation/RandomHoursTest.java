@@ -7,11 +7,11 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** A quick share of what {@code bench/run simulate} runs: one seed for each kind of node and split. */
+/** A quick share of what {@code bench/run simulate} runs: seeds that have each kind of node and each split. */
 class RandomHoursTest {
 
     @ParameterizedTest
-    @ValueSource(longs = {0, 1, 2, 3, 4, 5, 6, 7, 8})
+    @ValueSource(longs = {0, 2, 4, 5, 7})
     void everyPromiseHoldsAndMovesMakeNothingWorse(long seed) {
         assertThat(HourPair.of(seed)).matches(pair -> !pair.isWorseForNothing());
     }

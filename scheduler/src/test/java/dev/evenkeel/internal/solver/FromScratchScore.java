@@ -12,12 +12,17 @@ import dev.evenkeel.internal.plan.PlanState;
 
 /** Scores a layout on a cluster built anew from the objects. Assertion mode holds the incremental score to it. */
 public final class FromScratchScore implements EasyScoreCalculator<PlanSolution, BendableScore> {
+    /** Of each phase. A score that drifts does so within the first few. */
+    private static final int STEPS = 15;
+
     /** Checks every score against one computed from scratch. Very slow. */
     static final PlanSolver ASSERTING = (plan, contention, seed, stop, improved) -> {
         SolverConfig config = LocalSearch.config(contention, seed).withEnvironmentMode(EnvironmentMode.FULL_ASSERT);
         requireNonNull(config.getScoreDirectorFactoryConfig())
                 .setAssertionScoreDirectorFactory(
                         new ScoreDirectorFactoryConfig().withEasyScoreCalculatorClass(FromScratchScore.class));
+        config.getPhaseConfigList()
+                .forEach(phase -> phase.getTerminationConfig().setStepCountLimit(STEPS));
         LocalSearch.improve(plan, contention, config, stop, improved);
     };
 

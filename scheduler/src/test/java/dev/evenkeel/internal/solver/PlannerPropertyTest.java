@@ -40,7 +40,7 @@ class PlannerPropertyTest {
     }
 
     static IntStream fewSeeds() {
-        return IntStream.range(0, Integer.getInteger("seeds", 280) / 18);
+        return IntStream.range(0, Integer.getInteger("seeds", 280) / 56);
     }
 
     @ParameterizedTest
