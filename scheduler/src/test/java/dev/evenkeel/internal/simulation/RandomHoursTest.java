@@ -11,7 +11,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 class RandomHoursTest {
 
     @ParameterizedTest
-    @ValueSource(longs = {0, 2, 4, 5, 7})
+    @ValueSource(longs = {0, 4, 5, 6, 7})
     void everyPromiseHoldsAndMovesMakeNothingWorse(long seed) {
         assertThat(HourPair.of(seed)).matches(pair -> !pair.isWorseForNothing());
     }
