@@ -130,6 +130,9 @@
         <plugin>
           <artifactId>maven-surefire-plugin</artifactId>
           <version>3.6.1</version>
+          <configuration>
+            <argLine>${brief.jvm.args}</argLine>
+          </configuration>
         </plugin>
         <plugin>
           <artifactId>maven-failsafe-plugin</artifactId>
@@ -228,6 +231,7 @@
                 <arg>--should-stop=ifError=FLOW</arg>
                 <arg>-J-XX:TieredStopAtLevel=1</arg>
                 <arg>-J-XX:+UseSerialGC</arg>
+                <arg>-J-Xmn256m</arg>
                 <arg>-J--add-exports=jdk.compiler/com.sun.tools.javac.api=ALL-UNNAMED</arg>
                 <arg>-J--add-exports=jdk.compiler/com.sun.tools.javac.file=ALL-UNNAMED</arg>
                 <arg>-J--add-exports=jdk.compiler/com.sun.tools.javac.main=ALL-UNNAMED</arg>
@@ -258,6 +262,30 @@
                 </configuration>
               </execution>
             </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+
+    <!-- -Djavac.archive=FILE spares every compiler but the first the loading of javac and Error Prone. Its folder must exist. -->
+    <profile>
+      <id>javac-archive</id>
+      <activation>
+        <property>
+          <name>javac.archive</name>
+        </property>
+      </activation>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-compiler-plugin</artifactId>
+            <configuration>
+              <compilerArgs combine.children="append">
+                <arg>-J-XX:+AutoCreateSharedArchive</arg>
+                <arg>-J-XX:SharedArchiveFile=${javac.archive}</arg>
+                <arg>-J-Xlog:disable</arg>
+              </compilerArgs>
+            </configuration>
           </plugin>
         </plugins>
       </build>

@@ -110,7 +110,6 @@
         <configuration>
           <!-- Every later module waits for these tests, and the simulation uses one thread. -->
           <forkCount>2</forkCount>
-          <argLine>-XX:+UseSerialGC</argLine>
         </configuration>
       </plugin>
       <plugin>
