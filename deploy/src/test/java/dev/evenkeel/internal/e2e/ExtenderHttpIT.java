@@ -84,7 +84,7 @@ class ExtenderHttpIT {
     @WithCluster
     void staysUpUnderIdleSendersAndAHugePreemption(LocalCluster cluster) throws IOException, InterruptedException {
         ProcessBuilder launcher = EvenkeelProcess.launcher("extender");
-        launcher.environment().put("EVENKEEL_JAVA_OPTS", "-Xmx768m");
+        launcher.environment().merge("EVENKEEL_JAVA_OPTS", " -Xmx768m", String::concat);
         EvenkeelProcess extender = EvenkeelProcess.start(
                         cluster, ChartAccount.extender(cluster), Ports.free(), launcher)
                 .awaitReady();

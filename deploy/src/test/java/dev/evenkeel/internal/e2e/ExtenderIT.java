@@ -25,15 +25,12 @@ import org.junit.jupiter.params.provider.ValueSource;
 @WithCluster
 class ExtenderIT {
     private static final String ONE_PER_ZONE = "antiAffinity: {topologyKey: topology.kubernetes.io/zone}";
-    /** By replicas, the lowest peak that the floor allows on three zones of four nodes. */
-    private static final Map<Integer, Double> OPTIMUM = Map.of(
-            6, 1.0000, 12, 1.0000, 14, 1.1667, 16, 1.0000, 18, 1.0000, 20, 1.1111, 22, 1.0000, 23, 1.0455, 27, 1.0000,
-            30, 1.1111);
+    /** By replicas, the lowest peak that the floor allows on three zones of four nodes. ServeIT has more sizes. */
+    private static final Map<Integer, Double> OPTIMUM = Map.of(6, 1.0000, 14, 1.1667, 23, 1.0455);
 
     @ParameterizedTest(name = "nodeCacheCapable: {0}")
     @ValueSource(booleans = {true, false})
-    void tenDeploymentsCreatedAtOnceLandAtTheOptimum(
-            boolean nodeCacheCapable, LocalCluster cluster, Observer observer) {
+    void deploymentsCreatedAtOnceLandAtTheOptimum(boolean nodeCacheCapable, LocalCluster cluster, Observer observer) {
         cluster.create(Nodes.grid(3, 4));
         EvenkeelProcess extender = ExtenderSetUp.patient(cluster, "extender.nodeCacheCapable=" + nodeCacheCapable)
                 .start();
@@ -54,7 +51,7 @@ class ExtenderIT {
         }
         extender.await(
                 "every reservation is confirmed",
-                () -> extender.metric("evenkeel_extender_reservations_ended_total", "outcome=\"confirmed\"") == 188);
+                () -> extender.metric("evenkeel_extender_reservations_ended_total", "outcome=\"confirmed\"") == 43);
         assertThat(extender.metric("evenkeel_extender_reservations")).isZero();
         assertThat(cluster.logs()).doesNotContain("forbidden");
     }

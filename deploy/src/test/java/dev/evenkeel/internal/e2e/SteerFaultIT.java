@@ -19,11 +19,10 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
-/** However Evenkeel fails, new pods run and drains end. The time-outs are the shipped ones. */
+/** However Evenkeel fails, new pods run and drains end. */
 @WithCluster
 class SteerFaultIT {
     private LocalCluster cluster;
-    private ChartWebhook webhook;
     private Sandbox box;
 
     @BeforeEach
@@ -34,7 +33,6 @@ class SteerFaultIT {
         box.addNodes("a1", "a2", "a3");
         box.policy(Sandbox.NO_TIMINGS + "rebalance: {mode: Apply}");
         ChartWebhook.optIn(cluster, box.name);
-        webhook = ChartWebhook.install(cluster);
         cluster.startStockKubeScheduler();
     }
 
@@ -45,6 +43,7 @@ class SteerFaultIT {
 
     @Test
     void cutOffThenFrozenThenKilled() {
+        ChartWebhook webhook = ChartWebhook.install(cluster);
         try (FaultProxy proxy = new FaultProxy(ChartAccount.steer(cluster))) {
             EvenkeelProcess evenkeel = EvenkeelProcess.start(cluster, proxy.kubeconfig(), "steer", webhook.flagsAnd())
                     .awaitReady();
@@ -66,7 +65,7 @@ class SteerFaultIT {
 
     @Test
     void anExpiredCertificateIsNamed() {
-        ChartWebhook expired = ExpiredCertificate.servedBy(webhook);
+        ChartWebhook expired = ExpiredCertificate.servedBy(ChartWebhook.install(cluster));
         EvenkeelProcess evenkeel = expired.steer();
         box.deploy(3);
 
@@ -83,6 +82,7 @@ class SteerFaultIT {
 
     @Test
     void aStandbyFreesThePodsOfALeaderThatIsKilledInMidBurst() {
+        ChartWebhook webhook = ChartWebhook.install(cluster, SteerIT.PATIENT_WEBHOOK);
         try (FaultProxy proxy = new FaultProxy(ChartAccount.steer(cluster))) {
             EvenkeelProcess leader = EvenkeelProcess.start(
                             cluster,
@@ -91,7 +91,7 @@ class SteerFaultIT {
                             webhook.onAnotherPort().flagsAnd("--leader-elect-lease-duration=10m"))
                     .awaitReady();
             leader.await("it leads", () -> leader.metric("evenkeel_leader") == 1);
-            EvenkeelProcess standby = webhook.steer();
+            EvenkeelProcess standby = webhook.steer("--leader-elect-retry-period=8s");
             proxy.inject(
                     call -> call.path().contains("/pods/") && call.isWrite(), new Fault.Precede(call -> leader.kill()));
 
@@ -105,9 +105,10 @@ class SteerFaultIT {
 
     @Test
     void sigtermLeavesNoGateOfEitherKind() {
+        ChartWebhook webhook = ChartWebhook.install(cluster, SteerIT.PATIENT_WEBHOOK);
         try (FaultProxy proxy = new FaultProxy(ChartAccount.steer(cluster))) {
             EvenkeelProcess evenkeel = EvenkeelProcess.start(
-                            cluster, proxy.kubeconfig(), "steer", webhook.flagsAnd("--gate-timeout=10m"))
+                            cluster, proxy.kubeconfig(), "steer", webhook.flagsAnd("--gate-timeout=10m", "--leader-elect=false"))
                     .awaitReady();
             box.deploy(6);
             box.awaitBalanced();

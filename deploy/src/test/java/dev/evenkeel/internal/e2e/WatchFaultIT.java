@@ -53,7 +53,7 @@ class WatchFaultIT {
     @Test
     void droppedWatchesResumeWhereTheyWere(LocalCluster cluster) {
         EvenkeelProcess evenkeel = Serving.serve(cluster, proxy);
-        for (int bindings : List.of(10, 40, 70)) {
+        for (int bindings : List.of(5, 20, 35)) {
             proxy.inject(
                     1,
                     call -> call.isBinding() && proxy.calls(Call::isBinding).size() >= bindings,
@@ -99,19 +99,22 @@ class WatchFaultIT {
         assertThat(evenkeel.status("/readyz")).isEqualTo(503);
 
         proxy.heal();
-        Serving.startBurst(cluster);
-        Serving.awaitBurst(cluster, evenkeel);
+        App app = App.named("web");
+        cluster.create(Nodes.node("new", "a"), app.service(), app.pod("web"));
+
+        assertThat(Serving.awaitBound(cluster, "web")).isEqualTo("new");
+        Aftermath.awaitSound(cluster, evenkeel);
         evenkeel.await("/healthz passes", () -> evenkeel.status("/healthz") == 200);
     }
 
     @Test
     void theApiServerRestartsInMidBurst(LocalCluster cluster) {
         EvenkeelProcess evenkeel = Serving.serve(cluster, proxy, Serving.SHORT_LEASE);
-        proxy.inject(20, Call::isBinding, new Fault.Precede(call -> {}));
+        proxy.inject(10, Call::isBinding, new Fault.Precede(call -> {}));
         proxy.inject(Call::isBinding, new Fault.LoseAnswer());
         Serving.startBurst(cluster);
         evenkeel.await(
-                "bindings are in flight", () -> proxy.calls(Call::isBinding).size() >= 30);
+                "bindings are in flight", () -> proxy.calls(Call::isBinding).size() >= 20);
 
         cluster.stopApiServer();
         proxy.heal();

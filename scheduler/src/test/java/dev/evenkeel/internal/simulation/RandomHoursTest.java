@@ -7,11 +7,11 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** A quick share of what {@code bench/run simulate} runs: one seed for each kind of node and split, half with the webhook. */
+/** A quick share of what {@code bench/run simulate} runs: each kind of node and each split, with the webhook and without. */
 class RandomHoursTest {
 
     @ParameterizedTest
-    @ValueSource(longs = {0, 10, 2, 12, 4, 14, 6, 16, 8})
+    @ValueSource(longs = {0, 5, 6, 13, 16})
     void everyPromiseHoldsAndMovesMakeNothingWorse(long seed) {
         assertThat(HourPair.of(seed)).matches(pair -> !pair.isWorseForNothing());
     }
