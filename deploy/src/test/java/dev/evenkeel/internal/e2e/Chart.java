@@ -48,12 +48,6 @@ record Chart(List<HasMetadata> objects) {
                 .toList();
     }
 
-    static void installCrd(LocalCluster cluster) {
-        cluster.kubectl("apply", "-f", FOLDER + "/crds").orThrow();
-        cluster.kubectl("wait", "--for=condition=Established", "crd/placementpolicies.evenkeel.dev")
-                .orThrow();
-    }
-
     /** Creates a policy in {@code default} for the pods of an {@link App}. The spec's other fields are flow-style YAML. */
     static void createPolicy(LocalCluster cluster, App app, String fields) {
         cluster.kubectl(

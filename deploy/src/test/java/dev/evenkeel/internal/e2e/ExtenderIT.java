@@ -1,5 +1,7 @@
 package dev.evenkeel.internal.e2e;
 
+import dev.evenkeel.internal.bench.cluster.Policies;
+
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
@@ -60,7 +62,7 @@ class ExtenderIT {
     void aHardRuleHoldsInABurstAndPodsAreStillScheduledOnceTheExtenderIsDown(LocalCluster cluster, Observer observer) {
         App app = App.named("gateway").replicas(4);
         cluster.create(Nodes.grid(3, 2));
-        Chart.installCrd(cluster);
+        Policies.installCrd(cluster);
         Chart.createPolicy(cluster, app, ONE_PER_ZONE);
         EvenkeelProcess extender = ExtenderSetUp.patient(cluster).start();
         cluster.create(app.objects());
@@ -106,7 +108,7 @@ class ExtenderIT {
                         .build()));
         cluster.create(Nodes.node("a1", "a", "2", "1Gi", 110), Nodes.node("b1", "b", "1", "1Gi", 110));
         cluster.create(gateway.podOn("first", "a1"), cheapest.podOn("cheapest", "a1"), dearer.podOn("dearer", "b1"));
-        Chart.installCrd(cluster);
+        Policies.installCrd(cluster);
         Chart.createPolicy(cluster, gateway, ONE_PER_ZONE);
         ExtenderSetUp.patient(cluster, "extender.nodeCacheCapable=" + nodeCacheCapable)
                 .start();
@@ -129,7 +131,7 @@ class ExtenderIT {
                         .withOperator("Exists")
                         .endToleration());
         cluster.create(Nodes.node("a1", "a"));
-        Chart.installCrd(cluster);
+        Policies.installCrd(cluster);
         EvenkeelProcess leader = EvenkeelProcess.extender(cluster);
         leader.await("it leads", () -> leader.metric("evenkeel_leader") == 1);
         EvenkeelProcess standby = ExtenderSetUp.patient(cluster).start();

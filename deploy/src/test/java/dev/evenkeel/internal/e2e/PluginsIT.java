@@ -1,5 +1,7 @@
 package dev.evenkeel.internal.e2e;
 
+import dev.evenkeel.internal.bench.cluster.Policies;
+
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.evenkeel.internal.bench.cluster.App;
@@ -93,7 +95,7 @@ class PluginsIT {
     void aLiveCommandObeysThemAndOneThatThrowsAffectsOnlyItsPod(
             String command, LocalCluster cluster, Observer observer) {
         cluster.create(nodes());
-        Chart.installCrd(cluster);
+        Policies.installCrd(cluster);
         policies.forEach((app, settings) -> Chart.createPolicy(cluster, app, settings));
         String flag = "--plugins=" + plugins;
         EvenkeelProcess evenkeel = command.equals("serve")

@@ -134,9 +134,7 @@ final class Sweeper {
                         .inNamespace(metadata.getNamespace())
                         .withName(metadata.getName())
                 : client.genericKubernetesResources(kind).withName(metadata.getName());
-        // A CRD's finalizer deletes its objects. Without it they would stay in etcd, and be back with the next such
-        // CRD.
-        if (!metadata.getFinalizers().isEmpty() && !kind.getKind().equals("CustomResourceDefinition")) {
+        if (!metadata.getFinalizers().isEmpty()) {
             object.patch(PatchContext.of(PatchType.JSON_MERGE), "{\"metadata\":{\"finalizers\":null}}");
         }
         object.withGracePeriod(0).delete();
