@@ -1,7 +1,5 @@
 package dev.evenkeel.internal.e2e;
 
-import dev.evenkeel.internal.bench.cluster.Policies;
-
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
@@ -11,6 +9,7 @@ import dev.evenkeel.internal.bench.cluster.Layout;
 import dev.evenkeel.internal.bench.cluster.LocalCluster;
 import dev.evenkeel.internal.bench.cluster.Nodes;
 import dev.evenkeel.internal.bench.cluster.Observer;
+import dev.evenkeel.internal.bench.cluster.Policies;
 import dev.evenkeel.internal.bench.cluster.Wait;
 import io.fabric8.kubernetes.api.model.PodCondition;
 import io.fabric8.kubernetes.api.model.scheduling.v1.PriorityClassBuilder;

@@ -1,10 +1,9 @@
 package dev.evenkeel.internal.e2e;
 
-import dev.evenkeel.internal.bench.cluster.ChartWebhook;
-
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.evenkeel.internal.bench.cluster.App;
+import dev.evenkeel.internal.bench.cluster.ChartWebhook;
 import dev.evenkeel.internal.bench.cluster.EvenkeelProcess;
 import dev.evenkeel.internal.bench.cluster.LocalCluster;
 import dev.evenkeel.internal.bench.cluster.Nodes;
@@ -28,7 +27,8 @@ class MonitoringIT {
         App app = App.named("gateway").replicas(2);
         cluster.create(Nodes.grid(1, 2));
         cluster.create(app.objects());
-        EvenkeelProcess serve = EvenkeelProcess.serve(cluster, ChartWebhook.install(cluster).flagsAnd());
+        EvenkeelProcess serve =
+                EvenkeelProcess.serve(cluster, ChartWebhook.install(cluster).flagsAnd());
         observer.awaitSettled(app);
         serve.await("the Service is measured", () -> serve.metric("evenkeel_service_peak") == 1);
         String exported = serve.get("/metrics");

@@ -1,7 +1,5 @@
 package dev.evenkeel.internal.e2e;
 
-import dev.evenkeel.internal.bench.cluster.Policies;
-
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.evenkeel.internal.bench.cluster.App;
@@ -10,6 +8,7 @@ import dev.evenkeel.internal.bench.cluster.EvenkeelProcess;
 import dev.evenkeel.internal.bench.cluster.LocalCluster;
 import dev.evenkeel.internal.bench.cluster.Nodes;
 import dev.evenkeel.internal.bench.cluster.Observer;
+import dev.evenkeel.internal.bench.cluster.Policies;
 import dev.evenkeel.internal.bench.cluster.Wait;
 import io.fabric8.kubernetes.api.model.Node;
 import io.fabric8.kubernetes.client.utils.KubernetesSerialization;

@@ -108,7 +108,10 @@ class SteerFaultIT {
         ChartWebhook webhook = ChartWebhook.install(cluster, SteerIT.PATIENT_WEBHOOK);
         try (FaultProxy proxy = new FaultProxy(ChartAccount.steer(cluster))) {
             EvenkeelProcess evenkeel = EvenkeelProcess.start(
-                            cluster, proxy.kubeconfig(), "steer", webhook.flagsAnd("--gate-timeout=10m", "--leader-elect=false"))
+                            cluster,
+                            proxy.kubeconfig(),
+                            "steer",
+                            webhook.flagsAnd("--gate-timeout=10m", "--leader-elect=false"))
                     .awaitReady();
             box.deploy(6);
             box.awaitBalanced();
