@@ -7,7 +7,7 @@
 {{- $running := first (first .spec.template.spec.containers).args }}
 {{- if ne $running (include "evenkeel.command" $) }}
 {{- /* The modes hold different Leases and serve different pods, so a rolling update would run two leaders, then strand pods. */}}
-{{- fail (printf "this release runs `evenkeel %s`, and its mode cannot be changed in place; see Changing the mode in docs/install.md" $running) }}
+{{- fail (printf "this release runs `evenkeel %s`, and its mode cannot be changed in place. To keep it, set the same mode again or pass --reuse-values; otherwise see Changing the mode in docs/install.md" $running) }}
 {{- end }}
 {{- end }}
 {{- $annotations := deepCopy (.Values.podAnnotations | default dict) }}

@@ -6,6 +6,15 @@
 {{- $authority := "" }}
 {{- if and .Values.webhook.hostNetwork (eq (int .Values.webhook.port) 10250) }}
 {{- fail "with webhook.hostNetwork, port 10250 is the kubelet's; set webhook.port to another" }}
+{{- end }}
+{{- if eq (int .Values.webhook.port) (int (.Values.statusPort | default 8080)) }}
+{{- fail "webhook.port and statusPort must differ" }}
+{{- end }}
+{{- if and (ne $certificate.source "secret") (or $certificate.secretName $certificate.caBundle) }}
+{{- fail "webhook.certificate.secretName and caBundle need webhook.certificate.source=secret" }}
+{{- end }}
+{{- if and $certificate.caBundle (not (contains "-----BEGIN CERTIFICATE-----" (toString $certificate.caBundle))) }}
+{{- fail "webhook.certificate.caBundle must be PEM, not Base64; use --set-file" }}
 {{- end -}}
 apiVersion: v1
 kind: Service
@@ -21,7 +30,7 @@ spec:
 {{- $data := (lookup "v1" "Secret" .Release.Namespace $secret).data }}
 {{- if not $data }}
 {{- /* A burst of pods opens many connections at once, and an elliptic curve makes each handshake cheap. */}}
-{{- $ca := genCAWithKey $name 3650 (genPrivateKey "ecdsa") }}
+{{- $ca := genCAWithKey (printf "%s-ca" $name) 3650 (genPrivateKey "ecdsa") }}
 {{- $leaf := genSignedCertWithKey $name nil (list $host) 3650 $ca (genPrivateKey "ecdsa") }}
 {{- $data = dict "ca.crt" (b64enc $ca.Cert) "tls.crt" (b64enc $leaf.Cert) "tls.key" (b64enc $leaf.Key) }}
 {{- end }}

@@ -1,7 +1,9 @@
 package dev.evenkeel.internal.bench;
 
 import dev.evenkeel.internal.bench.cluster.UnavailableException;
+import dev.evenkeel.internal.bench.fault.FailoverCommand;
 import dev.evenkeel.internal.bench.fault.SoakCommand;
+import dev.evenkeel.internal.bench.hour.DrainCommand;
 import dev.evenkeel.internal.bench.hour.HourCommand;
 import dev.evenkeel.internal.bench.parity.ParityCommand;
 import dev.evenkeel.internal.bench.placement.DemoCommand;
@@ -29,6 +31,8 @@ import picocli.CommandLine.ScopeType;
             DemoCommand.class,
             SteeredDemoCommand.class,
             HourCommand.class,
+            DrainCommand.class,
+            FailoverCommand.class,
             LifecycleCommand.class,
             TrafficCommand.class,
             ParityCommand.class,

@@ -61,6 +61,9 @@ class ChartIT {
             webhook.hostNetwork=true                                            | port 10250 is the kubelet's
             webhook.certificate.source=secret                                   | set webhook.certificate.secretName
             webhook.certificate.source=secret,webhook.certificate.secretName=tls | set webhook.certificate.caBundle
+            webhook.port=8080                                                   | must differ
+            webhook.certificate.secretName=tls                                  | need webhook.certificate.source=secret
+            webhook.certificate.source=secret,webhook.certificate.secretName=tls,webhook.certificate.caBundle=LS0t | must be PEM
             """)
     void refusesAWebhookThatCouldNotWork(String values, String why) {
         assertThat(Chart.helm("template", "mode=steer", values).err()).contains(why);
@@ -75,7 +78,7 @@ class ChartIT {
     void onTheHostsNetworkItUsesTheGivenPortsAndSecret() {
         PodSpec pod = Chart.rendered(
                         "webhook.enabled=true,webhook.hostNetwork=true,webhook.port=9443,statusPort=9444",
-                        "webhook.certificate.source=secret,webhook.certificate.secretName=own,webhook.certificate.caBundle=PEM")
+                        "webhook.certificate.source=secret,webhook.certificate.secretName=own,webhook.certificate.caBundle=-----BEGIN CERTIFICATE-----")
                 .pod();
 
         assertThat(pod.getHostNetwork()).isTrue();

@@ -57,6 +57,7 @@ class ExtenderHttpIT {
                         .version(HttpClient.Version.HTTP_1_1)
                         .build();
                 Socket stalled = begin(filter, 1000);
+                Socket silent = new Socket(InetAddress.getLoopbackAddress(), filter.getPort());
                 Socket boastful = begin(filter, 1L << 40)) {
             assertThat(statusLine(boastful))
                     .as("before any of the body is sent")
@@ -76,6 +77,8 @@ class ExtenderHttpIT {
                         .isEqualTo("200 {\"NodeNames\":[\"a1\"]}");
             }
             assertThat(statusLine(stalled)).contains(" 408 ");
+            silent.setSoTimeout(60_000);
+            assertThat(statusLine(silent)).as("closed without a word").isNull();
         }
         assertThat(extender.log()).doesNotContain("ERROR");
     }
@@ -154,9 +157,13 @@ class ExtenderHttpIT {
                     .startsWith("404 ");
         }
 
-        for (String part : List.of(".key", ".crt")) {
-            Files.write(folder.resolve("server" + part), Files.readAllBytes(folder.resolve("renewed" + part)));
+        Files.write(folder.resolve("server.key"), Files.readAllBytes(folder.resolve("renewed.key")));
+        extender.await("the odd key is refused", () -> extender.log().contains("the key is not that certificate's"));
+        try (HttpClient meanwhile = trusting(folder.resolve("server.crt"))) {
+            assertThat(answersProbes(meanwhile, verbs)).isTrue();
         }
+
+        Files.write(folder.resolve("server.crt"), Files.readAllBytes(folder.resolve("renewed.crt")));
         try (HttpClient later = trusting(folder.resolve("renewed.crt"))) {
             extender.await("the renewed certificate is served", () -> answersProbes(later, verbs));
         }

@@ -13,7 +13,7 @@ import io.vertx.core.buffer.Buffer;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
-import java.util.function.BiFunction;
+import java.util.function.Function;
 import java.util.function.Predicate;
 
 /** The webhook's two routes. Every replica answers, from memory, and allows whatever it cannot judge. */
@@ -53,45 +53,39 @@ public final class AdmissionWebhook {
 
     /** Before the server listens. */
     public void addTo(WebServer web, Tls tls, Vertx vertx) {
-        Runnable readExpiry = () -> health.certificateExpires(tls.expiry());
-        readExpiry.run();
-        tls.applyTo(web, vertx, readExpiry);
+        tls.applyTo(web, vertx, health::certificateExpires);
         Routes routes = new Routes(web, LIMITS, cluster.meters());
         routes.post("admit/pods", exchange -> {}, this::admitPod);
         routes.post("admit/evictions", exchange -> {}, this::admitEviction);
     }
 
     public CompletableFuture<Buffer> admitPod(byte[] body) {
-        return answer(
-                Review.read(body, "Pod", PodPatch::of),
-                patch -> pods.mayBeUnseenReplacement(patch.pod),
-                (review, patch) -> {
-                    pods.admit(patch);
-                    return review.allowWith(patch.operations());
-                });
+        Review<PodPatch> review = Review.read(body, "Pod", PodPatch::of);
+        return answer(review, patch -> pods.mayBeUnseenReplacement(patch.pod), patch -> {
+            pods.admit(patch);
+            return review.allowWith(patch.operations());
+        });
     }
 
     public CompletableFuture<Buffer> admitEviction(byte[] body) {
+        Review<Eviction> review = Review.read(body, "Eviction", Eviction::of);
         return answer(
-                Review.read(body, "Eviction", Eviction::of),
-                evictions::mayBeUnseenDrain,
-                (review, eviction) ->
-                        evictions.admit(eviction).map(review::putOff).orElseGet(review::allow));
+                review,
+                evictions::awaitsNews,
+                eviction -> evictions.admit(eviction).map(review::putOff).orElseGet(review::allow));
     }
 
-    private <T> CompletableFuture<Buffer> answer(
-            Review.Of<T> request, Predicate<T> watchMayLag, BiFunction<Review, T, Buffer> judge) {
-        Review review = request.review();
-        if (request.subject().isEmpty() || review.dryRun() || !cluster.synced()) {
+    private <T> CompletableFuture<Buffer> answer(Review<T> review, Predicate<T> awaitsNews, Function<T, Buffer> judge) {
+        if (review.subject().isEmpty() || !cluster.synced()) {
             return CompletableFuture.completedFuture(review.allow());
         }
-        T subject = request.subject().get();
+        T subject = review.subject().get();
         long caughtUpAt = cluster.clock().nanoTime() + WATCH_LAG.toNanos();
         return cluster.thread()
                 .callWhen(
-                        () -> cluster.clock().nanoTime() - caughtUpAt >= 0 || !watchMayLag.test(subject),
+                        () -> cluster.clock().nanoTime() - caughtUpAt >= 0 || !awaitsNews.test(subject),
                         LAG_POLL,
-                        () -> judge.apply(review, subject))
+                        () -> judge.apply(subject))
                 .exceptionally(fault -> {
                     cluster.thread().report(fault);
                     return review.allow();

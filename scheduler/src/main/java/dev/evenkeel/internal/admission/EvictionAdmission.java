@@ -13,6 +13,7 @@ import dev.evenkeel.internal.live.LiveCluster;
 import dev.evenkeel.internal.move.ActiveMoves;
 import dev.evenkeel.internal.move.EvictionHold;
 import dev.evenkeel.internal.move.MoveRecord;
+import dev.evenkeel.internal.rebalance.MoveRights;
 import dev.evenkeel.internal.state.Resident;
 import io.micrometer.core.instrument.Counter;
 import java.time.Duration;
@@ -20,8 +21,10 @@ import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.Collections;
 import java.util.HashMap;
+import java.util.LinkedHashSet;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -52,38 +55,43 @@ final class EvictionAdmission implements Component {
     private final LiveCluster cluster;
     private final SteeringHealth health;
     private final EvictionHold hold;
+    private final MoveRights rights;
     private final Counter putOff;
-    /** By UID, the holds that this replica has begun and the watch has yet to show. */
-    private final Map<String, Instant> begun = new HashMap<>();
-    /** By UID, the pods that carry the annotation. */
-    private final Map<String, Meta> recorded = new HashMap<>();
+    /** The holds that this replica has begun, for until the watch shows them. */
+    private final Map<Resident, Instant> begun = new HashMap<>();
+    /** The pods that have been seen with the annotation. */
+    private final Set<Resident> annotated = new LinkedHashSet<>();
 
     EvictionAdmission(LiveCluster cluster, SteeringHealth health, ActiveMoves activeMoves) {
         this.cluster = cluster;
         this.health = health;
         this.hold = new EvictionHold(cluster.engine(), activeMoves);
+        this.rights = new MoveRights(cluster);
         this.putOff = Counter.builder("evenkeel.held.evictions")
                 .description("Evictions that were answered with 429 while their pod was being moved")
                 .register(cluster.meters());
         cluster.thread().every(TIDYING, this::eraseEndedHolds);
     }
 
-    /** A drainer evicts right after it has cordoned, and the watch may not show the cordon yet. */
-    boolean mayBeUnseenDrain(Eviction eviction) {
-        return candidate(eviction).filter(pod -> !isOnDrainedNode(pod)).isPresent();
+    /** Whether our rights are still being asked about, or the watch may have yet to show a drainer's cordon. */
+    boolean awaitsNews(Eviction eviction) {
+        return candidate(eviction)
+                .filter(pod -> !rights.areKnown(eviction.namespace) || !isOnDrainedNode(pod))
+                .isPresent();
     }
 
     /** Why the eviction has to wait, if it has. */
     Optional<String> admit(Eviction eviction) {
         Resident pod =
                 candidate(eviction).filter(EvictionAdmission::isOnDrainedNode).orElse(null);
-        if (pod == null || !hold.isWorthwhile(pod.pod(), requireNonNull(pod.node()))) {
+        if (pod == null
+                || rights.missing(eviction.namespace).isPresent()
+                || !hold.isWorthwhile(pod.pod(), requireNonNull(pod.node()))) {
             return Optional.empty();
         }
         Instant now = cluster.clock().instant();
-        Instant since = EvictionHold.since(pod.pod())
-                .orElseGet(() -> begun.computeIfAbsent(
-                        pod.pod().meta().uid(), unused -> begin(pod.pod().meta(), now)));
+        Instant since =
+                EvictionHold.since(pod.pod()).orElseGet(() -> begun.computeIfAbsent(pod, unused -> begin(pod, now)));
         if (!hold.lasts(pod.pod(), since, now)) {
             return Optional.empty();
         }
@@ -97,13 +105,7 @@ final class EvictionAdmission implements Component {
     @Override
     public void changed(@Nullable ClusterObject before, @Nullable ClusterObject after) {
         if (after instanceof Pod pod && pod.annotations().containsKey(EvictionHold.ANNOTATION)) {
-            begun.remove(pod.meta().uid());
-            recorded.put(pod.meta().uid(), pod.meta());
-        } else if (before instanceof Pod pod) {
-            recorded.remove(pod.meta().uid());
-        }
-        if (after == null && before instanceof Pod gone) {
-            begun.remove(gone.meta().uid());
+            cluster.find(pod.meta()).ifPresent(annotated::add);
         }
     }
 
@@ -117,12 +119,12 @@ final class EvictionAdmission implements Component {
     }
 
     /** Written whether or not we lead. A hold that the leader cannot hear of is of no use, and ends. */
-    private Instant begin(Meta pod, Instant now) {
+    private Instant begin(Resident pod, Instant now) {
         cluster.sendAsAnyReplica(
                 annotate(pod, now.truncatedTo(ChronoUnit.MILLIS).toString()), reply -> {
                     if (!reply.ok()) {
-                        log.warn("Not holding the eviction of {}: {}", pod.key(), reply.message());
-                        begun.replace(pod.uid(), Instant.EPOCH);
+                        log.warn("Not holding the eviction of {}: {}", pod, reply.message());
+                        begun.replace(pod, Instant.EPOCH);
                     }
                 });
         return now;
@@ -130,11 +132,11 @@ final class EvictionAdmission implements Component {
 
     /** A drain that was called off must not use up the hold of the next. */
     private void eraseEndedHolds() {
-        for (Meta pod : recorded.values()) {
-            if (cluster.leading()
-                    && cluster.find(pod)
-                            .filter(found -> !isOnDrainedNode(found))
-                            .isPresent()) {
+        begun.keySet().removeIf(pod -> !isOnDrainedNode(pod));
+        annotated.removeIf(
+                pod -> pod.node() == null || EvictionHold.since(pod.pod()).isEmpty());
+        for (Resident pod : annotated) {
+            if (cluster.leading() && !isOnDrainedNode(pod)) {
                 cluster.writer().send(annotate(pod, null), reply -> {});
             }
         }
@@ -144,7 +146,8 @@ final class EvictionAdmission implements Component {
         return pod.node() != null && EvictionHold.isDrained(pod.node());
     }
 
-    private static Request annotate(Meta pod, @Nullable String since) {
+    private static Request annotate(Resident resident, @Nullable String since) {
+        Meta pod = resident.pod().meta();
         Object metadata =
                 Map.of("uid", pod.uid(), "annotations", Collections.singletonMap(EvictionHold.ANNOTATION, since));
         return Request.mergePatch(ResourceKind.POD.path(pod), Map.of("metadata", metadata));

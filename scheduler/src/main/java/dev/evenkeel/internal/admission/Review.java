@@ -12,16 +12,17 @@ import java.util.function.Function;
 import tools.jackson.core.JacksonException;
 import tools.jackson.databind.json.JsonMapper;
 
-/** The parts of an {@code AdmissionReview} that both routes read, and its answers. */
-record Review(String uid, boolean dryRun) {
-    /** A request, and what it is about; empty if that is none of the route's business. */
-    record Of<T>(Review review, Optional<T> subject) {}
-
+/**
+ * An {@code AdmissionReview}, and its answers.
+ *
+ * @param subject what it is about; empty if that is none of the route's business, or a dry run
+ */
+record Review<T>(String uid, Optional<T> subject) {
     private static final String API_VERSION = "admission.k8s.io/v1";
     private static final JsonMapper JSON = JsonMapper.shared();
 
     /** Reads a request about a new object of this kind, or throws {@link Refused}. The tree is not kept. */
-    static <T> Of<T> read(byte[] body, String kind, Function<JsonField, Optional<T>> subject) {
+    static <T> Review<T> read(byte[] body, String kind, Function<JsonField, Optional<T>> subject) {
         try {
             JsonField root = JsonField.root(JSON.readTree(body));
             if (!root.get("apiVersion").text().equals(API_VERSION)) {
@@ -29,12 +30,9 @@ record Review(String uid, boolean dryRun) {
             }
             JsonField request = root.get("request").required();
             boolean ours = request.get("operation").text().equals("CREATE")
-                    && request.get("kind").get("kind").text().equals(kind);
-            return new Of<>(
-                    new Review(
-                            request.get("uid").required().text(),
-                            request.get("dryRun").flag()),
-                    ours ? subject.apply(request) : Optional.empty());
+                    && request.get("kind").get("kind").text().equals(kind)
+                    && !request.get("dryRun").flag();
+            return new Review<>(request.get("uid").required().text(), ours ? subject.apply(request) : Optional.empty());
         } catch (JacksonException e) {
             throw Refused.malformed("the body is not valid JSON: " + e.getOriginalMessage());
         } catch (FieldException e) {

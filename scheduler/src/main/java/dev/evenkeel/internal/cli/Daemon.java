@@ -23,7 +23,6 @@ import dev.evenkeel.internal.steer.NominationWatch;
 import dev.evenkeel.internal.steer.Steerer;
 import io.micrometer.prometheusmetrics.PrometheusConfig;
 import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
-import java.io.UncheckedIOException;
 import java.net.InetSocketAddress;
 import java.time.Duration;
 import java.time.InstantSource;
@@ -129,7 +128,8 @@ final class Daemon {
         Thread onSignal = new Thread(this::exitCleanly, "evenkeel-shutdown");
         Runtime.getRuntime().addShutdownHook(onSignal);
         try {
-            int port = listen();
+            otherServers.forEach(WebServer::listen);
+            int port = web.listen();
             Permission.require(connection, permissions);
             cluster.start();
             if (!addedPlugins.isEmpty()) {
@@ -164,26 +164,13 @@ final class Daemon {
             cluster.add(new NominationWatch(cluster, health));
         }
         require(AdmissionWebhook.PERMISSIONS);
-        try {
-            webhook.addTo(addServer(requireNonNull(options.webhook.listen)), tls, connection.vertx());
-        } catch (UncheckedIOException e) {
-            throw new Failure(Failure.BAD_INPUT, "--webhook-cert-file: " + e.getMessage(), e);
-        }
+        webhook.addTo(addServer(requireNonNull(options.webhook.listen)), tls, connection.vertx());
     }
 
     private WebServer addServer(InetSocketAddress address) {
         WebServer server = new WebServer(connection.vertx(), address.getHostString(), address.getPort());
         otherServers.add(server);
         return server;
-    }
-
-    private int listen() {
-        try {
-            otherServers.forEach(WebServer::listen);
-            return web.listen();
-        } catch (UncheckedIOException e) {
-            throw new Failure(Failure.BAD_INPUT, e.getMessage(), e);
-        }
     }
 
     private void exitCleanly() {

@@ -1,5 +1,6 @@
 package dev.evenkeel.internal.cli;
 
+import dev.evenkeel.internal.http.CannotServeException;
 import dev.evenkeel.internal.json.InputException;
 import dev.evenkeel.internal.kube.KubeException;
 import dev.evenkeel.internal.whatif.WhatIfException;
@@ -120,7 +121,9 @@ public final class Main implements Callable<Integer> {
             streams.say(String.valueOf(failure.getMessage()));
             return failure.status();
         }
-        if (fault instanceof InputException || fault instanceof WhatIfException) {
+        if (fault instanceof InputException
+                || fault instanceof WhatIfException
+                || fault instanceof CannotServeException) {
             streams.say(String.valueOf(fault.getMessage()));
             return Failure.BAD_INPUT;
         }

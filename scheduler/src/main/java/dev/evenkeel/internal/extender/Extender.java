@@ -70,7 +70,7 @@ public final class Extender implements Component {
     /** Before the server listens. */
     public void addTo(WebServer web) {
         if (settings.tls != null) {
-            settings.tls.applyTo(web, connection.vertx(), () -> {});
+            settings.tls.applyTo(web, connection.vertx(), expiry -> {});
         }
         Routes.Webhook webhook = new Routes.Webhook(
                 "extender",

@@ -1,24 +1,23 @@
 package dev.evenkeel.internal.http;
 
+import io.vertx.core.Future;
 import io.vertx.core.Vertx;
 import io.vertx.core.http.ClientAuth;
 import io.vertx.core.http.HttpServerRequest;
 import io.vertx.core.net.PemKeyCertOptions;
 import io.vertx.core.net.PemTrustOptions;
-import java.io.IOException;
-import java.io.InputStream;
-import java.io.UncheckedIOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
-import java.security.cert.CertificateException;
-import java.security.cert.CertificateFactory;
+import java.security.KeyException;
+import java.security.Signature;
 import java.security.cert.X509Certificate;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
 import javax.net.ssl.SSLPeerUnverifiedException;
+import javax.net.ssl.X509KeyManager;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -32,13 +31,10 @@ public record Tls(Path certificate, Path key, @Nullable Path clientAuthority) {
     private static final Logger log = LoggerFactory.getLogger(Tls.class);
     private static final Duration RELOAD_PERIOD = Duration.ofSeconds(5);
 
-    /** Before the server listens. Renewed files take effect without a restart, and then {@code onReload} runs. */
-    public void applyTo(WebServer web, Vertx vertx, Runnable onReload) {
-        web.options()
-                .setSsl(true)
-                .setKeyCertOptions(new PemKeyCertOptions()
-                        .setCertPath(certificate.toString())
-                        .setKeyPath(key.toString()));
+    /** Before the server listens. Renewed files take effect without a restart. {@code onLoad} hears when each certificate expires. */
+    public void applyTo(WebServer web, Vertx vertx, Consumer<Instant> onLoad) {
+        onLoad.accept(check(vertx));
+        web.options().setSsl(true).setKeyCertOptions(files());
         if (clientAuthority != null) {
             // Requested rather than required, because the kubelet's probes have no certificate.
             web.options()
@@ -49,23 +45,14 @@ public record Tls(Path certificate, Path key, @Nullable Path clientAuthority) {
         vertx.setPeriodic(RELOAD_PERIOD.toMillis(), unused -> {
             List<Long> now = modificationTimes();
             if (!now.equals(loaded.getAndSet(now))) {
-                web.reloadCertificates()
-                        .onSuccess(done -> log.info("Reloaded {}", certificate))
-                        .onSuccess(done -> onReload.run())
-                        .onFailure(fault -> log.warn("Keeping the old certificates: {}", fault.toString()));
+                Future.succeededFuture(vertx)
+                        .map(this::check)
+                        .compose(expiry -> web.reloadCertificates().map(expiry))
+                        .onSuccess(expiry -> log.info("Reloaded {}", certificate))
+                        .onSuccess(onLoad::accept)
+                        .onFailure(fault -> log.warn("Keeping the old certificates: {}", fault.getMessage()));
             }
         });
-    }
-
-    /** When the certificate in the file expires. */
-    public Instant expiry() {
-        try (InputStream pem = Files.newInputStream(certificate)) {
-            return ((X509Certificate) CertificateFactory.getInstance("X.509").generateCertificate(pem))
-                    .getNotAfter()
-                    .toInstant();
-        } catch (IOException | CertificateException e) {
-            throw new UncheckedIOException(certificate + " is not a PEM certificate", new IOException(e));
-        }
     }
 
     /** The handshake has verified any certificate that was shown. */
@@ -76,6 +63,35 @@ public record Tls(Path certificate, Path key, @Nullable Path clientAuthority) {
         } catch (SSLPeerUnverifiedException noCertificate) {
             return false;
         }
+    }
+
+    /** Returns the certificate's expiry. A server would take another certificate's key, and then fail every handshake. */
+    private Instant check(Vertx vertx) {
+        try {
+            X509KeyManager keys =
+                    (X509KeyManager) files().getKeyManagerFactory(vertx).getKeyManagers()[0];
+            String alias = files().loadKeyStore(vertx).aliases().nextElement();
+            X509Certificate leaf = keys.getCertificateChain(alias)[0];
+            Signature signature = Signature.getInstance(
+                    leaf.getPublicKey().getAlgorithm().equals("EC") ? "SHA256withECDSA" : "SHA256withRSA");
+            signature.initSign(keys.getPrivateKey(alias));
+            byte[] signed = signature.sign();
+            signature.initVerify(leaf.getPublicKey());
+            if (!signature.verify(signed)) {
+                throw new KeyException("the key is not that certificate's");
+            }
+            if (leaf.getNotAfter().toInstant().isBefore(Instant.now())) {
+                log.warn("{} expired at {}", certificate, leaf.getNotAfter().toInstant());
+            }
+            return leaf.getNotAfter().toInstant();
+        } catch (Exception e) { // Vert.x declares no less.
+            throw new CannotServeException(
+                    "cannot use " + certificate + " and " + key + " as a PEM certificate and its key", e);
+        }
+    }
+
+    private PemKeyCertOptions files() {
+        return new PemKeyCertOptions().setCertPath(certificate.toString()).setKeyPath(key.toString());
     }
 
     private List<Long> modificationTimes() {

@@ -6,21 +6,25 @@ import io.vertx.core.http.HttpConnection;
 import io.vertx.core.http.HttpServer;
 import io.vertx.core.http.HttpServerOptions;
 import io.vertx.ext.web.Router;
-import java.io.IOException;
-import java.io.UncheckedIOException;
+import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.SequencedSet;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** One listening socket. Routes may be added before or after it listens. */
 public final class WebServer {
     private static final int IDLE_SECONDS = 120;
+    private static final long FIRST_REQUEST_MILLIS = 10_000;
     static final int MOST_CONNECTIONS = 2048;
 
     private final Vertx vertx;
     private final Router router;
     private final HttpServerOptions options = new HttpServerOptions().setIdleTimeout(IDLE_SECONDS);
     private final SequencedSet<HttpConnection> connections = new LinkedHashSet<>();
+
+    /** Those that have yet to send a whole request line and headers. */
+    private final Set<HttpConnection> silent = new HashSet<>();
 
     private volatile @Nullable HttpServer server;
 
@@ -52,20 +56,33 @@ public final class WebServer {
         try {
             server = vertx.createHttpServer(options);
             return server.connectionHandler(this::accept)
-                    .requestHandler(router)
+                    .requestHandler(request -> {
+                        silent.remove(request.connection());
+                        router.handle(request);
+                    })
                     .listen()
                     .await()
                     .actualPort();
         } catch (Exception e) { // await() throws checked failures too.
             String address = options.getHost() + ":" + options.getPort();
-            throw new UncheckedIOException("cannot listen on " + address + ": " + e.getMessage(), new IOException(e));
+            throw new CannotServeException("cannot listen on " + address, e);
         }
     }
 
     /** The oldest connection makes room, since turning new ones away would fail the kubelet's probes. */
     private void accept(HttpConnection connection) {
         connections.add(connection);
-        connection.closeHandler(unused -> connections.remove(connection));
+        silent.add(connection);
+        long timer = vertx.setTimer(FIRST_REQUEST_MILLIS, unused -> {
+            if (silent.contains(connection)) {
+                connection.close();
+            }
+        });
+        connection.closeHandler(unused -> {
+            vertx.cancelTimer(timer);
+            silent.remove(connection);
+            connections.remove(connection);
+        });
         if (connections.size() > MOST_CONNECTIONS) {
             connections.removeFirst().close();
         }

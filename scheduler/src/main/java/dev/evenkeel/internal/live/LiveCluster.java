@@ -174,7 +174,7 @@ public final class LiveCluster {
                 .filter(found -> found.pod().meta().uid().equals(pod.uid()));
     }
 
-    /** For the few writes that are right whoever leads, such as freeing a pod. The reply comes on the state thread. */
+    /** For the few requests that are right whoever leads, such as freeing a pod. The reply comes on the state thread. */
     @SuppressWarnings("FutureReturnValueIgnored") // The future cannot fail, and the thread reports what is thrown.
     public void sendAsAnyReplica(Request request, Consumer<Reply> then) {
         server.send(request, UNLED_TIMEOUT).thenAccept(reply -> thread.execute(() -> then.accept(reply)));

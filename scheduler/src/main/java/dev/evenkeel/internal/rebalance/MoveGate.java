@@ -1,37 +1,24 @@
 package dev.evenkeel.internal.rebalance;
 
-import com.github.benmanes.caffeine.cache.Cache;
-import com.github.benmanes.caffeine.cache.Caffeine;
 import dev.evenkeel.api.PlacementPolicy;
-import dev.evenkeel.internal.kube.Permission;
 import dev.evenkeel.internal.live.LiveCluster;
 import dev.evenkeel.internal.move.Pause;
-import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
-import java.util.List;
 import java.util.Optional;
 
 /** Tells whether a workload may start a move now. */
 final class MoveGate {
-    private record Answer(Optional<Hold> hold, Instant at) {}
-
-    private static final Duration RIGHTS_REMEMBERED = Duration.ofSeconds(30);
-    private static final Hold ASKING = new Hold(HoldReason.SETTLING, "Evenkeel is checking its rights");
-
     private final LiveCluster cluster;
     private final Steering steering;
     private final InstantSource clock;
-    private final Cache<String, Answer> rights = Caffeine.newBuilder()
-            .maximumSize(10_000)
-            .expireAfterAccess(Duration.ofMinutes(10))
-            .executor(Runnable::run)
-            .build();
+    private final MoveRights rights;
 
     MoveGate(LiveCluster cluster, Steering steering, InstantSource clock) {
         this.cluster = cluster;
         this.steering = steering;
         this.clock = clock;
+        this.rights = new MoveRights(cluster);
     }
 
     Optional<Hold> hold(TrackedWorkload workload) {
@@ -60,7 +47,7 @@ final class MoveGate {
                         .hold(now, pressing)
                         .or(() -> workload.reversals.hold(now, pressing).filter(unused -> !workload.isBeingEvacuated()))
                         .map(why -> new Hold(HoldReason.BACKING_OFF, why)))
-                .or(() -> missingRights(workload.ref.namespace(), now))
+                .or(() -> missingRights(workload.ref.namespace()))
                 .or(() -> pace(workload, settings, now));
     }
 
@@ -80,32 +67,14 @@ final class MoveGate {
     }
 
     /** Asked beforehand, because a move that finds out at its eviction has started a pod for nothing. */
-    private Optional<Hold> missingRights(String namespace, Instant now) {
-        Answer known = rights.getIfPresent(namespace);
-        if (known == null || now.isAfter(known.at.plus(RIGHTS_REMEMBERED))) {
-            known = new Answer(known == null ? Optional.of(ASKING) : known.hold, now);
-            rights.put(namespace, known);
-            ask(namespace, List.of(new Permission("create", "", "pods/eviction"), new Permission("patch", "", "pods")));
+    private Optional<Hold> missingRights(String namespace) {
+        if (!rights.areKnown(namespace)) {
+            return Optional.of(new Hold(HoldReason.SETTLING, "Evenkeel is checking its rights"));
         }
-        return known.hold;
-    }
-
-    private void ask(String namespace, List<Permission> needed) {
-        if (needed.isEmpty()) {
-            rights.put(namespace, new Answer(Optional.empty(), clock.instant()));
-            return;
-        }
-        Permission permission = needed.getFirst();
-        cluster.writer().send(permission.review(namespace), reply -> {
-            if (Permission.isDenial(reply)) {
-                Hold hold = new Hold(
+        return rights.missing(namespace)
+                .map(permission -> new Hold(
                         HoldReason.FORBIDDEN,
                         "Evenkeel may not " + permission + " in namespace " + namespace
-                                + "; enable rebalancing in the Helm chart");
-                rights.put(namespace, new Answer(Optional.of(hold), clock.instant()));
-            } else {
-                ask(namespace, needed.subList(1, needed.size()));
-            }
-        });
+                                + "; enable rebalancing in the Helm chart"));
     }
 }

@@ -118,7 +118,8 @@ final class PolicyAssessment {
                         workload,
                         "True",
                         "NoMoveWorthMaking",
-                        "no move that keeps the availability floor would gain more than its moveCost"));
+                        "no move that keeps the availability floor would "
+                                + (workload.rank.urgent() ? "lower its peak" : "gain more than its moveCost")));
     }
 
     private static Condition about(TrackedWorkload workload, String status, String reason, String message) {

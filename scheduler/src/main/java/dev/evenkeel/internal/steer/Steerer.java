@@ -3,7 +3,6 @@ package dev.evenkeel.internal.steer;
 import dev.evenkeel.api.ClusterObject;
 import dev.evenkeel.api.Meta;
 import dev.evenkeel.api.Pod;
-import dev.evenkeel.api.PodSpec;
 import dev.evenkeel.api.SpreadConstraint;
 import dev.evenkeel.internal.admission.GateKeeper;
 import dev.evenkeel.internal.decode.ResourceKind;
@@ -123,15 +122,19 @@ public final class Steerer implements Component {
         long now = now();
         Nominee last = lastNominees.get(ref);
         return newcomers.readyAt(pod, now) - now > 0
-                || (last != null && dependsOnOrder(pod.spec()) && isAwaited(last))
+                || (last != null && isAwaited(last) && dependsOnOrder(pod))
                 || cluster.holdsBack(pod)
                 || RolloutOrder.mustWait(engine, pod);
     }
 
-    /** kube-scheduler counts only the nominees of the node that it is judging, so these rules would refuse a burst. */
-    private static boolean dependsOnOrder(PodSpec spec) {
-        return spec.spreadConstraints().stream().anyMatch(SpreadConstraint::required)
-                || spec.affinityTerms().stream().anyMatch(term -> term.required() && !term.repels());
+    /**
+     * kube-scheduler counts only the nominees of the node that it is judging. So a spread or an affinity would refuse a
+     * burst, and a pod for which no place is left could take a nominee's.
+     */
+    private boolean dependsOnOrder(Pod pod) {
+        return pod.spec().spreadConstraints().stream().anyMatch(SpreadConstraint::required)
+                || pod.spec().affinityTerms().stream().anyMatch(term -> term.required() && !term.repels())
+                || cluster.state().nodes().stream().noneMatch(engine.checks(pod)::admits);
     }
 
     private boolean isAwaited(Nominee nominee) {

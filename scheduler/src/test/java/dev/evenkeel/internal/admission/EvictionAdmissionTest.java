@@ -114,6 +114,13 @@ class EvictionAdmissionTest {
         assertThat(steer.evict("a")).isEqualTo(201);
     }
 
+    @Test
+    void nothingIsHeldWithoutTheRightToEvict() {
+        steer.mayEvict = false;
+
+        assertThat(steer.evict("a")).isEqualTo(201);
+    }
+
     private static ObjectNode heldSince(String time) {
         return serving("a", "metadata: {annotations: {%s: '%s'}}".formatted(EvictionHold.ANNOTATION, time));
     }

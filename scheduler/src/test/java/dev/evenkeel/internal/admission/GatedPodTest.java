@@ -65,6 +65,18 @@ class GatedPodTest {
     }
 
     @Test
+    void oneForWhichNoPlaceIsLeftDoesNotRaceItsSibling() {
+        steer.policy("antiAffinity: {topologyKey: kubernetes.io/hostname}");
+        steer.report(pod("c", GATED));
+        steer.report(pod("d", GATED));
+        assertThat(steer.written(RELEASE)).hasSize(1);
+
+        steer.report(pod("c", "spec: {nodeName: n2}"));
+
+        assertThat(steer.written(RELEASE)).hasSize(2);
+    }
+
+    @Test
     void aStandbyFreesItAfterFiveSecondsAndTriesUntilThatWorks() {
         steer.leads = false;
         steer.writeStatus = 500;

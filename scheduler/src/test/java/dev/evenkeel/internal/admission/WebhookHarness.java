@@ -41,6 +41,7 @@ final class WebhookHarness implements Leadership {
     final AdmissionWebhook webhook;
     boolean leads = true;
     boolean leaderInSight = true;
+    boolean mayEvict = true;
     int writeStatus = 200;
 
     private final ScriptedApiServer server = new ScriptedApiServer();
@@ -55,6 +56,9 @@ final class WebhookHarness implements Leadership {
         cluster.add(new Steerer(cluster, webhook.gates()));
         cluster.add(new NominationWatch(cluster, health));
         server.answerAtOnce(request -> {
+            if (request.path().endsWith("reviews")) {
+                return ScriptedApiServer.reply(200, "{'status':{'allowed':%s}}".formatted(mayEvict));
+            }
             writes.add(request);
             return ScriptedApiServer.reply(writeStatus, "{}");
         });

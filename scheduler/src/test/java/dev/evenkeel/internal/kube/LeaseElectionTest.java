@@ -18,9 +18,9 @@ import tools.jackson.databind.JsonNode;
 /** The test makes each attempt itself, so no election starts its thread. */
 class LeaseElectionTest {
     private final ScriptedApiServer server = new ScriptedApiServer();
+    private Duration now = Duration.ZERO;
     private final LeaseElection a = candidate("a", Duration.ZERO);
     private final LeaseElection b = candidate("b", Duration.ofHours(1));
-    private Duration now = Duration.ZERO;
     private @Nullable String lease;
 
     LeaseElectionTest() {

@@ -14,6 +14,8 @@ import io.fabric8.kubernetes.api.model.Service;
 import io.fabric8.kubernetes.api.model.ServiceBuilder;
 import io.fabric8.kubernetes.api.model.apps.Deployment;
 import io.fabric8.kubernetes.api.model.apps.DeploymentBuilder;
+import io.fabric8.kubernetes.api.model.policy.v1.PodDisruptionBudget;
+import io.fabric8.kubernetes.api.model.policy.v1.PodDisruptionBudgetBuilder;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -193,6 +195,17 @@ public final class App {
                 .withPort(80)
                 .withTargetPort(new IntOrString(PORT))
                 .endPort()
+                .endSpec()
+                .build();
+    }
+
+    /** One pod may be unavailable. */
+    public PodDisruptionBudget budget() {
+        return new PodDisruptionBudgetBuilder()
+                .withMetadata(metadata(name))
+                .withNewSpec()
+                .withSelector(selector())
+                .withMaxUnavailable(new IntOrString(1))
                 .endSpec()
                 .build();
     }

@@ -27,8 +27,6 @@ import picocli.CommandLine.Option;
 public final class HourCommand implements Callable<Integer> {
     private static final int SEEDS = 4;
     private static final long QUICK_MILLIS = 60_000;
-    /** No API deletes several pods at once, so whoever empties a node leaves its last pod alone for one request. */
-    private static final long MOMENT_MILLIS = 100;
 
     @Option(
             names = "--contenders",
@@ -128,7 +126,7 @@ public final class HourCommand implements Callable<Integer> {
                     run.seed(),
                     load.mean(),
                     load.percentile(95),
-                    load.worstLasting(MOMENT_MILLIS),
+                    load.worstLasting(LoadCurve.MOMENT_MILLIS),
                     load.worst(),
                     run.podsReplaced(),
                     run.lateMoves());
@@ -158,7 +156,7 @@ public final class HourCommand implements Callable<Integer> {
                         runs.size(),
                         load.mean(),
                         load.percentile(95),
-                        load.worstLasting(MOMENT_MILLIS),
+                        load.worstLasting(LoadCurve.MOMENT_MILLIS),
                         load.worst(),
                         runs.stream()
                                 .mapToInt(HourResult::podsReplaced)

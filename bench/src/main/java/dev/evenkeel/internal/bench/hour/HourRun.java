@@ -6,10 +6,7 @@ import dev.evenkeel.internal.bench.cluster.LocalCluster;
 import dev.evenkeel.internal.bench.cluster.Observer;
 import dev.evenkeel.internal.bench.cluster.PodStart;
 import dev.evenkeel.internal.bench.cluster.Wait;
-import io.fabric8.kubernetes.api.model.IntOrString;
 import io.fabric8.kubernetes.api.model.Pod;
-import io.fabric8.kubernetes.api.model.policy.v1.PodDisruptionBudget;
-import io.fabric8.kubernetes.api.model.policy.v1.PodDisruptionBudgetBuilder;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.dsl.base.PatchContext;
 import io.fabric8.kubernetes.client.dsl.base.PatchType;
@@ -25,7 +22,8 @@ final class HourRun {
     static final Duration FALL = Duration.ofSeconds(1);
     static final Duration SETTLE = Duration.ofSeconds(20);
 
-    private static final int DRAIN_SECONDS = 2;
+    static final int DRAIN_SECONDS = 2;
+    static final LoadModel BALANCER = new LoadModel(RISE.toMillis(), FALL.toMillis());
 
     /** The wait for the workload to settle, and as long again for the batches that follow it. */
     private static final Duration SETTLING = SETTLE.multipliedBy(2);
@@ -79,7 +77,7 @@ final class HourRun {
      */
     private void deploy(ChildProcess scheduler) {
         synchronized (HourRun.class) {
-            cluster.create(app.service(), budget(), app.deployment());
+            cluster.create(app.service(), app.budget(), app.deployment());
             awaitSettled(scheduler);
             client.pods().inNamespace(name()).withGracePeriod(0).delete();
             awaitSettled(scheduler);
@@ -104,7 +102,7 @@ final class HourRun {
                     contender,
                     seed,
                     schedule,
-                    new LoadModel(RISE.toMillis(), FALL.toMillis()).load(pods, scalings, schedule.length()),
+                    BALANCER.load(pods, scalings, schedule.length()),
                     ReplacedPods.count(pods, scalings),
                     watch.movesBegunAfter(settled));
         }
@@ -141,19 +139,6 @@ final class HourRun {
         }
         Observer observer = new Observer(client);
         scheduler.await("exactly the replicas serve", () -> observer.isSettled(app));
-    }
-
-    private PodDisruptionBudget budget() {
-        return new PodDisruptionBudgetBuilder()
-                .withNewMetadata()
-                .withNamespace(name())
-                .withName(app.name())
-                .endMetadata()
-                .withNewSpec()
-                .withSelector(app.selector())
-                .withMaxUnavailable(new IntOrString(1))
-                .endSpec()
-                .build();
     }
 
     private void sleepUntil(long time) {

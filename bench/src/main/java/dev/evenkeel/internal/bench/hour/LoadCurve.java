@@ -5,6 +5,9 @@ import java.util.List;
 
 /** Load against time: the hottest pod's share of new connections, times the replicas asked for. */
 record LoadCurve(List<Span> spans) {
+    /** No API deletes several pods at once, so whoever empties a node leaves its last pod alone for one request. */
+    static final long MOMENT_MILLIS = 100;
+
     /** A stretch of constant load, in milliseconds. */
     record Span(long from, long to, double load) {
         long length() {

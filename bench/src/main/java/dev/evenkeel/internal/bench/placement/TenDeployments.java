@@ -11,7 +11,7 @@ import java.util.TreeMap;
 /** The Deployments of the demo. */
 public final class TenDeployments {
     /** By replicas, the lowest peak that the floor allows on three zones of four nodes. */
-    public static final SortedMap<Integer, Double> OPTIMUM = Collections.unmodifiableSortedMap(new TreeMap<>(Map.of(
+    private static final SortedMap<Integer, Double> OPTIMUM = Collections.unmodifiableSortedMap(new TreeMap<>(Map.of(
             6, 1.0000, 12, 1.0000, 14, 1.1667, 16, 1.0000, 18, 1.0000, 20, 1.1111, 22, 1.0000, 23, 1.0455, 27, 1.0000,
             30, 1.1111)));
 
