@@ -29,27 +29,34 @@ public final class PluginContract {
     private final Arguments arguments;
     private final Pod pod;
     private final List<Node> nodes;
+    private final List<Exposure> services;
 
-    private PluginContract(Plugin plugin, Arguments arguments, Pod pod, List<Node> nodes) {
+    private PluginContract(Plugin plugin, Arguments arguments, Pod pod, List<Node> nodes, List<Exposure> services) {
         this.plugin = plugin;
         this.arguments = arguments;
         this.pod = pod;
         this.nodes = nodes;
+        this.services = services;
     }
 
     /** Starts with no arguments, a small pod labelled {@code app: sample}, and three zones of two nodes. */
     public static PluginContract of(Plugin plugin) {
-        return new PluginContract(plugin, Arguments.NONE, SampleCluster.POD, SampleCluster.NODES);
+        return new PluginContract(plugin, Arguments.NONE, SampleCluster.POD, SampleCluster.NODES, List.of());
     }
 
     /** The plugin's arguments, as a policy would give them. */
     public PluginContract withArguments(Map<String, Object> values) {
-        return new PluginContract(plugin, new Arguments(values), pod, nodes);
+        return new PluginContract(plugin, new Arguments(values), pod, nodes, services);
     }
 
     /** A pod that the plugin has something to say about. */
     public PluginContract withPod(Pod pod) {
-        return new PluginContract(plugin, arguments, pod, nodes);
+        return new PluginContract(plugin, arguments, pod, nodes, services);
+    }
+
+    /** Services that the balancer must recognise. It is also tried on them with parts missing or garbled. */
+    public PluginContract withServices(Exposure... services) {
+        return new PluginContract(plugin, arguments, pod, nodes, List.of(services));
     }
 
     /** Adds labels that the plugin reads to every second node. */
@@ -68,7 +75,7 @@ public final class PluginContract {
         if (nodes.isEmpty()) {
             throw new IllegalArgumentException("the contract needs at least one node");
         }
-        return new PluginContract(plugin, arguments, pod, List.copyOf(nodes));
+        return new PluginContract(plugin, arguments, pod, List.copyOf(nodes), services);
     }
 
     /** Throws an {@link AssertionError} that lists every {@linkplain #violations violation}. */
@@ -93,6 +100,9 @@ public final class PluginContract {
         if (plugin instanceof TrafficSplit split) {
             guarded(found, () -> new SplitContract(split, nodes, arguments, found).check());
         }
+        if (plugin instanceof Balancer balancer) {
+            guarded(found, () -> new BalancerContract(balancer, nodes, services, found).check());
+        }
         return List.copyOf(found);
     }
 
@@ -100,8 +110,11 @@ public final class PluginContract {
         if (!plugin.name().matches(NAME)) {
             found.add("its name, \"" + plugin.name() + "\", is not lower-case words joined by hyphens");
         }
-        if (!(plugin instanceof Rule || plugin instanceof Preference || plugin instanceof TrafficSplit)) {
-            found.add("it is not a Rule, a Preference or a TrafficSplit, so nothing would call it");
+        if (!(plugin instanceof Rule
+                || plugin instanceof Preference
+                || plugin instanceof TrafficSplit
+                || plugin instanceof Balancer)) {
+            found.add("it is not a Rule, a Preference, a TrafficSplit or a Balancer, so nothing would call it");
         }
         if (ServiceLoader.load(Plugin.class, plugin.getClass().getClassLoader()).stream()
                 .noneMatch(provider -> provider.type() == plugin.getClass())) {

@@ -23,6 +23,11 @@ public interface Site {
     /** True for exactly one site: the first of those with the fewest pods. */
     boolean hasFewestPods();
 
+    /** True for exactly one site: the node known to announce the address, or else the worst that could. */
+    default boolean announces() {
+        return hasFewestPods();
+    }
+
     /** Callers are counted only for a split that {@linkplain TrafficSplit#followsCallers follows them}. */
     int callersOnNode();
 

@@ -8,10 +8,10 @@ import java.util.Set;
 
 /** Tells the nodes that are about to go, by the marks of autoscalers, termination handlers and drains. */
 public final class NodeRemoval {
-    private static final String UNDER_WAY = "ToBeDeletedByClusterAutoscaler";
+
     private static final String CANDIDATE = "DeletionCandidateOfClusterAutoscaler";
     private static final Set<String> MARKS =
-            Set.of(UNDER_WAY, CANDIDATE, "karpenter.sh/disrupted", "karpenter.sh/disruption");
+            Set.of("ToBeDeletedByClusterAutoscaler", CANDIDATE, "karpenter.sh/disrupted", "karpenter.sh/disruption");
     private static final String TERMINATION_HANDLER = "aws-node-termination-handler/";
 
     /** The machine is being taken back, whatever still runs on it. */
@@ -37,11 +37,6 @@ public final class NodeRemoval {
                 || (node.unschedulable() && node.annotations().containsKey(DRAINING))
                 || node.taints().stream()
                         .anyMatch(taint -> isMark(taint) && !taint.key().equals(CANDIDATE));
-    }
-
-    /** Kubernetes takes such a node out of load balancers. It heeds none of the other marks. */
-    public static boolean leavesBalancers(Node node) {
-        return node.meta().deleting() || node.taints().stream().map(Taint::key).anyMatch(UNDER_WAY::equals);
     }
 
     /** Whether time that is spent waiting comes out of its pods' time to drain. */

@@ -1,14 +1,17 @@
 package dev.evenkeel.internal.model;
 
 import dev.evenkeel.api.ClusterObject;
+import dev.evenkeel.api.Fields;
 import dev.evenkeel.api.Meta;
 import dev.evenkeel.api.Selector;
+import java.util.List;
 
 /**
  * A Service.
  *
  * @param selector {@link Selector#NOTHING} for a Service without one
- * @param loadBalancerClass empty when unset
+ *
+ *
  * @param trafficDistribution empty when unset
  */
 public record Service(
@@ -19,10 +22,14 @@ public record Service(
         boolean hasExternalIps,
         boolean externalLocal,
         boolean internalLocal,
-        String loadBalancerClass,
+
         String trafficDistribution,
-        boolean publishesNotReady)
+        boolean publishesNotReady,
+        BalancerFields balancerFields)
         implements ClusterObject {
+
+    /** What only balancers read, as {@link dev.evenkeel.api.Exposure} describes it. */
+    public record BalancerFields(Fields spec, Fields ingress, List<String> finalizers) {}
 
     /** {@code spec.type}. */
     public enum Type {

@@ -1,6 +1,7 @@
 package dev.evenkeel.internal.state;
 
 import dev.evenkeel.api.ClusterObject;
+import dev.evenkeel.api.RelatedObject;
 import dev.evenkeel.internal.model.Controller;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -17,14 +18,18 @@ final class Catalog {
     private final Map<Class<?>, SortedMap<String, ClusterObject>> byType = new LinkedHashMap<>();
     private final Map<Class<?>, Long> versions = new HashMap<>();
 
-    /** Controllers of different kinds share a type and may share a name. */
-    static String key(String namespace, String name, String controllerKind) {
-        return namespace + " " + name + " " + controllerKind;
+    /** Objects of different kinds may share a type, and a name too. */
+    static String key(String namespace, String name, String kind) {
+        return namespace + " " + name + " " + kind;
     }
 
     private static String key(ClusterObject object) {
         String kind =
-                object instanceof Controller controller ? controller.kind().apiName() : "";
+                switch (object) {
+                    case Controller controller -> controller.kind().apiName();
+                    case RelatedObject related -> related.kind();
+                    default -> "";
+                };
         return key(object.namespace(), object.name(), kind);
     }
 

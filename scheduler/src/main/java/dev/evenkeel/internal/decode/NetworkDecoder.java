@@ -1,15 +1,21 @@
 package dev.evenkeel.internal.decode;
 
+import dev.evenkeel.api.Fields;
 import dev.evenkeel.api.Meta;
+import dev.evenkeel.api.RelatedObject;
 import dev.evenkeel.api.Selector;
 import dev.evenkeel.internal.json.JsonField;
 import dev.evenkeel.internal.json.Selectors;
 import dev.evenkeel.internal.model.NetworkPolicy;
 import dev.evenkeel.internal.model.Service;
 import java.util.Map;
+import java.util.Set;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import tools.jackson.databind.json.JsonMapper;
 
-/** Reads Services and NetworkPolicies. */
+/** Reads Services, the objects that configure their balancers, and NetworkPolicies. */
 final class NetworkDecoder {
     private static final Map<String, Service.Type> TYPES = Map.of(
             "ClusterIP", Service.Type.CLUSTER_IP,
@@ -17,6 +23,15 @@ final class NetworkDecoder {
             "LoadBalancer", Service.Type.LOAD_BALANCER,
             "ExternalName", Service.Type.EXTERNAL_NAME);
     private static final Map<String, Boolean> IS_LOCAL = Map.of("Local", true, "Cluster", false);
+
+    private static final Set<String> BALANCER_FIELDS = Set.of(
+            "type",
+            "externalTrafficPolicy",
+            "loadBalancerClass",
+            "loadBalancerIP",
+            "healthCheckNodePort",
+            "allocateLoadBalancerNodePorts",
+            "ports");
 
     private NetworkDecoder() {}
 
@@ -31,9 +46,21 @@ final class NetworkDecoder {
                 !spec.get("externalIPs").items().isEmpty(),
                 spec.get("externalTrafficPolicy").oneOf(IS_LOCAL, false),
                 spec.get("internalTrafficPolicy").oneOf(IS_LOCAL, false),
-                spec.get("loadBalancerClass").text(),
                 spec.get("trafficDistribution").text(),
-                spec.get("publishNotReadyAddresses").flag());
+                spec.get("publishNotReadyAddresses").flag(),
+                new Service.BalancerFields(
+                        fields(spec, BALANCER_FIELDS::contains),
+                        fields(service.get("status").get("loadBalancer"), "ingress"::equals)
+                                .get("ingress"),
+                        service.get("metadata").get("finalizers").texts()));
+    }
+
+    static RelatedObject related(JsonField object, Meta meta, String kind) {
+        return new RelatedObject(
+                meta,
+                kind,
+                fields(object.get("spec"), any -> true),
+                fields(object.get("status"), name -> !name.equals("conditions")));
     }
 
     static NetworkPolicy policy(JsonField policy, Meta meta) {
@@ -49,5 +76,12 @@ final class NetworkDecoder {
 
     private static Stream<JsonField> peers(JsonField rules, String direction) {
         return rules.items().stream().flatMap(rule -> rule.get(direction).items().stream());
+    }
+
+    private static Fields fields(JsonField mapping, Predicate<String> kept) {
+        return new Fields(mapping.members().stream()
+                .filter(member -> member.present() && kept.test(member.name()))
+                .collect(Collectors.toUnmodifiableMap(
+                        JsonField::name, member -> JsonMapper.shared().treeToValue(member.node(), Object.class))));
     }
 }

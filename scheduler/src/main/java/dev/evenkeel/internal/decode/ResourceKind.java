@@ -33,7 +33,19 @@ public enum ResourceKind {
     CSI_DRIVER("CSIDriver", false, StorageDecoder.API_VERSIONS, StorageDecoder::csiDriver),
     CSI_CAPACITY("CSIStorageCapacity", true, StorageDecoder.API_VERSIONS, StorageDecoder::capacity),
     VOLUME_ATTACHMENT("VolumeAttachment", false, StorageDecoder.API_VERSIONS, StorageDecoder::attachment),
-    POLICY(PolicyParser.KIND, true, PolicyParser.API_VERSION, PolicyParser::parse);
+    POLICY(PolicyParser.KIND, true, PolicyParser.API_VERSION, PolicyParser::parse),
+    // Every kind from here on is optional.
+    INGRESS("Ingress", true, "networking.k8s.io/v1 networking.k8s.io/v1beta1 extensions/v1beta1"),
+    INGRESS_CLASS("IngressClass", false, "networking.k8s.io/v1 networking.k8s.io/v1beta1"),
+    INGRESS_CLASS_PARAMS("IngressClassParams", false, "elbv2.k8s.aws/v1beta1 eks.amazonaws.com/v1"),
+    TARGET_GROUP_BINDING(
+            "TargetGroupBinding", true, "elbv2.k8s.aws/v1beta1 elbv2.k8s.aws/v1alpha1 eks.amazonaws.com/v1"),
+    BACKEND_CONFIG("BackendConfig", true, "cloud.google.com/v1 cloud.google.com/v1beta1"),
+    ADDRESS_POOL("IPAddressPool", true, "metallb.io/v1beta1"),
+    L2_ADVERTISEMENT("L2Advertisement", true, "metallb.io/v1beta1"),
+    BGP_ADVERTISEMENT("BGPAdvertisement", true, "metallb.io/v1beta1"),
+    L2_STATUS("ServiceL2Status", true, "metallb.io/v1beta1"),
+    L2_ANNOUNCEMENT_POLICY("CiliumL2AnnouncementPolicy", false, "cilium.io/v2alpha1");
 
     private static final Map<String, ResourceKind> BY_API_NAME =
             Arrays.stream(values()).collect(Collectors.toUnmodifiableMap(ResourceKind::apiName, kind -> kind));
@@ -56,13 +68,20 @@ public enum ResourceKind {
                 (object, meta) -> ControllerDecoder.controller(object, meta, profile));
     }
 
+    /** A kind that only balancers read. */
+    ResourceKind(String apiName, boolean namespaced, String apiVersions) {
+        this(apiName, namespaced, apiVersions, (object, meta) -> NetworkDecoder.related(object, meta, apiName));
+    }
+
     ResourceKind(
             String apiName, boolean namespaced, String apiVersions, BiFunction<JsonField, Meta, ClusterObject> reader) {
         this.apiName = apiName;
         this.namespaced = namespaced;
         this.plural = (apiName.toLowerCase(Locale.ROOT) + "s")
                 .replaceFirst("ys$", "ies")
-                .replaceFirst("sss$", "sses");
+                .replaceFirst("sss$", "sses")
+                .replaceFirst("uss$", "uses")
+                .replaceFirst("mss$", "ms");
         this.apiVersions = List.of(apiVersions.split(" "));
         this.reader = reader;
     }
@@ -114,7 +133,7 @@ public enum ResourceKind {
 
     /** Whether a server runs without the right to list this kind, which an earlier release's RBAC does not grant. */
     public boolean optional() {
-        return this == QUOTA;
+        return this == QUOTA || compareTo(INGRESS) >= 0;
     }
 
     /** Finished pods hold nothing, and a cluster that runs Jobs has many. */

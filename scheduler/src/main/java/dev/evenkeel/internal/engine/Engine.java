@@ -53,7 +53,8 @@ public final class Engine {
         this.state = state;
         this.plugins = plugins;
         this.workloads = new Workloads(state);
-        this.traffic = new TrafficModel(state, workloads, plugins.splits(), pod -> checks(pod)::allows);
+        this.traffic =
+                new TrafficModel(state, workloads, plugins.splits(), plugins.balancers(), pod -> checks(pod)::allows);
     }
 
     public ClusterState state() {

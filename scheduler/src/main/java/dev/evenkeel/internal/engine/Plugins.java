@@ -1,5 +1,6 @@
 package dev.evenkeel.internal.engine;
 
+import dev.evenkeel.api.Balancer;
 import dev.evenkeel.api.Plugin;
 import dev.evenkeel.api.Preference;
 import dev.evenkeel.api.Rule;
@@ -18,7 +19,8 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** The loaded plugins, in the order in which they are asked. */
-public record Plugins(List<Rule> rules, List<Preference> preferences, Map<String, TrafficSplit> splits) {
+public record Plugins(
+        List<Rule> rules, List<Preference> preferences, Map<String, TrafficSplit> splits, List<Balancer> balancers) {
 
     public static Plugins builtIn() {
         return load(Plugins.class.getClassLoader());
@@ -52,12 +54,15 @@ public record Plugins(List<Rule> rules, List<Preference> preferences, Map<String
                         .sorted(Comparator.comparingInt(Rule::order))
                         .toList(),
                 ofType(byName, Preference.class).toList(),
-                Collections.unmodifiableMap(splits));
+                Collections.unmodifiableMap(splits),
+                ofType(byName, Balancer.class)
+                        .sorted(Comparator.comparingInt(Balancer::order))
+                        .toList());
     }
 
     /** Every plugin, for adding others to. */
     public List<Plugin> all() {
-        return Stream.of(rules, preferences, splits.values())
+        return Stream.of(rules, preferences, splits.values(), balancers)
                 .<Plugin>flatMap(Collection::stream)
                 .distinct()
                 .toList();

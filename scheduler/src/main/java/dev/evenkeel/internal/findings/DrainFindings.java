@@ -1,28 +1,24 @@
 package dev.evenkeel.internal.findings;
 
+import dev.evenkeel.api.Balancing;
+import dev.evenkeel.api.Pod;
 import dev.evenkeel.api.PodStatus;
 import dev.evenkeel.api.Shutdown;
-import dev.evenkeel.internal.model.Namespace;
 import dev.evenkeel.internal.result.Finding;
 import dev.evenkeel.internal.result.Finding.Code;
 import dev.evenkeel.internal.result.Finding.Severity;
-import dev.evenkeel.internal.state.ClusterState;
-import dev.evenkeel.internal.traffic.Balancer;
+import dev.evenkeel.internal.state.Resident;
 import dev.evenkeel.internal.traffic.ServiceTraffic;
-import dev.evenkeel.internal.traffic.TrafficPath;
 import dev.evenkeel.internal.workload.Workload;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /** Pods that stop before their balancer has noticed, or count as Ready before it sends to them. */
-record DrainFindings(ClusterState state, Workload workload, List<ServiceTraffic> services) {
-    private static final String AWS_GATE = "target-health.";
-    private static final String AWS_GATE_LABEL = "elbv2.k8s.aws/pod-readiness-gate-inject";
-    private static final String NEG_GATE = "cloud.google.com/load-balancer-neg-ready";
-
+record DrainFindings(Workload workload, List<ServiceTraffic> services) {
     /** Left for requests in flight once the balancer has stopped sending. */
     private static final int FINISHING_SECONDS = 10;
 
@@ -31,10 +27,12 @@ record DrainFindings(ClusterState state, Workload workload, List<ServiceTraffic>
                 .max(Comparator.comparingInt(traffic -> traffic.drainSeconds(true)))
                 .filter(traffic -> traffic.drainSeconds(true) > 0)
                 .flatMap(this::drain);
-        Optional<Finding> gate = services.stream()
-                .flatMap(traffic -> readinessGate(traffic).stream())
+        Optional<Finding> ungated = services.stream()
+                .flatMap(traffic -> traffic.paths().stream()
+                        .flatMap(path -> path.balancer().readinessGate().stream())
+                        .flatMap(gate -> readinessGate(traffic, gate).stream()))
                 .findFirst();
-        return Stream.concat(drain.stream(), gate.stream());
+        return Stream.concat(drain.stream(), ungated.stream());
     }
 
     private Optional<Finding> drain(ServiceTraffic traffic) {
@@ -48,13 +46,13 @@ record DrainFindings(ClusterState state, Workload workload, List<ServiceTraffic>
                         ? ""
                         : " and `terminationGracePeriodSeconds: " + (needed + FINISHING_SECONDS) + "`")
                 + ". If the balancer is quicker, set traffic.fallSeconds in a PlacementPolicy.";
-        if (traffic.service().publishesNotReady()) {
+        Balancing.Caveat unwarned = traffic.unwarned(true).orElse(null);
+        if (unwarned != null) {
             return finding(
                     Code.DRAIN_TOO_SHORT,
                     Severity.WARNING,
-                    "Service " + service + " sets publishNotReadyAddresses, so a deleted pod stays ready and the"
-                            + " balancer gets no warning. Connections fail " + when + ".",
-                    "Remove publishNotReadyAddresses from the Service.");
+                    "Behind Service " + service + ", connections fail " + when + ". " + unwarned.message(),
+                    unwarned.fix());
         }
         OptionalLong serving = shutdown.servingSeconds();
         if (serving.isEmpty() && shutdown.graceSeconds() >= needed) {
@@ -80,59 +78,28 @@ record DrainFindings(ClusterState state, Workload workload, List<ServiceTraffic>
                 fix);
     }
 
-    private Optional<Finding> readinessGate(ServiceTraffic traffic) {
-        Balancer balancer = traffic.paths().stream()
-                .map(TrafficPath::balancer)
-                .filter(candidate -> candidate == Balancer.AWS_IP_TARGETS || candidate == Balancer.GCP_NEG)
-                .findFirst()
-                .orElse(null);
-        if (balancer == null) {
-            return Optional.empty();
-        }
-        boolean aws = balancer == Balancer.AWS_IP_TARGETS;
-        List<List<String>> gatesOfRunning = workload.pods().stream()
-                .filter(pod -> pod.pod().status().phase() == PodStatus.Phase.RUNNING)
-                .map(pod -> pod.pod().spec().readinessGates())
+    private Optional<Finding> readinessGate(ServiceTraffic traffic, Balancing.ReadinessGate gate) {
+        List<Pod> running = workload.pods().stream()
+                .map(Resident::pod)
+                .filter(pod -> pod.status().phase() == PodStatus.Phase.RUNNING)
                 .toList();
-        boolean running = !gatesOfRunning.isEmpty();
-        List<List<String>> gates =
-                running ? gatesOfRunning : List.of(workload.sample().spec().readinessGates());
-        boolean gated = gates.stream()
-                .allMatch(own -> own.stream().anyMatch(gate -> gate.startsWith(aws ? AWS_GATE : NEG_GATE)));
+        Predicate<Pod> gated =
+                pod -> pod.spec().readinessGates().stream().anyMatch(own -> own.startsWith(gate.prefix()));
         // Gates are injected as a pod is created, so a template without one is fine where injection is on.
-        if (gated || (!running && aws && injectsAwsGates())) {
+        if (running.isEmpty()
+                ? gate.injected() || gated.test(workload.sample())
+                : running.stream().allMatch(gated)) {
             return Optional.empty();
-        }
-        String namespace = workload.ref().namespace();
-        String restart = "restart the pods";
-        String fix;
-        if (!aws) {
-            fix = "GKE adds " + NEG_GATE + " to pods that are created after their Service: create the Service first"
-                    + (running ? ", and " + restart : "") + ", or list the gate in spec.readinessGates.";
-        } else if (injectsAwsGates()) {
-            fix = "The namespace asks for the gate, but only new pods get it: " + restart + ".";
-        } else {
-            fix = "Run `kubectl label namespace " + shellWord(namespace) + " " + AWS_GATE_LABEL + "=enabled`, then "
-                    + restart + ".";
         }
         return finding(
                 Code.MISSING_READINESS_GATE,
-                running || aws ? Severity.WARNING : Severity.INFO,
+                Severity.WARNING,
                 "The balancer of Service " + traffic.service().name() + " targets pods, and "
-                        + (running ? "these pods lack" : "the template lacks")
+                        + (running.isEmpty() ? "the template lacks" : "these pods lack")
                         + " its readiness gate. A rollout can then delete old pods before the balancer sends to the new.",
-                fix);
-    }
-
-    private boolean injectsAwsGates() {
-        return state.find(Namespace.class, "", workload.ref().namespace())
-                .filter(namespace -> "enabled".equals(namespace.labels().get(AWS_GATE_LABEL)))
-                .isPresent();
-    }
-
-    /** A name from a file has not been through the API server's checks, and this command is meant to be pasted. */
-    private static String shellWord(String name) {
-        return name.matches("[a-z0-9][a-z0-9-]*") ? name : "NAMESPACE";
+                gate.injected()
+                        ? "Only new pods get the gate: restart the pods."
+                        : gate.fix() + (running.isEmpty() ? "" : " Then restart the pods."));
     }
 
     private Optional<Finding> finding(Code code, Severity severity, String message, String fix) {

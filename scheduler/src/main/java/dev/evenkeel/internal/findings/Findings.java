@@ -50,7 +50,7 @@ final class Findings {
         List<Finding> findings = new ArrayList<>();
         for (TrafficSnapshot snapshot : snapshots.values()) {
             findings.addAll(aboutTraffic(snapshot, planned));
-            BalancerAdvice.of(snapshot).ifPresent(findings::add);
+            findings.addAll(BalancerFindings.of(snapshot));
             ReplicaAdvice.of(state, snapshot, behind(snapshot), reaches).ifPresent(findings::add);
         }
         WorkloadFindings rules = new WorkloadFindings(engine, reaches);
@@ -61,7 +61,7 @@ final class Findings {
                     .map(TrafficSnapshot::traffic)
                     .toList();
             rules.of(workload).forEach(findings::add);
-            new DrainFindings(state, workload, services).all().forEach(findings::add);
+            new DrainFindings(workload, services).all().forEach(findings::add);
         }
         state.all(PlacementPolicy.class).stream()
                 .filter(policy -> scope.covers(policy.namespace()))

@@ -2,6 +2,7 @@ package dev.evenkeel.internal.findings;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.evenkeel.api.Balancing;
 import dev.evenkeel.internal.engine.Engine;
 import dev.evenkeel.internal.model.Service;
 import dev.evenkeel.internal.result.Finding;
@@ -18,8 +19,13 @@ import java.util.Map;
 import java.util.TreeMap;
 import java.util.function.Function;
 
-/** One Service's traffic at one moment. It stays true of that moment however the state changes afterwards. */
-record TrafficSnapshot(ServiceTraffic traffic, Load load, ServiceLayout layout) {
+/**
+ * One Service's traffic at one moment. It stays true of that moment however the state changes afterwards.
+ *
+ * @param remedies the peak that each of the balancer's remedies would give
+ */
+record TrafficSnapshot(
+        ServiceTraffic traffic, Load load, ServiceLayout layout, Map<Balancing.Remedy, Double> remedies) {
 
     /** Every Service with a selector, by {@code namespace/name}. */
     static Map<String, TrafficSnapshot> ofAll(Engine engine, Scope scope, Function<Service, Load> measure) {
@@ -29,7 +35,11 @@ record TrafficSnapshot(ServiceTraffic traffic, Load load, ServiceLayout layout) 
                 Load load = measure.apply(service);
                 snapshots.put(
                         service.meta().key(),
-                        new TrafficSnapshot(engine.traffic().of(service), load, layout(engine.state(), service, load)));
+                        new TrafficSnapshot(
+                                engine.traffic().of(service),
+                                load,
+                                layout(engine.state(), service, load),
+                                remedies(engine, service, load)));
             }
         }
         return snapshots;
@@ -54,6 +64,18 @@ record TrafficSnapshot(ServiceTraffic traffic, Load load, ServiceLayout layout) 
 
     private static List<Load.CutOff> cutOff(Load load) {
         return load.nodes().isEmpty() ? List.of() : load.cutOff();
+    }
+
+    private static Map<Balancing.Remedy, Double> remedies(Engine engine, Service service, Load load) {
+        Map<Balancing.Remedy, Double> peaks = new LinkedHashMap<>();
+        for (Balancing.Remedy remedy : load.path().balancer().remedies()) {
+            Map<String, Double> shares = engine.traffic().sharesUnder(remedy.split(), service, load);
+            peaks.put(
+                    remedy,
+                    shares.size()
+                            * shares.values().stream().max(Double::compare).orElse(0.0));
+        }
+        return peaks;
     }
 
     private static ServiceLayout layout(ClusterState state, Service service, Load load) {

@@ -1,5 +1,6 @@
 package dev.evenkeel.internal.move;
 
+import dev.evenkeel.api.Balancing;
 import dev.evenkeel.api.Claim;
 import dev.evenkeel.api.Meta;
 import dev.evenkeel.api.PlacementPolicy;
@@ -66,6 +67,13 @@ public final class Mobility {
 
     /** Why deleting the pod would lose connections, given whether it is its node's last behind a Service. */
     public static Optional<Obstacle> drain(Pod pod, ServiceTraffic traffic, boolean lastOnItsNode) {
+        Balancing.Caveat unwarned = traffic.unwarned(lastOnItsNode).orElse(null);
+        if (unwarned != null) {
+            return obstacle(
+                    Obstacle.Kind.DRAIN,
+                    "the balancer of Service " + traffic.service().name() + " gets no warning of a pod's end",
+                    unwarned.fix());
+        }
         int needed = traffic.drainSeconds(lastOnItsNode);
         OptionalLong serves = pod.spec().shutdown().servingSeconds();
         if (needed == 0 || serves.orElse(0) >= needed) {

@@ -67,7 +67,7 @@ public final class Advisor {
         List<Rule> rules = plugins.rules().stream()
                 .filter(rule -> keepsRule.test(rule.name()))
                 .toList();
-        return new Engine(state, new Plugins(rules, plugins.preferences(), plugins.splits()));
+        return new Engine(state, new Plugins(rules, plugins.preferences(), plugins.splits(), plugins.balancers()));
     }
 
     private boolean balanced(Pod pod) {

@@ -28,11 +28,15 @@ public record Finding(Code code, Severity severity, String object, String messag
 
     /** In the order in which findings of one severity are listed. Their ids are public: never rename one. */
     public enum Code {
+        NO_SERVING_POD,
         CALLERS_CUT_OFF,
         NODEPORT_BLACK_HOLE,
+        SELECTOR_UNMATCHED,
         UNSCHEDULABLE,
+        DRAIN_BLOCKED,
         UNEVEN_TRAFFIC,
         BALANCER_SETTING,
+        TOPOLOGY_HINTS_OFF,
         BETTER_REPLICA_COUNT,
         MOVE_BLOCKED,
         AVAILABILITY_COST,

@@ -2,6 +2,7 @@ package dev.evenkeel.internal.traffic;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.evenkeel.api.Balancing;
 import dev.evenkeel.api.PlacementPolicy;
 import dev.evenkeel.api.TrafficSplit;
 import dev.evenkeel.internal.model.Service;
@@ -9,9 +10,13 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
-/** Lays a policy's and an annotation's overrides over the inferred paths of a Service. */
+/** Lays a Service's traffic policies, and the overrides of a policy or an annotation, over its balancers. */
 final class Paths {
+    private static final String UNKNOWN = "unknown";
+    private static final int UNKNOWN_SECONDS = 20;
+
     private final Service service;
     private final Optional<PlacementPolicy> policy;
     private final PlacementPolicy.Traffic settings;
@@ -24,63 +29,98 @@ final class Paths {
         this.splits = splits;
     }
 
-    ServiceTraffic resolve(Inference inference) {
-        Inference.Guess external = inference.external().orElse(null);
-        Inference.Guess internal = inference.internal();
+    ServiceTraffic resolve(Recognition.Found found) {
+        List<Balancing> outside = outside(found);
+        Balancing inside = KubeProxy.inside(service);
+        boolean evenInside = inside.split().equals(Splits.PER_POD);
 
         String named = settings.split() != null
                 ? settings.split()
                 : service.annotations().get(Splits.ANNOTATION);
-        TrafficSplit override = named == null ? null : splits.get(named.strip());
-        if (override != null) {
-            String reason = settings.split() != null
-                    ? "policy " + policy.orElseThrow().name() + " says so"
-                    : "the annotation " + Splits.ANNOTATION + " says so";
-            // An override describes the outside balancer, unless there is none or it fits the inside path better.
-            if (external != null
-                    && !(override.followsCallers() && !internal.split().equals(Splits.PER_POD))) {
-                external = overridden(external, override, reason);
-            } else {
-                internal = overridden(internal, override, reason);
-            }
-        }
+        TrafficSplit declared = named == null ? null : splits.get(named.strip());
+        // An override describes the outside balancer, unless there is none or it fits the inside path better.
+        boolean declaresInside = outside.isEmpty() || (declared != null && declared.followsCallers() && !evenInside);
 
         List<TrafficPath> paths = new ArrayList<>();
-        if (external != null) {
-            paths.add(path(external, true, true));
+        for (Balancing balancer : outside) {
+            paths.add(path(balancer, true, paths.isEmpty() && !declaresInside ? declared : null, true));
         }
-        if (external == null || !internal.split().equals(Splits.PER_POD)) {
-            paths.add(path(internal, false, external == null));
+        if (outside.isEmpty() || !evenInside) {
+            paths.add(path(inside, false, declaresInside ? declared : null, outside.isEmpty()));
         }
         return new ServiceTraffic(
-                service, List.copyOf(paths), policy, Optional.ofNullable(override == null ? named : null));
+                service,
+                List.copyOf(paths),
+                policy,
+                Optional.ofNullable(declared == null ? named : null),
+                found.failure());
     }
 
-    private static Inference.Guess overridden(Inference.Guess guess, TrafficSplit split, String reason) {
+    private List<Balancing> outside(Recognition.Found found) {
+        List<Balancing> balancers = new ArrayList<>(found.inFront());
+        if (service.type() == Service.Type.LOAD_BALANCER) {
+            balancers.addFirst(found.own().orElseGet(() -> unknown().build()));
+        } else if (balancers.isEmpty() && (service.type() == Service.Type.NODE_PORT || service.hasExternalIps())) {
+            balancers.add(settings.healthChecked() ? unknown().everyNode().build() : KubeProxy.nodePort());
+        }
+        return balancers;
+    }
+
+    private static Balancing.Builder unknown() {
+        return Balancing.of(UNKNOWN, Splits.PER_NODE, "a balancer that is not recognised")
+                .timings(UNKNOWN_SECONDS, UNKNOWN_SECONDS)
+                .assumption("the balancer weighs nodes equally");
+    }
+
+    private TrafficPath path(Balancing found, boolean external, @Nullable TrafficSplit declared, boolean takesTimings) {
+        boolean proxied = !external || !(service.externalLocal() || found.targetsPods());
         // Whoever calls a split uneven knows of a balancer that the Service does not show.
-        boolean hiddenBalancer =
-                guess.balancer() == Balancer.KUBE_PROXY && !split.followsCallers() && !split.alwaysEven();
-        return new Inference.Guess(split.name(), reason, hiddenBalancer ? Balancer.UNKNOWN : guess.balancer());
-    }
+        boolean hidden = proxied && declared != null && !declared.followsCallers() && !declared.alwaysEven();
+        Balancing balancer = hidden ? unknown().everyNode().build() : found;
+        boolean direct = hidden || !proxied;
+        boolean evenedOut = external && !direct;
+        TrafficSplit split =
+                declared != null ? declared : requireNonNull(splits.get(evenedOut ? Splits.PER_POD : balancer.split()));
 
-    private TrafficPath path(Inference.Guess guess, boolean external, boolean takesTimings) {
-        TrafficSplit split = requireNonNull(splits.get(guess.split()), guess.split());
-        boolean checkedPort = guess.balancer() == Balancer.NODE_PORT && settings.healthChecked();
-        Balancer balancer = checkedPort ? Balancer.UNKNOWN : guess.balancer();
+        Integer rise = takesTimings ? settings.riseSeconds() : null;
+        Integer fall = takesTimings ? settings.fallSeconds() : null;
+        List<String> assumptions = new ArrayList<>(declared != null || evenedOut ? List.of() : balancer.assumptions());
+        Basis basis = declared != null ? Basis.DECLARED : assumptions.isEmpty() ? Basis.RECOGNISED : Basis.ASSUMED;
+        if (direct && fall == null && balancer.name().equals(UNKNOWN)) {
+            assumptions.add("the balancer notices a change within " + UNKNOWN_SECONDS + " s");
+        }
         boolean cutsOff = external
-                ? balancer == Balancer.NODE_PORT && !split.targetsPods() && !split.alwaysEven()
+                ? direct && balancer.name().equals(KubeProxy.NODE_PORT) && !split.targetsPods() && !split.alwaysEven()
                 : service.internalLocal() && !service.headless();
         // Where every pod gets the same, a fall time can only be that of a balancer which addresses pods.
-        boolean hiddenPodTargets =
-                balancer == Balancer.KUBE_PROXY && split.alwaysEven() && settings.fallSeconds() != null;
+        boolean hiddenPodTargets = !direct && split.alwaysEven() && fall != null;
         return new TrafficPath(
                 external,
                 split,
-                guess.reason(),
+                declared != null ? declaredBy() : external ? reason(balancer) : balancer.reason(),
                 balancer,
+                basis,
+                List.copyOf(assumptions),
                 cutsOff,
-                balancer.targetsPods || split.targetsPods() || hiddenPodTargets,
-                takesTimings && settings.riseSeconds() != null ? settings.riseSeconds() : balancer.riseSeconds,
-                takesTimings && settings.fallSeconds() != null ? settings.fallSeconds() : balancer.fallSeconds);
+                direct,
+                balancer.targetsPods() || split.targetsPods() || hiddenPodTargets,
+                rise != null ? rise : direct ? balancer.riseSeconds() : 0,
+                fall != null ? fall : direct ? balancer.fallSeconds() : 0);
+    }
+
+    private String declaredBy() {
+        return (settings.split() != null
+                        ? "policy " + policy.orElseThrow().name()
+                        : "the annotation " + Splits.ANNOTATION)
+                + " says so";
+    }
+
+    private String reason(Balancing balancer) {
+        if (balancer.targetsPods()) {
+            return "pods are the targets of " + balancer.reason();
+        }
+        return service.externalLocal()
+                ? "externalTrafficPolicy is Local behind " + balancer.reason()
+                : "externalTrafficPolicy is Cluster";
     }
 }

@@ -17,6 +17,7 @@ public final class Route {
     private final TrafficPath path;
     private final Callers callers;
     private final BitSet excluded;
+    private final @Nullable String announcerName;
     private final Cursor site;
     private int cutOff;
     private @Nullable String failure;
@@ -25,6 +26,7 @@ public final class Route {
         this.path = path;
         this.callers = callers;
         this.excluded = excluded;
+        this.announcerName = path.balancer().announcer().orElse(null);
         this.site = new Cursor(arguments, zones);
     }
 
@@ -112,6 +114,7 @@ public final class Route {
         private final int[] servedCallersIn;
         private @Nullable NodeSlot slot;
         private @Nullable NodeSlot smallest;
+        private @Nullable NodeSlot announcer;
         private int podsOnNode;
         private int pods;
         private int servingNodes;
@@ -134,6 +137,7 @@ public final class Route {
             servingNodes = 0;
             servingZones = 0;
             callersInEmptyZones = callers.total();
+            announcer = null;
             int unserved = callers.total();
             int idle = 0;
             int fewest = Integer.MAX_VALUE;
@@ -153,6 +157,9 @@ public final class Route {
                 unserved -= callers.on(node);
                 pods += counts[i];
                 servingNodes++;
+                if (node.name().equals(announcerName)) {
+                    announcer = node;
+                }
                 if (counts[i] < fewest) {
                     fewest = counts[i];
                     smallest = node;
@@ -214,6 +221,11 @@ public final class Route {
         @Override
         public boolean hasFewestPods() {
             return slot == smallest;
+        }
+
+        @Override
+        public boolean announces() {
+            return slot == (announcer == null ? smallest : announcer);
         }
 
         @Override

@@ -1,5 +1,6 @@
 package dev.evenkeel.internal.traffic;
 
+import dev.evenkeel.api.Balancing;
 import dev.evenkeel.api.PlacementPolicy;
 import dev.evenkeel.internal.model.Service;
 import java.util.List;
@@ -8,12 +9,18 @@ import java.util.Optional;
 /**
  * How a Service is reached.
  *
- * @param paths the external path first, if there is one; never empty
+ * @param paths the external ones first; never empty
  * @param policy the policy that governs its pods
- * @param ignoredOverride a split that an annotation or a policy names and no plugin provides
+ * @param ignoredOverride a split that an annotation or a policy names and  no plugin provides
+ * @param failure says so if a balancer's plugin has failed
+ *
  */
 public record ServiceTraffic(
-        Service service, List<TrafficPath> paths, Optional<PlacementPolicy> policy, Optional<String> ignoredOverride) {
+        Service service,
+        List<TrafficPath> paths,
+        Optional<PlacementPolicy> policy,
+        Optional<String> ignoredOverride,
+        Optional<String> failure) {
 
     public int riseSeconds() {
         return paths.stream().mapToInt(TrafficPath::riseSeconds).max().orElse(0);
@@ -26,5 +33,18 @@ public record ServiceTraffic(
                 .mapToInt(TrafficPath::fallSeconds)
                 .max()
                 .orElse(0);
+    }
+
+    /** Why a deleted pod loses connections however long it keeps serving, if it does. */
+    public Optional<Balancing.Caveat> unwarned(boolean lastOnItsNode) {
+        if (service.publishesNotReady() && drainSeconds(lastOnItsNode) > 0) {
+            return Optional.of(new Balancing.Caveat(
+                    "publishNotReadyAddresses keeps a deleted pod ready, so the balancer gets no warning.",
+                    "Remove publishNotReadyAddresses from the Service."));
+        }
+        return paths.stream()
+                .filter(path -> path.direct() && path.fallSeconds() > 0 && (lastOnItsNode || path.targetsPods()))
+                .flatMap(path -> path.balancer().unwarned().stream())
+                .findFirst();
     }
 }

@@ -8,6 +8,7 @@ public final class Splits {
     public static final String PER_ZONE = "per-zone";
     public static final String PER_POD = "per-pod";
     public static final String PER_ZONE_POD = "per-zone-pod";
+    public static final String SINGLE_NODE = "single-node";
     public static final String NODE_LOCAL = "node-local";
     public static final String ZONE_LOCAL = "zone-local";
 

@@ -3,12 +3,11 @@ package dev.evenkeel.internal.traffic;
 import static java.util.Objects.requireNonNull;
 
 import dev.evenkeel.api.Arguments;
-import dev.evenkeel.api.Node;
+import dev.evenkeel.api.Balancer;
 import dev.evenkeel.api.PlacementPolicy;
 import dev.evenkeel.api.Pod;
 import dev.evenkeel.api.PodQuery;
 import dev.evenkeel.api.TrafficSplit;
-import dev.evenkeel.internal.model.NodeRemoval;
 import dev.evenkeel.internal.model.Service;
 import dev.evenkeel.internal.state.ClusterState;
 import dev.evenkeel.internal.state.NodeSlot;
@@ -19,7 +18,6 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.Comparator;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -32,25 +30,23 @@ import java.util.stream.Stream;
 
 /** Tells how each Service is reached, and how its connections fall on its pods. */
 public final class TrafficModel {
-    private static final String EXCLUDE_LABEL = "node.kubernetes.io/exclude-from-external-load-balancers";
-
     private final ClusterState state;
     private final Workloads workloads;
     private final Map<String, TrafficSplit> splits;
     private final CallerCensus callers;
-    private final Set<String> clouds = new HashSet<>();
-    private final BitSet excludedEverywhere = new BitSet();
-    private long surveyedEpoch = -1;
+    private final Recognition recognition;
 
     /** {@code allowedNodes} gives the nodes that a pod's selectors and tolerations allow. */
     public TrafficModel(
             ClusterState state,
             Workloads workloads,
             Map<String, TrafficSplit> splits,
+            List<Balancer> balancers,
             Function<Pod, Predicate<NodeSlot>> allowedNodes) {
         this.state = state;
         this.workloads = workloads;
         this.splits = splits;
+        this.recognition = new Recognition(state, balancers, splits.keySet());
         this.callers = new CallerCensus(state, workloads, allowedNodes);
     }
 
@@ -84,7 +80,7 @@ public final class TrafficModel {
     /** The load on the pods that serve now: Ready and not terminating. */
     public Load serving(Service service) {
         return load(
-                service,
+                routes(service),
                 state.pods(podsOf(service)).stream()
                         .filter(resident -> resident.pod().status().ready() || service.publishesNotReady())
                         .toList());
@@ -92,31 +88,41 @@ public final class TrafficModel {
 
     /** The load once every bound pod has started. */
     public Load planned(Service service) {
-        return load(service, state.pods(podsOf(service)));
+        return load(routes(service), state.pods(podsOf(service)));
+    }
+
+    /** Each pod's share, were the same pods behind another split. */
+    public Map<String, Double> sharesUnder(String split, Service service, Load load) {
+        Route route = route(of(service), load.path().withSplit(requireNonNull(splits.get(split), split)));
+        List<Resident> pods = load.shares().keySet().stream()
+                .flatMap(pod -> state.pod(service.namespace(), pod).stream())
+                .toList();
+        return load(List.of(route), pods).shares();
     }
 
     /** One route for each of the Service's paths, with the callers where they are now. */
     public List<Route> routes(Service service) {
         ServiceTraffic traffic = of(service);
-        return traffic.paths().stream()
-                .map(path -> new Route(
-                        path,
-                        traffic.policy()
-                                .map(policy ->
-                                        policy.settings(path.split().name()).arguments())
-                                .orElse(Arguments.NONE),
-                        callers.of(traffic, path),
-                        excluded(service, path),
-                        state.zones().size()))
-                .toList();
+        return traffic.paths().stream().map(path -> route(traffic, path)).toList();
+    }
+
+    private Route route(ServiceTraffic traffic, TrafficPath path) {
+        Arguments arguments = traffic.policy()
+                .map(policy -> policy.settings(path.split().name()).arguments())
+                .orElse(Arguments.NONE);
+        return new Route(
+                path,
+                arguments,
+                callers.of(traffic, path),
+                excluded(path),
+                state.zones().size());
     }
 
     private ServiceTraffic resolve(Service service, Optional<PlacementPolicy> policy) {
-        surveyNodes();
-        return new Paths(service, policy, splits).resolve(new Inference(service, clouds));
+        return new Paths(service, policy, splits).resolve(recognition.of(service, state.samples(podsOf(service))));
     }
 
-    private Load load(Service service, List<Resident> residents) {
+    private Load load(List<Route> routes, List<Resident> residents) {
         Map<NodeSlot, List<String>> podsByNode = new TreeMap<>(Comparator.comparing(NodeSlot::name));
         for (Resident resident : residents) {
             NodeSlot node = resident.node();
@@ -130,7 +136,6 @@ public final class TrafficModel {
         int[] counts = podsByNode.values().stream().mapToInt(List::size).toArray();
         double[] loads = new double[nodes.length];
 
-        List<Route> routes = routes(service);
         List<Load.CutOff> cutOff = new ArrayList<>();
         Route worst = routes.getFirst();
         double peak = 0;
@@ -161,47 +166,12 @@ public final class TrafficModel {
                 shares.put(pod, loads[i] / pods);
             }
         }
-        List<String> excluded = Arrays.stream(nodes)
-                .filter(routes.getFirst()::excludes)
-                .map(NodeSlot::name)
-                .toList();
+        List<String> excluded =
+                Arrays.stream(nodes).filter(worst::excludes).map(NodeSlot::name).toList();
         return new Load(worst.path(), peak == 0 ? null : peak, podsPerNode, shares, cutOff, excluded, worst.failure());
     }
 
-    private BitSet excluded(Service service, TrafficPath path) {
-        BitSet excluded = new BitSet();
-        if (path.external()
-                && !path.targetsPods()
-                && service.externalLocal()
-                && service.type() == Service.Type.LOAD_BALANCER) {
-            excluded.or(excludedEverywhere);
-            Inference.pairs(service.annotations().getOrDefault(Inference.AWS + "target-node-labels", ""))
-                    .forEach((key, value) -> {
-                        for (NodeSlot node : state.nodes()) {
-                            String label = node.node().labels().get(key);
-                            if (label == null || !(value.isEmpty() || value.equals(label))) {
-                                excluded.set(node.index());
-                            }
-                        }
-                    });
-        }
-        return excluded;
-    }
-
-    private void surveyNodes() {
-        if (surveyedEpoch == state.epoch()) {
-            return;
-        }
-        surveyedEpoch = state.epoch();
-        clouds.clear();
-        excludedEverywhere.clear();
-        for (NodeSlot slot : state.nodes()) {
-            Node node = slot.node();
-            clouds.add(node.providerId().split("://", 2)[0]);
-            excludedEverywhere.set(
-                    slot.index(),
-                    !node.labels().getOrDefault(EXCLUDE_LABEL, "false").equalsIgnoreCase("false")
-                            || NodeRemoval.leavesBalancers(node));
-        }
+    private BitSet excluded(TrafficPath path) {
+        return path.direct() && !path.targetsPods() ? recognition.leftOut(path.balancer()) : new BitSet();
     }
 }

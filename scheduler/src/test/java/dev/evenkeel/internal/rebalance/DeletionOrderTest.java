@@ -2,7 +2,6 @@ package dev.evenkeel.internal.rebalance;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.evenkeel.api.Meta;
 import dev.evenkeel.api.Node;
 import dev.evenkeel.api.Selector;
 import dev.evenkeel.internal.model.Service;
@@ -52,17 +51,7 @@ class DeletionOrderTest {
 
     @Test
     void noCallerIsCutOffWhileAnotherNodeHasTwoPods() {
-        Service local = new Service(
-                Meta.of(Sketch.NAMESPACE, "cache"),
-                Sketch.selecting(SketchedDeployment.APP),
-                Service.Type.CLUSTER_IP,
-                false,
-                false,
-                false,
-                true,
-                "",
-                "",
-                false);
+        Service local = Sketch.nodeLocalService("cache", Sketch.selecting(SketchedDeployment.APP));
         SketchedDeployment app =
                 new SketchedDeployment(new Sketch().roomyZones(4, 1).add(local)).with(1, 1, 1, 1, 3);
         app.writeCosts();

@@ -2,7 +2,6 @@ package dev.evenkeel.internal.rebalance;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.evenkeel.api.Meta;
 import dev.evenkeel.api.Node;
 import dev.evenkeel.api.SpreadConstraint;
 import dev.evenkeel.internal.model.Controller;
@@ -75,17 +74,7 @@ class RolloutTest {
 
     @Test
     void withNoneUnavailableALocalNodeKeepsAnEndpointInWhateverOrderPodsStart() {
-        Service local = new Service(
-                Meta.of(Sketch.NAMESPACE, "cache"),
-                Sketch.selecting(SketchedDeployment.APP),
-                Service.Type.CLUSTER_IP,
-                false,
-                false,
-                false,
-                true,
-                "",
-                "",
-                false);
+        Service local = Sketch.nodeLocalService("cache", Sketch.selecting(SketchedDeployment.APP));
         Random random = new Random(3);
         for (int trial = 0; trial < 100; trial++) {
             int replicas = 6 + random.nextInt(14);

@@ -2,6 +2,7 @@ package dev.evenkeel.internal.testing;
 
 import dev.evenkeel.api.ClusterObject;
 import dev.evenkeel.api.Counts;
+import dev.evenkeel.api.Fields;
 import dev.evenkeel.api.Meta;
 import dev.evenkeel.api.Node;
 import dev.evenkeel.api.Pod;
@@ -49,17 +50,38 @@ public final class Sketch {
     }
 
     public static Service localService(String name, Selector selector, Map<String, String> annotations) {
+        return localService(Meta.of(NAMESPACE, name).withAnnotations(annotations), selector, "");
+    }
+
+    public static Service localService(Meta meta, Selector selector, String trafficDistribution) {
         return new Service(
-                Meta.of(NAMESPACE, name).withAnnotations(annotations),
+                meta,
                 selector,
                 Service.Type.LOAD_BALANCER,
                 false,
                 false,
                 true,
                 false,
+                trafficDistribution,
+                false,
+                new Service.BalancerFields(
+                        new Fields(Map.of("type", "LoadBalancer", "externalTrafficPolicy", "Local")),
+                        Fields.NONE,
+                        List.of()));
+    }
+
+    public static Service nodeLocalService(String name, Selector selector) {
+        return new Service(
+                Meta.of(NAMESPACE, name),
+                selector,
+                Service.Type.CLUSTER_IP,
+                false,
+                false,
+                false,
+                true,
                 "",
-                "",
-                false);
+                false,
+                new Service.BalancerFields(Fields.NONE, Fields.NONE, List.of()));
     }
 
     public Sketch add(ClusterObject object) {

@@ -3,7 +3,7 @@ package dev.evenkeel.internal.plugins.splits;
 import dev.evenkeel.api.Site;
 import dev.evenkeel.api.TrafficSplit;
 
-/** One node announces the address and takes everything. Which one is not ours to choose, so assume the worst. */
+/** One node announces the address and takes everything.  Which one is not ours to choose. */
 public final class SingleNode implements TrafficSplit {
     @Override
     public String name() {
@@ -12,7 +12,7 @@ public final class SingleNode implements TrafficSplit {
 
     @Override
     public double weight(Site site) {
-        return site.hasFewestPods() ? 1.0 / site.podsOnNode() : 0;
+        return site.announces() ? 1.0 / site.podsOnNode() : 0;
     }
 
     @Override
