@@ -1,0 +1,18 @@
+package dev.evenkeel.internal.plugins.balancers;
+
+import dev.evenkeel.api.Balancer;
+import dev.evenkeel.api.Balancing;
+import dev.evenkeel.api.Exposure;
+import java.util.Optional;
+
+public final class K3sServiceLb implements Balancer {
+    @Override
+    public String name() {
+        return "k3s-servicelb";
+    }
+
+    @Override
+    public Optional<Balancing> recognise(Exposure service) {
+        return Optional.empty();
+    }
+}
