@@ -42,12 +42,41 @@ public record Controller(
     public static final String REVISION_ANNOTATION = "deployment.kubernetes.io/revision";
 
     /** How pods are replaced. Percentages are resolved against {@code replicas} as the Deployment controller does. */
-    public record Strategy(boolean recreate, int maxSurge, int maxUnavailable, int progressDeadlineSeconds) {
+    public record Strategy(
+            boolean recreate,
+            DisruptionBudget.Amount surge,
+            DisruptionBudget.Amount unavailable,
+            int replicas,
+            int progressDeadlineSeconds) {
         public static final int DEFAULT_DEADLINE_SECONDS = 600;
         public static final Strategy NONE = new Strategy(false, 0, 0);
 
         public Strategy(boolean recreate, int maxSurge, int maxUnavailable) {
             this(recreate, maxSurge, maxUnavailable, DEFAULT_DEADLINE_SECONDS);
+        }
+
+        /** In whole pods, whatever the replicas. */
+        public Strategy(boolean recreate, int maxSurge, int maxUnavailable, int progressDeadlineSeconds) {
+            this(
+                    recreate,
+                    new DisruptionBudget.Amount(maxSurge, false),
+                    new DisruptionBudget.Amount(maxUnavailable, false),
+                    maxUnavailable,
+                    progressDeadlineSeconds);
+        }
+
+        public int maxSurge() {
+            return surge.roundedUp(replicas);
+        }
+
+        public int maxUnavailable() {
+            long pods = unavailable.percent() ? (long) unavailable.value() * replicas / 100 : unavailable.value();
+            // When both round to zero, the Deployment controller lets one pod go so that the rollout can start.
+            return (int) Math.min(replicas, pods == 0 && maxSurge() == 0 ? 1 : pods);
+        }
+
+        private Strategy of(int replicas) {
+            return equals(NONE) ? this : new Strategy(recreate, surge, unavailable, replicas, progressDeadlineSeconds);
         }
     }
 
@@ -70,10 +99,17 @@ public record Controller(
                 meta, kind, replicas, selector, template, strategy, minReadySeconds, rollingOut, instances);
     }
 
-    /** The strategy stays as it was resolved. */
     public Controller withReplicas(int replicas) {
         return new Controller(
-                meta, kind, replicas, selector, template, strategy, minReadySeconds, rollingOut, instances);
+                meta,
+                kind,
+                replicas,
+                selector,
+                template,
+                strategy.of(replicas),
+                minReadySeconds,
+                rollingOut,
+                instances);
     }
 
     public Controller withRollingOut(boolean rollingOut) {

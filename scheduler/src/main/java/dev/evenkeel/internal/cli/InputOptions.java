@@ -4,6 +4,7 @@ import dev.evenkeel.api.ClusterObject;
 import dev.evenkeel.api.PlacementPolicy;
 import dev.evenkeel.internal.engine.Engine;
 import dev.evenkeel.internal.engine.Plugins;
+import dev.evenkeel.internal.expand.Autoscaling;
 import dev.evenkeel.internal.input.Input;
 import dev.evenkeel.internal.input.Inputs;
 import dev.evenkeel.internal.kube.ClusterReader;
@@ -81,6 +82,7 @@ final class InputOptions {
         warnings.addAll(input.warnings());
         ClusterState state = ClusterState.of(input.objects());
         policies.forEach(state::put);
+        Autoscaling.apply(state);
         return new Loaded(new Engine(state, plugins), input.missing(), warnings);
     }
 }

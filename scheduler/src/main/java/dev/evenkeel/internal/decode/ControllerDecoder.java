@@ -18,6 +18,9 @@ final class ControllerDecoder {
     private static final Map<String, Boolean> RECREATES = Map.of("Recreate", true, "RollingUpdate", false);
     private static final Pattern PERCENTAGE = Pattern.compile("\\d{1,6}%");
 
+    private static final DisruptionBudget.Amount NO_PODS = new DisruptionBudget.Amount(0, false);
+    private static final DisruptionBudget.Amount ALL_PODS = new DisruptionBudget.Amount(100, true);
+
     private ControllerDecoder() {}
 
     static DisruptionBudget budget(JsonField object, Meta meta) {
@@ -72,19 +75,19 @@ final class ControllerDecoder {
         int deadline = count(
                 deployment.get("spec").get("progressDeadlineSeconds"), Controller.Strategy.DEFAULT_DEADLINE_SECONDS);
         if (strategy.get("type").oneOf(RECREATES, false)) {
-            return new Controller.Strategy(true, 0, replicas, deadline);
+            return new Controller.Strategy(true, NO_PODS, ALL_PODS, replicas, deadline);
         }
         DisruptionBudget.Amount fallback = deployment.get("apiVersion").text().equals(OLDEST_API)
                 ? new DisruptionBudget.Amount(1, false)
                 : new DisruptionBudget.Amount(25, true);
-        JsonField surgeField = strategy.get("rollingUpdate").get("maxSurge");
-        JsonField unavailableField = strategy.get("rollingUpdate").get("maxUnavailable");
-        int surge = (surgeField.present() ? amount(surgeField) : fallback).roundedUp(replicas);
-        DisruptionBudget.Amount allowed = unavailableField.present() ? amount(unavailableField) : fallback;
-        long unavailable = allowed.percent() ? (long) allowed.value() * replicas / 100 : allowed.value();
-        // When both round to zero, the Deployment controller lets one pod go so that the rollout can start.
+        JsonField surge = strategy.get("rollingUpdate").get("maxSurge");
+        JsonField unavailable = strategy.get("rollingUpdate").get("maxUnavailable");
         return new Controller.Strategy(
-                false, surge, (int) Math.min(replicas, surge == 0 && unavailable == 0 ? 1 : unavailable), deadline);
+                false,
+                surge.present() ? amount(surge) : fallback,
+                unavailable.present() ? amount(unavailable) : fallback,
+                replicas,
+                deadline);
     }
 
     private static boolean rollingOut(JsonField object, ControllerProfile kind) {

@@ -3,6 +3,7 @@ package dev.evenkeel.internal.decode;
 import dev.evenkeel.api.ClusterObject;
 import dev.evenkeel.api.Meta;
 import dev.evenkeel.internal.json.JsonField;
+import dev.evenkeel.internal.model.Autoscaler;
 import dev.evenkeel.internal.model.ControllerProfile;
 import dev.evenkeel.internal.policy.PolicyParser;
 import java.util.Arrays;
@@ -45,7 +46,13 @@ public enum ResourceKind {
     L2_ADVERTISEMENT("L2Advertisement", true, "metallb.io/v1beta1"),
     BGP_ADVERTISEMENT("BGPAdvertisement", true, "metallb.io/v1beta1"),
     L2_STATUS("ServiceL2Status", true, "metallb.io/v1beta1"),
-    L2_ANNOUNCEMENT_POLICY("CiliumL2AnnouncementPolicy", false, "cilium.io/v2alpha1");
+    L2_ANNOUNCEMENT_POLICY("CiliumL2AnnouncementPolicy", false, "cilium.io/v2alpha1"),
+    AUTOSCALER(
+            Autoscaler.KIND,
+            true,
+            "autoscaling/v2 autoscaling/v1 autoscaling/v2beta2 autoscaling/v2beta1",
+            AutoscalerDecoder::horizontal),
+    SCALED_OBJECT(Autoscaler.KEDA_KIND, true, "keda.sh/v1alpha1", AutoscalerDecoder::scaledObject);
 
     private static final Map<String, ResourceKind> BY_API_NAME =
             Arrays.stream(values()).collect(Collectors.toUnmodifiableMap(ResourceKind::apiName, kind -> kind));
@@ -134,6 +141,16 @@ public enum ResourceKind {
     /** Whether a server runs without the right to list this kind, which an earlier release's RBAC does not grant. */
     public boolean optional() {
         return this == QUOTA || compareTo(INGRESS) >= 0;
+    }
+
+    /** The kinds that a command reads from a cluster. There, a ScaledObject has its HorizontalPodAutoscaler. */
+    public static List<ResourceKind> listed() {
+        return Arrays.stream(values()).filter(kind -> kind != SCALED_OBJECT).toList();
+    }
+
+    /** The kinds that a server watches. */
+    public static List<ResourceKind> watched() {
+        return listed();
     }
 
     /** Finished pods hold nothing, and a cluster that runs Jobs has many. */

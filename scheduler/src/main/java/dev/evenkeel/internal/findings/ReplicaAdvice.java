@@ -2,6 +2,7 @@ package dev.evenkeel.internal.findings;
 
 import dev.evenkeel.api.PlacementPolicy;
 import dev.evenkeel.api.SpreadConstraint;
+import dev.evenkeel.internal.model.Autoscaler;
 import dev.evenkeel.internal.model.ControllerProfile;
 import dev.evenkeel.internal.rank.Floor;
 import dev.evenkeel.internal.result.Finding;
@@ -9,11 +10,13 @@ import dev.evenkeel.internal.result.Finding.Code;
 import dev.evenkeel.internal.result.Words;
 import dev.evenkeel.internal.state.ClusterState;
 import dev.evenkeel.internal.workload.Workload;
+import dev.evenkeel.internal.workload.Workloads;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -70,19 +73,29 @@ final class ReplicaAdvice {
             return Optional.empty();
         }
         int replicas = workloads.stream().mapToInt(Workload::replicas).sum();
+        Workloads lookup = new Workloads(state);
+        List<Autoscaler> autoscalers = workloads.stream()
+                .flatMap(each -> lookup.autoscalerOf(each).stream())
+                .toList();
         return new ReplicaAdvice(state, snapshot.split(), workload, allowedNodes)
-                .advise(snapshot, replicas, workloads.size() > 1);
+                .advise(snapshot, replicas, workloads.size(), autoscalers);
     }
 
-    private Optional<Finding> advise(TrafficSnapshot snapshot, int replicas, boolean shared) {
+    private Optional<Finding> advise(
+            TrafficSnapshot snapshot, int replicas, int workloads, List<Autoscaler> autoscalers) {
         if (canBeEven(replicas)) {
             return Optional.empty();
         }
-        OptionalInt more = IntStream.rangeClosed(replicas + 1, 2 * replicas)
+        // A workload without an autoscaler can be given any count.
+        long highest = autoscalers.size() < workloads
+                ? Long.MAX_VALUE
+                : autoscalers.stream().mapToLong(Autoscaler::maxReplicas).sum();
+        long lowest = autoscalers.stream().mapToLong(Autoscaler::minReplicas).sum();
+        OptionalInt more = IntStream.rangeClosed(replicas + 1, (int) Math.min(highest, 2L * replicas))
                 .filter(this::canBeEven)
                 .findFirst();
         OptionalInt fewer = IntStream.iterate(
-                        replicas - 1, count -> count >= Math.max(2, replicas / 2), count -> count - 1)
+                        replicas - 1, count -> count >= Math.max(lowest, Math.max(2, replicas / 2)), count -> count - 1)
                 .filter(this::canBeEven)
                 .findFirst();
         if (more.isEmpty() && fewer.isEmpty()) {
@@ -95,11 +108,17 @@ final class ReplicaAdvice {
                         + (nodesInZone.length > 1 ? " in " + nodesInZone.length + " zones" : "")
                         + (spreadsPlainly ? " as the hard rules spread them" : " while keeping the availability floor")
                         + "; " + advised + " replicas do, for a peak of 1.00.",
-                "Run " + advised + " replicas" + (shared ? " in all" : "")
+                "Run " + advised + " replicas" + (workloads > 1 ? " in all" : "")
                         + (advised > replicas ? ", if the nodes have room" : ", if they can carry the load")
                         + (more.isPresent() && fewer.isPresent()
                                 ? "; " + fewer.getAsInt() + " would be even too."
-                                : ".")));
+                                : ".")
+                        + autoscalers.stream().map(ReplicaAdvice::range).collect(Collectors.joining())));
+    }
+
+    private static String range(Autoscaler autoscaler) {
+        return " " + autoscaler.title() + " sets the count, from " + autoscaler.minReplicas() + " to "
+                + autoscaler.maxReplicas() + ", so change it there.";
     }
 
     private boolean canBeEven(int replicas) {

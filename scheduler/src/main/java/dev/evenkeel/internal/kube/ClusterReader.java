@@ -51,7 +51,7 @@ public final class ClusterReader {
         record Pending(ResourceKind kind, List<Observed> items, CompletableFuture<Reply> reply) {}
         Decoder decoder = new Decoder();
         List<Pending> lists = new ArrayList<>();
-        for (ResourceKind kind : ResourceKind.values()) {
+        for (ResourceKind kind : ResourceKind.listed()) {
             List<Observed> items = new ArrayList<>();
             BiFunction<String, JsonNode, Observed> reader = (unused, json) -> Observed.decode(decoder, kind, json);
             CompletableFuture<Reply> reply =

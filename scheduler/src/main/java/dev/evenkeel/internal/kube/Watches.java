@@ -37,7 +37,7 @@ final class Watches implements ChangeFeed {
         KubernetesClientBuilder.ExecutorSupplier executor = () -> decoding;
         BaseClient client =
                 new KubernetesClientImpl(connection.http(), connection.config(), executor, new InformerSerialization());
-        for (ResourceKind kind : ResourceKind.values()) {
+        for (ResourceKind kind : ResourceKind.watched()) {
             watches.put(kind, new KindWatch(kind, connection, client, supervisor, listener));
         }
     }

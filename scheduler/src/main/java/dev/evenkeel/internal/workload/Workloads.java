@@ -7,6 +7,7 @@ import dev.evenkeel.api.PlacementPolicy;
 import dev.evenkeel.api.Pod;
 import dev.evenkeel.api.PodQuery;
 import dev.evenkeel.api.Selector;
+import dev.evenkeel.internal.model.Autoscaler;
 import dev.evenkeel.internal.model.Controller;
 import dev.evenkeel.internal.model.ControllerProfile;
 import dev.evenkeel.internal.model.Service;
@@ -114,6 +115,14 @@ public final class Workloads {
 
     public List<Service> servicesOf(Pod pod) {
         return services.of(pod);
+    }
+
+    /** What sets the workload's replicas, if anything does. */
+    public Optional<Autoscaler> autoscalerOf(Workload workload) {
+        WorkloadRef ref = workload.ref();
+        return state.all(Autoscaler.class, ref.namespace()).stream()
+                .filter(autoscaler -> autoscaler.scales(ref.kind(), ref.name()))
+                .findFirst();
     }
 
     /** False while a controller that would tell how many replicas follow is missing. */

@@ -38,7 +38,11 @@ class DecoderTest {
             """)
     void aStrategyIsResolvedAsTheControllerDoes(int surge, int unavailable, String apiVersion, String spec) {
         assertThat(deployment(spec, "apiVersion: " + apiVersion).strategy())
-                .isEqualTo(new Controller.Strategy(false, surge, unavailable));
+                .extracting(
+                        Controller.Strategy::recreate,
+                        Controller.Strategy::maxSurge,
+                        Controller.Strategy::maxUnavailable)
+                .containsExactly(false, surge, unavailable);
     }
 
     @ParameterizedTest
