@@ -160,6 +160,11 @@ spec:
                       type: integer
                       minimum: 0
                       maximum: 86400
+                    drainSeconds:
+                      description: How long a deleted pod keeps serving, where its manifest does not show that.
+                      type: integer
+                      minimum: 0
+                      maximum: 86400
                 rebalance:
                   description: When running pods are moved.
                   type: object
@@ -213,6 +218,13 @@ spec:
                       minimum: 0
                       maximum: 86400
                       default: 100
+                    disposableVolumes:
+                      description: The emptyDir volumes that a move may lose, by name; "*" stands for all.
+                      type: array
+                      items:
+                        type: string
+                        maxLength: 63
+                        pattern: '^(\*|[a-z0-9]([-a-z0-9]*[a-z0-9])?)$'
                 plugins:
                   description: Settings by plugin name.
                   type: object

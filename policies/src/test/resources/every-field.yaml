@@ -21,6 +21,7 @@ spec:
     healthChecked: true
     riseSeconds: 15
     fallSeconds: 25
+    drainSeconds: 40
   rebalance:
     mode: Apply
     settleSeconds: 60
@@ -31,6 +32,7 @@ spec:
     batchIntervalSeconds: 30
     evacuate: false
     holdSeconds: 45
+    disposableVolumes: [tmp, "*"]
   plugins:
     rack-limit:
       enabled: false

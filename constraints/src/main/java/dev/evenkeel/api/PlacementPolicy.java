@@ -1,6 +1,7 @@
 package dev.evenkeel.api;
 
 import java.util.Map;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -36,14 +37,29 @@ public record PlacementPolicy(
     /** Never two of the selected pods in one domain; with {@code perRevision}, never two of one revision. */
     public record AntiAffinity(String topologyKey, boolean perRevision) {}
 
-    /** What cannot be read from the Service; null leaves a field to inference. */
+    /**
+     * What cannot be read from the Service and its pods; null leaves a field to inference.
+     *
+     * @param drainSeconds how long a deleted pod keeps serving, where its manifest does not show that
+     */
     public record Traffic(
             @Nullable String split,
             @Nullable PodQuery callers,
             boolean healthChecked,
             @Nullable Integer riseSeconds,
-            @Nullable Integer fallSeconds) {
+            @Nullable Integer fallSeconds,
+            @Nullable Integer drainSeconds) {
         public static final Traffic INFERRED = new Traffic(null, null, false, null, null);
+
+        /** With the drain left to inference. */
+        public Traffic(
+                @Nullable String split,
+                @Nullable PodQuery callers,
+                boolean healthChecked,
+                @Nullable Integer riseSeconds,
+                @Nullable Integer fallSeconds) {
+            this(split, callers, healthChecked, riseSeconds, fallSeconds, null);
+        }
     }
 
     /**
@@ -56,6 +72,7 @@ public record PlacementPolicy(
      * @param batchIntervalSeconds the pause between one batch and the next
      * @param evacuate whether pods are moved off a node that is leaving
      * @param holdSeconds how long the webhook may put off a drainer's eviction while the pod's replacement starts
+     * @param disposableVolumes the names of {@code emptyDir} volumes that a move may lose; {@code *} stands for all
      */
     public record Rebalance(
             Mode mode,
@@ -66,8 +83,37 @@ public record PlacementPolicy(
             @Nullable Integer maxPodsPerBatch,
             int batchIntervalSeconds,
             boolean evacuate,
-            int holdSeconds) {
+            int holdSeconds,
+            Set<String> disposableVolumes) {
         public static final Rebalance DEFAULT = new Rebalance(Mode.PROPOSE, 300, 1_000_000, false);
+
+        public Rebalance {
+            disposableVolumes = Set.copyOf(disposableVolumes);
+        }
+
+        /** With no disposable volume. */
+        public Rebalance(
+                Mode mode,
+                int settleSeconds,
+                long moveCostMillionths,
+                boolean evictFirst,
+                long maxPeakMillionths,
+                @Nullable Integer maxPodsPerBatch,
+                int batchIntervalSeconds,
+                boolean evacuate,
+                int holdSeconds) {
+            this(
+                    mode,
+                    settleSeconds,
+                    moveCostMillionths,
+                    evictFirst,
+                    maxPeakMillionths,
+                    maxPodsPerBatch,
+                    batchIntervalSeconds,
+                    evacuate,
+                    holdSeconds,
+                    Set.of());
+        }
 
         /** With the defaults of the other components. */
         public Rebalance(Mode mode, int settleSeconds, long moveCostMillionths, boolean evictFirst) {

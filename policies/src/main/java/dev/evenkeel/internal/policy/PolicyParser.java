@@ -29,7 +29,7 @@ public final class PolicyParser {
     private static final int MAX_WEIGHT = 100;
     private static final int MAX_MOVE_COST = 1000;
     private static final int MAX_PEAK = 1000;
-    private static final Pattern NAMESPACE = Pattern.compile("[a-z0-9]([-a-z0-9]{0,61}[a-z0-9])?");
+    private static final Pattern DNS_LABEL = Pattern.compile("[a-z0-9]([-a-z0-9]{0,61}[a-z0-9])?");
     private static final Map<String, PlacementPolicy.Mode> MODES = Map.of(
             "Disabled", PlacementPolicy.Mode.DISABLED,
             "Propose", PlacementPolicy.Mode.PROPOSE,
@@ -91,14 +91,15 @@ public final class PolicyParser {
     }
 
     private static PlacementPolicy.Traffic traffic(JsonField field, String namespace) {
-        field.only(List.of("split", "callers", "healthChecked", "riseSeconds", "fallSeconds"));
+        field.only(List.of("split", "callers", "healthChecked", "riseSeconds", "fallSeconds", "drainSeconds"));
         JsonField split = field.get("split");
         return new PlacementPolicy.Traffic(
                 split.present() ? split.required().text() : null,
                 callers(field.get("callers"), namespace),
                 field.get("healthChecked").flag(),
                 optional(field.get("riseSeconds"), 0, MAX_SECONDS),
-                optional(field.get("fallSeconds"), 0, MAX_SECONDS));
+                optional(field.get("fallSeconds"), 0, MAX_SECONDS),
+                optional(field.get("drainSeconds"), 0, MAX_SECONDS));
     }
 
     private static @Nullable PodQuery callers(JsonField field, String ownNamespace) {
@@ -108,7 +109,7 @@ public final class PolicyParser {
         field.only(List.of("namespaces", "selector"));
         Set<String> namespaces = new HashSet<>();
         for (JsonField namespace : field.get("namespaces").items()) {
-            if (!NAMESPACE.matcher(namespace.text()).matches()) {
+            if (!DNS_LABEL.matcher(namespace.text()).matches()) {
                 throw namespace.invalid(Names.quote(namespace.text()) + " is not a namespace's name");
             }
             namespaces.add(namespace.text());
@@ -130,7 +131,8 @@ public final class PolicyParser {
                 "maxPodsPerBatch",
                 "batchIntervalSeconds",
                 "evacuate",
-                "holdSeconds"));
+                "holdSeconds",
+                "disposableVolumes"));
         PlacementPolicy.Rebalance defaults = PlacementPolicy.Rebalance.DEFAULT;
         JsonField mode = field.get("mode");
         JsonField evacuate = field.get("evacuate");
@@ -143,7 +145,19 @@ public final class PolicyParser {
                 optional(field.get("maxPodsPerBatch"), 1, MAX_PODS),
                 field.get("batchIntervalSeconds").integer(defaults.batchIntervalSeconds(), 0, MAX_SECONDS),
                 evacuate.present() ? evacuate.flag() : defaults.evacuate(),
-                field.get("holdSeconds").integer(defaults.holdSeconds(), 0, MAX_SECONDS));
+                field.get("holdSeconds").integer(defaults.holdSeconds(), 0, MAX_SECONDS),
+                volumeNames(field.get("disposableVolumes")));
+    }
+
+    private static Set<String> volumeNames(JsonField field) {
+        Set<String> names = new HashSet<>();
+        for (JsonField name : field.items()) {
+            if (!name.text().equals("*") && !DNS_LABEL.matcher(name.text()).matches()) {
+                throw name.invalid(Names.quote(name.text()) + " is neither a volume's name nor \"*\"");
+            }
+            names.add(name.text());
+        }
+        return names;
     }
 
     private static long millionths(JsonField field, long absent, int min, int max) {

@@ -67,6 +67,14 @@ class PolicyParserTest {
     }
 
     @Test
+    void theDrainAndTheDisposableVolumesAreRead() {
+        PlacementPolicy policy = parse(PolicyTexts.everyField());
+
+        assertThat(policy.traffic().drainSeconds()).isEqualTo(40);
+        assertThat(policy.rebalance().disposableVolumes()).containsOnly("tmp", "*");
+    }
+
+    @Test
     void onlyTheSelectorIsRequired() {
         assertThat(parse(withSpec("selector: {}")))
                 .isEqualTo(PlacementPolicy.of(PolicyTexts.META, Selector.EVERYTHING));
