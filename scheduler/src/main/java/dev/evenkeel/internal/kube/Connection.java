@@ -6,6 +6,7 @@ import dev.evenkeel.internal.decode.ResourceKind;
 import io.fabric8.kubernetes.client.Config;
 import io.fabric8.kubernetes.client.http.HttpClient;
 import io.fabric8.kubernetes.client.http.HttpRequest;
+import io.fabric8.kubernetes.client.utils.TokenRefreshInterceptor;
 import io.fabric8.kubernetes.client.vertx5.TlsWarmup;
 import io.fabric8.kubernetes.client.vertx5.Vertx5HttpClientFactory;
 import io.vertx.core.Vertx;
@@ -25,7 +26,7 @@ import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import tools.jackson.databind.JsonNode;
 
-/** The way to one API server. Nothing is retried behind the caller's back, and only a {@link Writer} writes. */
+/** The way to one API server. Only a rejected token is retried behind the caller's back, and only a {@link Writer} writes. */
 public final class Connection implements ApiServer, AutoCloseable {
     static final Duration TIMEOUT = Duration.ofSeconds(10);
 
@@ -61,8 +62,12 @@ public final class Connection implements ApiServer, AutoCloseable {
                         .setFileCachingEnabled(false)));
         try {
             Transport transport = new Transport(vertx);
-            this.http = transport.newBuilder(config).build();
-            this.sender = new GuardedSender(vertx, http, transport, config, server);
+            HttpClient.Builder builder = transport.newBuilder(config);
+            credentials
+                    .tokenInterceptor()
+                    .ifPresent(token -> builder.addOrReplaceInterceptor(TokenRefreshInterceptor.NAME, token));
+            this.http = builder.build();
+            this.sender = new GuardedSender(vertx, http, transport, credentials);
         } catch (RuntimeException e) {
             vertx.close();
             throw KubeException.misconfigured(

@@ -65,6 +65,15 @@ public final class Credentials {
         return Optional.ofNullable(ownNamespace);
     }
 
+    /** Empty for a certificate, a password or an auth provider, which are left to fabric8. */
+    Optional<TokenInterceptor> tokenInterceptor() {
+        return config.getOauthTokenProvider() instanceof BearerToken token
+                        && !token.getToken().isEmpty()
+                        && config.getPassword() == null
+                ? Optional.of(new TokenInterceptor(token))
+                : Optional.empty();
+    }
+
     Config config() {
         return config;
     }
@@ -120,7 +129,7 @@ public final class Credentials {
     }
 
     static BearerToken tokenFrom(Path file) {
-        return new BearerToken(read(file), () -> read(file));
+        return BearerToken.of(read(file), () -> read(file));
     }
 
     private static String read(Path file) {

@@ -1,6 +1,5 @@
 package dev.evenkeel.internal.kube;
 
-import io.fabric8.kubernetes.client.Config;
 import io.fabric8.kubernetes.client.http.HttpClient;
 import io.fabric8.kubernetes.client.http.HttpRequest;
 import io.fabric8.kubernetes.client.http.Interceptor;
@@ -16,6 +15,7 @@ import java.net.URI;
 import java.time.Duration;
 import java.util.Collection;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.concurrent.TimeUnit;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
@@ -31,37 +31,66 @@ final class GuardedSender {
     private final String server;
     private final URI root;
     private final Collection<Interceptor> interceptors;
+    private final Optional<TokenInterceptor> token;
 
-    GuardedSender(Vertx vertx, HttpClient http, HttpClient.Factory factory, Config config, String server) {
+    GuardedSender(Vertx vertx, HttpClient http, HttpClient.Factory factory, Credentials credentials) {
         this.http = (Vertx5HttpClient<?>) http;
         this.context = vertx.getOrCreateContext();
-        this.server = server;
+        this.server = credentials.server();
+        this.token = credentials.tokenInterceptor();
         this.root = URI.create(server);
-        this.interceptors =
-                HttpClientUtils.createApplicableInterceptors(config, factory).values();
+        this.interceptors = HttpClientUtils.createApplicableInterceptors(credentials.config(), factory)
+                .values();
     }
 
     /** Calls back once, on an event loop. */
     void send(Request request, Duration timeout, BooleanSupplier guard, Consumer<Reply> then) {
         long deadline = System.nanoTime() + timeout.toNanos();
         context.runOnContext(unused -> Future.succeededFuture()
-                .compose(start -> http.getHttpClient().request(options(request).setConnectTimeout(timeout.toMillis())))
+                .compose(start -> {
+                    RequestOptions options = options(request);
+                    return attempt(options, request, deadline, guard)
+                            .compose(reply -> worthRepeating(reply, options, deadline)
+                                    .compose(repeat -> repeat
+                                            ? attempt(options(request), request, deadline, guard)
+                                            : Future.succeededFuture(reply)));
+                })
+                .otherwise(Reply::noAnswer)
+                .onSuccess(then::accept));
+    }
+
+    private Future<Reply> attempt(RequestOptions options, Request request, long deadline, BooleanSupplier guard) {
+        return http.getHttpClient()
+                .request(options.setConnectTimeout(millisUntil(deadline)))
                 .compose(exchange -> {
                     if (!guard.getAsBoolean()) {
                         exchange.reset();
                         return Future.succeededFuture(Reply.NOT_LEADING);
                     }
                     return complete(exchange, request, deadline);
-                })
-                .otherwise(Reply::noAnswer)
-                .onSuccess(then::accept));
+                });
+    }
+
+    /** A write that got a 401 had no effect, so it is safe to send again. */
+    private Future<Boolean> worthRepeating(Reply reply, RequestOptions sent, long deadline) {
+        return token.map(interceptor -> Future.fromCompletionStage(
+                        interceptor
+                                .worthRepeating(
+                                        reply.status(), sent.getHeaders().get(TokenInterceptor.HEADER))
+                                .completeOnTimeout(false, millisUntil(deadline), TimeUnit.MILLISECONDS),
+                        context))
+                .orElseGet(() -> Future.succeededFuture(false));
+    }
+
+    private static long millisUntil(long deadline) {
+        return Math.max(1, TimeUnit.NANOSECONDS.toMillis(deadline - System.nanoTime()));
     }
 
     private static Future<Reply> complete(HttpClientRequest exchange, Request request, long deadline) {
-        long millisLeft = Math.max(1, TimeUnit.NANOSECONDS.toMillis(deadline - System.nanoTime()));
+
         return exchange.send(Objects.requireNonNullElse(request.body(), ""))
                 .compose(response -> response.body().map(body -> Reply.of(response.statusCode(), body.getBytes())))
-                .timeout(millisLeft, TimeUnit.MILLISECONDS)
+                .timeout(millisUntil(deadline), TimeUnit.MILLISECONDS)
                 .onFailure(fault -> exchange.reset());
     }
 

@@ -55,7 +55,7 @@ public final class KubeException extends RuntimeException {
         return unavailable(
                 switch (status) {
                     case 0 -> "cannot reach the API server at " + server.server() + ": " + message;
-                    case 401 -> "the API server at " + server.server() + " rejected our credentials";
+                    case Reply.UNAUTHORIZED -> "the API server at " + server.server() + " rejected our credentials";
                     case Reply.FORBIDDEN -> "no permission to " + attempt + ": " + message;
                     default -> "the API server at " + server.server() + " failed to " + attempt + ": " + message;
                 });

@@ -1,8 +1,11 @@
 package dev.evenkeel.internal.kube;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import io.fabric8.kubernetes.api.model.AuthInfo;
 import io.fabric8.kubernetes.api.model.Cluster;
 import io.fabric8.kubernetes.api.model.Context;
+import io.fabric8.kubernetes.api.model.ExecConfig;
 import io.fabric8.kubernetes.api.model.NamedAuthInfo;
 import io.fabric8.kubernetes.api.model.NamedCluster;
 import io.fabric8.kubernetes.api.model.NamedContext;
@@ -12,6 +15,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Base64;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
@@ -37,43 +41,65 @@ record KubeconfigFiles(List<Path> paths, @Nullable String wantedContext) {
                 .map(NamedCluster::getCluster)
                 .filter(found -> isSet(found.getServer()))
                 .orElseThrow(() -> wrong("gives no server for context \"" + name + "\""));
-        AuthInfo user = !isSet(context.getUser())
-                ? new AuthInfo()
-                : first(files.stream().map(file -> file.getUsers()), NamedAuthInfo::getName, context.getUser())
-                        .map(found -> Objects.requireNonNullElseGet(found.getUser(), AuthInfo::new))
-                        .orElseThrow(() -> wrong("has no user \"" + context.getUser() + "\""));
+        AuthInfo user = user(files, context.getUser());
         if (!cluster.getServer().contains("://")) {
             cluster.setServer("https://" + cluster.getServer());
         }
         if (!cluster.getServer().matches("(?i)https?://.*")) {
             throw wrong("has a server that is neither https nor http: " + cluster.getServer());
         }
+        ExecConfig exec = user.getExec();
+        // Or fabric8 would run it while merging.
+        user.setExec(null);
         Config config = merge(files, name);
         if (isSet(cluster.getProxyUrl())) {
             config.setHttpProxy(cluster.getProxyUrl());
             config.setHttpsProxy(cluster.getProxyUrl());
         }
-        authenticate(config, user, name);
+        authenticate(config, user, exec, cluster, context.getUser());
         return config;
     }
 
-    private void authenticate(Config config, AuthInfo user, String context) {
+    private void authenticate(
+            Config config, AuthInfo user, @Nullable ExecConfig exec, Cluster cluster, String userName) {
         if (isSet(user.getAs())) {
             config.setImpersonateUsername(user.getAs());
             config.setImpersonateGroups(Objects.requireNonNullElse(user.getAsGroups(), List.<String>of())
                     .toArray(String[]::new));
         }
-        if (user.getExec() != null && token(config).isEmpty() && !isSet(config.getClientKeyData())) {
-            throw wrong("has a credential plugin, " + user.getExec().getCommand()
-                    + ", that gave no credentials; run it by hand to see why");
-        }
         if (isSet(user.getTokenFile())) {
             config.setOauthTokenProvider(
-                    Credentials.tokenFrom(config.getFileWithAuthInfo().toPath().resolveSibling(user.getTokenFile())));
+                    Credentials.tokenFrom(folderOfUser(config).resolve(user.getTokenFile())));
+        } else if (exec != null && !isSet(user.getToken())) {
+            usePlugin(config, new CredentialPlugin(exec, folderOfUser(config), cluster, config.getCaCertFile()));
         } else if (user.getAuthProvider() == null) {
             // Without a provider fabric8 refreshes on the sending thread, and for a certificate on every request.
-            config.setOauthTokenProvider(new BearerToken(token(config), () -> token(merge(parse(), context))));
+            config.setOauthTokenProvider(BearerToken.of(token(user), () -> token(user(parse(), userName))));
         }
+    }
+
+    private static void usePlugin(Config config, CredentialPlugin plugin) {
+        CredentialPlugin.Answer first = plugin.run(true);
+        config.setOauthTokenProvider(
+                new BearerToken(first.token(), () -> plugin.run(false).token()));
+        if (!first.key().isEmpty()) {
+            String key = Base64.getEncoder().encodeToString(first.key().getBytes(UTF_8));
+            config.setClientCertData(first.certificate());
+            config.setClientKeyData(key);
+            config.setClientKeyAlgo(Config.getKeyAlgorithm(null, key));
+        }
+    }
+
+    private static Path folderOfUser(Config config) {
+        return config.getFileWithAuthInfo().toPath().resolveSibling("");
+    }
+
+    private AuthInfo user(List<io.fabric8.kubernetes.api.model.Config> files, String name) {
+        return !isSet(name)
+                ? new AuthInfo()
+                : first(files.stream().map(file -> file.getUsers()), NamedAuthInfo::getName, name)
+                        .map(found -> Objects.requireNonNullElseGet(found.getUser(), AuthInfo::new))
+                        .orElseThrow(() -> wrong("has no user \"" + name + "\""));
     }
 
     private List<io.fabric8.kubernetes.api.model.Config> parse() {
@@ -120,8 +146,8 @@ record KubeconfigFiles(List<Path> paths, @Nullable String wantedContext) {
                 .findFirst();
     }
 
-    private static String token(Config config) {
-        return Objects.requireNonNullElse(config.getAutoOAuthToken(), "");
+    private static String token(AuthInfo user) {
+        return Objects.requireNonNullElse(user.getToken(), "");
     }
 
     private static boolean isSet(@Nullable String value) {

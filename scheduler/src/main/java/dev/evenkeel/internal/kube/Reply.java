@@ -4,6 +4,7 @@ import tools.jackson.databind.JsonNode;
 
 /** How a request ended, which may be without an answer. */
 public final class Reply {
+    public static final int UNAUTHORIZED = 401;
     public static final int FORBIDDEN = 403;
     public static final int NOT_FOUND = 404;
     public static final int CONFLICT = 409;
