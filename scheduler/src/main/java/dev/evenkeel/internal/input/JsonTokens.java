@@ -51,9 +51,8 @@ final class JsonTokens implements Tokens {
             throw new UncheckedIOException(unreadable.getCause());
         } catch (JacksonException fault) {
             TokenStreamLocation at = parser.currentLocation();
-            throw new Malformed(
-                    at.getLineNr(),
-                    "not valid JSON: " + explain(fault, inString) + " (near column " + at.getColumnNr() + ")");
+            String problem = "not valid JSON: " + explain(fault, inString) + " (near column " + at.getColumnNr() + ")";
+            throw ForeignSyntax.at(text, at.getLineNr()).orElseGet(() -> new Malformed(at.getLineNr(), problem));
         }
     }
 

@@ -15,7 +15,6 @@ import dev.evenkeel.internal.policy.PolicyParser;
 import java.io.BufferedInputStream;
 import java.io.IOException;
 import java.io.InputStream;
-import java.io.Reader;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -36,7 +35,9 @@ final class SourceReader {
     private final @Nullable PolicyNames policyNames;
     private final Consumer<String> warnings;
     private boolean sawKubernetes;
+    private boolean readAny;
     private int firstStrayLine;
+    private String strayCause = "";
 
     SourceReader(Source source, Overlay overlay, @Nullable PolicyNames policyNames, Consumer<String> warnings) {
         this.source = source;
@@ -47,14 +48,17 @@ final class SourceReader {
 
     /** Returns whether the source held any Kubernetes object or List, of whatever kind. */
     boolean read(InputStream stdin) {
-        Path file = source.file();
-        try (InputStream opened = file == null ? null : Files.newInputStream(file)) {
-            Reader text = Text.decode(unpacked(opened == null ? stdin : opened));
-            Documents documents = new Documents(Tokens.of(text), this::accept);
-            documents.readAll();
-            sawKubernetes |= documents.sawList();
-        } catch (Malformed fault) {
-            throw new InputException(at(fault.line()) + ": " + fault.getMessage());
+        try {
+            try {
+                readObjects(stdin);
+            } catch (Malformed fault) {
+                String problem = at(fault.line()) + ": " + fault.getMessage();
+                if (!isAboutOtherThings()) {
+                    throw new InputException(problem);
+                }
+                warnings.accept(problem + "; passed over the file, which holds no kind that Evenkeel reads");
+                return false;
+            }
         } catch (IOException cause) {
             throw Source.unreadable(source.name(), cause);
         } catch (UncheckedIOException | JacksonIOException wrapped) {
@@ -62,6 +66,36 @@ final class SourceReader {
         }
         reportStrays();
         return sawKubernetes;
+    }
+
+    private void readObjects(InputStream stdin) throws IOException {
+        Path file = source.file();
+        try (InputStream opened = file == null ? null : Files.newInputStream(file)) {
+            Tokens tokens = Tokens.of(Text.decode(unpacked(opened == null ? stdin : opened)));
+            Documents documents = new Documents(tokens, document -> acceptOrRefuse(document, tokens.text()));
+            documents.readAll();
+            sawKubernetes |= documents.sawList();
+        }
+    }
+
+    /** A support bundle's redactions, for one, break files that do not matter here. */
+    private boolean isAboutOtherThings() throws IOException {
+        if (source.named() || readAny) {
+            return false;
+        }
+        try (InputStream again = Files.newInputStream(requireNonNull(source.file()))) {
+            return !KindSearch.mayFindAny(Text.decode(unpacked(again)));
+        }
+    }
+
+    /** A fault in an object that could be parsed is never passed over. */
+    private void acceptOrRefuse(Document document, Text text) {
+        try {
+            accept(document, text);
+        } catch (Malformed fault) {
+
+            throw new InputException(at(fault.line()) + ": " + fault.getMessage() + causeAt(fault.line(), text));
+        }
     }
 
     private static InputStream unpacked(InputStream bytes) throws IOException {
@@ -78,22 +112,24 @@ final class SourceReader {
                 warnings.accept(source.name() + ": is empty");
             }
         } else if (sawKubernetes || !source.named()) {
-            warnings.accept(at(firstStrayLine) + ": passed over what is not a Kubernetes object");
+            warnings.accept(at(firstStrayLine) + ": passed over what is not a Kubernetes object" + strayCause);
         } else {
             throw new InputException(at(firstStrayLine)
-                    + ": not a Kubernetes object; expected manifests or the output of kubectl get -o yaml or -o json");
+                    + ": not a Kubernetes object; expected manifests or the output of kubectl get -o yaml or -o json"
+                    + strayCause);
         }
     }
 
-    private void accept(Document document) {
+    private void accept(Document document, Text text) {
         if (document.kind().isEmpty()) {
-            acceptKindless(document);
+            acceptKindless(document, text);
             return;
         }
         sawKubernetes = true;
         if (!KindCheck.isRead(document)) {
             return;
         }
+        readAny = true;
         boolean policy = document.kind().equals(PolicyParser.KIND);
         if (document.repeatedKeyLine() > 0) {
             String problem = document.title() + ": this key was set before";
@@ -120,7 +156,7 @@ final class SourceReader {
     }
 
     /** Helm's notes, a chart's values and the like are strays. What has metadata was meant to be an object. */
-    private void acceptKindless(Document document) {
+    private void acceptKindless(Document document, Text text) {
         JsonNode node = document.tree().node();
         JsonNode metadata = node.path("metadata");
         boolean manifest = !metadata.has("uid") && metadata.isObject() && (node.has("apiVersion") || node.has("spec"));
@@ -132,6 +168,7 @@ final class SourceReader {
         }
         if (firstStrayLine == 0) {
             firstStrayLine = document.tree().line();
+            strayCause = causeAt(firstStrayLine, text);
         }
     }
 
@@ -146,6 +183,12 @@ final class SourceReader {
         String prefix = JsonField.root(json).get("metadata").get("generateName").text();
         copy.withObjectProperty("metadata").put("name", prefix + Names.suffix(overlay.size()));
         return copy;
+    }
+
+    private static String causeAt(int line, Text text) {
+        return ForeignSyntax.at(text, line)
+                .map(foreign -> "; " + foreign.getMessage())
+                .orElse("");
     }
 
     private String at(int line) {

@@ -4,11 +4,16 @@ import dev.evenkeel.internal.json.InputLimits;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.Reader;
+import java.util.SortedMap;
+import java.util.TreeMap;
 import tools.jackson.core.ObjectReadContext;
 import tools.jackson.core.json.JsonFactory;
 
 /** The characters of one input, whatever its encoding. It stops a parser that reads too far without a result. */
 final class Text extends Reader {
+    /** Several times what a parser reads ahead. */
+    private static final int RECENT_CHARACTERS = 1 << 16;
+
     private static final char BYTE_ORDER_MARK = '\uFEFF';
 
     /** Without a table of names, Jackson parses even UTF-8 through a {@link Reader}. */
@@ -17,6 +22,7 @@ final class Text extends Reader {
             .build();
 
     private final Reader source;
+    private final StringBuilder recent = new StringBuilder();
     private long position;
     private long lastToken;
     private int line = 1;
@@ -48,6 +54,20 @@ final class Text extends Reader {
         return lineOfControlCharacter > 0 ? lineOfControlCharacter : line;
     }
 
+    int lineOfLastToken() {
+        return line;
+    }
+
+    /** The last lines that were read, by number, without one whose start has been forgotten. */
+    SortedMap<Integer, String> recentLines() {
+        String[] lines = recent.toString().split("\n", -1);
+        SortedMap<Integer, String> byNumber = new TreeMap<>();
+        for (int index = position > 2 * RECENT_CHARACTERS ? 1 : 0; index < lines.length; index++) {
+            byNumber.put(linesRead - lines.length + 1 + index, lines[index]);
+        }
+        return byNumber;
+    }
+
     void tokenRead(int line) {
         this.line = line;
         lastToken = position;
@@ -73,6 +93,10 @@ final class Text extends Reader {
                 }
             }
             advance(count);
+        }
+        recent.append(buffer, offset, kept);
+        if (recent.length() > 2 * RECENT_CHARACTERS) {
+            recent.delete(0, recent.length() - RECENT_CHARACTERS);
         }
         return kept;
     }

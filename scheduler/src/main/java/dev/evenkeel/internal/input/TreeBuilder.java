@@ -152,7 +152,14 @@ final class TreeBuilder {
         if (key.isContainer()) {
             throw new Malformed(token.line(), "a key must be a string; " + YamlTokens.TEMPLATE_ADVICE);
         }
-        return key.asString();
+        String name = key.asString();
+        // YAML takes these for a part of the key, and the field would be lost without a word.
+        if (ForeignSyntax.mayBeIn(name)) {
+            ForeignSyntax.at(tokens.text(), token.line()).ifPresent(fault -> {
+                throw fault;
+            });
+        }
+        return name;
     }
 
     /** A mapping's own keys win over merged ones, and an earlier source over a later. */

@@ -73,7 +73,13 @@ final class YamlTokens implements Tokens {
         try {
             return parser.next();
         } catch (MarkedYamlEngineException fault) {
-            throw explain(fault);
+            Malformed explained = explain(fault);
+            // A foreign line passes for the start of a long value, which goes wrong at the next colon.
+            boolean atColon = fault.getProblemMark()
+                    .filter(stop -> characterAt(stop, 0) == ':')
+                    .isPresent();
+            int first = atColon ? Math.min(text.lineOfLastToken(), explained.line()) : explained.line();
+            throw ForeignSyntax.in(text, first, explained.line()).orElse(explained);
         } catch (ReaderException fault) {
             throw new Malformed(
                     text.lineOfControlCharacter(),
