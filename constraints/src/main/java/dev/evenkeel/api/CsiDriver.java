@@ -4,5 +4,11 @@ package dev.evenkeel.api;
  * A CSIDriver.
  *
  * @param publishesCapacity whether it provisions only where a {@link StorageCapacity} says that it can
+ * @param requiredOnNode {@code preventPodSchedulingIfMissing}: its volumes' pods go only where a {@link CsiNode} lists it
  */
-public record CsiDriver(Meta meta, boolean publishesCapacity) implements StorageObject {}
+public record CsiDriver(Meta meta, boolean publishesCapacity, boolean requiredOnNode) implements StorageObject {
+    /** A driver that need not be on a node before its pods are. */
+    public CsiDriver(Meta meta, boolean publishesCapacity) {
+        this(meta, publishesCapacity, false);
+    }
+}

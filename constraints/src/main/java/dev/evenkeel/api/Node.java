@@ -2,14 +2,22 @@ package dev.evenkeel.api;
 
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
  * A node.
  *
  * @param providerId empty when unset
+ * @param declaredFeatures what its kubelet says that it can do; none before Kubernetes 1.35
  */
-public record Node(Meta meta, Resources allocatable, List<Taint> taints, boolean unschedulable, String providerId)
+public record Node(
+        Meta meta,
+        Resources allocatable,
+        List<Taint> taints,
+        boolean unschedulable,
+        String providerId,
+        Set<String> declaredFeatures)
         implements ClusterObject {
 
     public static final String HOSTNAME_LABEL = "kubernetes.io/hostname";
@@ -24,6 +32,12 @@ public record Node(Meta meta, Resources allocatable, List<Taint> taints, boolean
 
     public Node {
         taints = List.copyOf(taints);
+        declaredFeatures = Set.copyOf(declaredFeatures);
+    }
+
+    /** A node that declares no features. */
+    public Node(Meta meta, Resources allocatable, List<Taint> taints, boolean unschedulable, String providerId) {
+        this(meta, allocatable, taints, unschedulable, providerId, Set.of());
     }
 
     /** A schedulable node without taints. */
@@ -47,14 +61,14 @@ public record Node(Meta meta, Resources allocatable, List<Taint> taints, boolean
     }
 
     public Node withMeta(Meta meta) {
-        return new Node(meta, allocatable, taints, unschedulable, providerId);
+        return new Node(meta, allocatable, taints, unschedulable, providerId, declaredFeatures);
     }
 
     public Node withTaints(List<Taint> taints) {
-        return new Node(meta, allocatable, taints, unschedulable, providerId);
+        return new Node(meta, allocatable, taints, unschedulable, providerId, declaredFeatures);
     }
 
     public Node withUnschedulable(boolean unschedulable) {
-        return new Node(meta, allocatable, taints, unschedulable, providerId);
+        return new Node(meta, allocatable, taints, unschedulable, providerId, declaredFeatures);
     }
 }

@@ -1,6 +1,7 @@
 package dev.evenkeel.api;
 
 import java.util.List;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -11,6 +12,7 @@ import org.jspecify.annotations.Nullable;
  * @param requiredNodeTerms alternatives, of which one must match; null without required node affinity
  * @param affinityTerms inter-pod affinity and anti-affinity, required and preferred
  * @param unsupportedFields paths of fields that are set and that Evenkeel cannot honour
+ * @param requiredFeatures those that a node must {@linkplain Node#declaredFeatures() declare} to run the pod
  */
 public record PodSpec(
         String schedulerName,
@@ -29,7 +31,8 @@ public record PodSpec(
         List<String> readinessGates,
         Shutdown shutdown,
         List<String> unsupportedFields,
-        QuotaTraits quotaTraits) {
+        QuotaTraits quotaTraits,
+        Set<String> requiredFeatures) {
 
     public PodSpec {
         hostPorts = List.copyOf(hostPorts);
@@ -42,9 +45,10 @@ public record PodSpec(
         schedulingGates = List.copyOf(schedulingGates);
         readinessGates = List.copyOf(readinessGates);
         unsupportedFields = List.copyOf(unsupportedFields);
+        requiredFeatures = Set.copyOf(requiredFeatures);
     }
 
-    /** With the default quota traits. */
+    /** With the default quota traits, and no required feature. */
     public PodSpec(
             String schedulerName,
             int priority,
@@ -79,7 +83,8 @@ public record PodSpec(
                 readinessGates,
                 shutdown,
                 unsupportedFields,
-                QuotaTraits.DEFAULT);
+                QuotaTraits.DEFAULT,
+                Set.of());
     }
 
     public static PodSpecBuilder builder() {

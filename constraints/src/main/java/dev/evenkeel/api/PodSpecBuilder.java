@@ -1,6 +1,7 @@
 package dev.evenkeel.api;
 
 import java.util.List;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Builds a {@link PodSpec}, starting from one that asks for nothing. */
@@ -22,6 +23,7 @@ public final class PodSpecBuilder {
     private Shutdown shutdown = Shutdown.DEFAULT;
     private List<String> unsupportedFields = List.of();
     private QuotaTraits quotaTraits = QuotaTraits.DEFAULT;
+    private Set<String> requiredFeatures = Set.of();
 
     PodSpecBuilder() {}
 
@@ -43,6 +45,7 @@ public final class PodSpecBuilder {
         shutdown = spec.shutdown();
         unsupportedFields = spec.unsupportedFields();
         quotaTraits = spec.quotaTraits();
+        requiredFeatures = spec.requiredFeatures();
     }
 
     public PodSpecBuilder schedulerName(String schedulerName) {
@@ -130,6 +133,11 @@ public final class PodSpecBuilder {
         return this;
     }
 
+    public PodSpecBuilder requiredFeatures(Set<String> requiredFeatures) {
+        this.requiredFeatures = requiredFeatures;
+        return this;
+    }
+
     public PodSpec build() {
         return new PodSpec(
                 schedulerName,
@@ -148,6 +156,7 @@ public final class PodSpecBuilder {
                 readinessGates,
                 shutdown,
                 unsupportedFields,
-                quotaTraits);
+                quotaTraits,
+                requiredFeatures);
     }
 }

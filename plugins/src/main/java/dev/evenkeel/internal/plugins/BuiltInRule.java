@@ -27,7 +27,9 @@ public abstract class BuiltInRule implements Rule {
         TOPOLOGY_SPREAD,
         POD_AFFINITY,
         POLICY_ANTI_AFFINITY,
-        POLICY_ZONE_SPREAD
+        POLICY_ZONE_SPREAD,
+        // Last, because plugins place themselves by the numbers that the others were released with.
+        NODE_FEATURES
     }
 
     private final String name;

@@ -40,7 +40,8 @@ class RegistrationTest {
                         "topology-spread",
                         "pod-affinity",
                         "policy-anti-affinity",
-                        "policy-zone-spread");
+                        "policy-zone-spread",
+                        "node-features");
     }
 
     @Test

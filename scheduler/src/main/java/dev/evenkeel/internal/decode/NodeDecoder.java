@@ -9,6 +9,7 @@ import dev.evenkeel.internal.model.Namespace;
 import java.math.BigDecimal;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.Set;
 
 /** Reads Nodes and Namespaces. */
 final class NodeDecoder {
@@ -48,7 +49,8 @@ final class NodeDecoder {
                 Quantities.resources(allocatable, size),
                 spec.get("taints").items().stream().map(NodeDecoder::taint).toList(),
                 spec.get("unschedulable").flag(),
-                spec.get("providerID").text());
+                spec.get("providerID").text(),
+                Set.copyOf(status.get("declaredFeatures").texts()));
     }
 
     static Namespace namespace(JsonField unused, Meta meta) {

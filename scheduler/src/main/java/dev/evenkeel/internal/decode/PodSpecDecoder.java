@@ -37,6 +37,7 @@ final class PodSpecDecoder {
                 unsupported.add(spec.get(name));
             }
         }
+        ResourceRequests.ofDeviceClasses(spec).forEach(unsupported::add);
         JsonField nodeAffinity = spec.get("affinity").get("nodeAffinity");
         NodeTerms nodeTerms = new NodeTerms(unsupported);
         PodTerms podTerms = new PodTerms(pod, unsupported);
@@ -59,6 +60,7 @@ final class PodSpecDecoder {
                 .readinessGates(each("readinessGates", "conditionType"))
                 .shutdown(PreStop.shutdown(spec))
                 .unsupportedFields(unsupported.paths())
+                .requiredFeatures(RequiredFeatures.of(spec))
                 .quotaTraits(new QuotaTraits(
                         ResourceRequests.limits(spec),
                         spec.get("priorityClassName").text(),

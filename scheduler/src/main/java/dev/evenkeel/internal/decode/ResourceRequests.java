@@ -8,9 +8,11 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
+import java.util.stream.Stream;
 
-/** A pod's effective requests and limits, as Kubernetes 1.34 counts them. Amounts are summed exactly and rounded once. */
+/** A pod's effective requests and limits, as kube-scheduler counts them. Amounts are summed exactly and rounded once. */
 final class ResourceRequests {
+    private static final String DEVICE_CLASS_PREFIX = "deviceclass.resource.kubernetes.io/";
     private static final BigDecimal MOST = BigDecimal.valueOf(Long.MAX_VALUE);
 
     private final Map<String, JsonField> statusByContainer = new HashMap<>();
@@ -24,16 +26,20 @@ final class ResourceRequests {
                 }
             }
         }
-        resizeInfeasible = !statusByContainer.isEmpty()
+        resizeInfeasible = (!statusByContainer.isEmpty()
+                        || status.get("resources").present())
                 && status.get("conditions").items().stream()
                         .anyMatch(condition -> condition.get("type").text().equals("PodResizePending")
                                 && condition.get("reason").text().equals("Infeasible"));
     }
 
     static Resources of(JsonField spec, JsonField status) {
-        Map<String, BigDecimal> total =
-                ofContainers(spec, new ResourceRequests(status)::resized, ResourceRequests::declared);
+        ResourceRequests resize = new ResourceRequests(status);
+        Map<String, BigDecimal> total = ofContainers(spec, resize::resized, ResourceRequests::declared);
         applyPodLevel(spec.get("resources"), total);
+        if (status.get("resources").present()) {
+            resize.hold(total, status);
+        }
         add(total, Quantities.list(spec.get("overhead")));
         return Quantities.resources(total, spec);
     }
@@ -68,6 +74,17 @@ final class ResourceRequests {
         return true;
     }
 
+    /** For each container, its first request that names a DeviceClass, whose devices a scheduler has to allocate. */
+    static Stream<JsonField> ofDeviceClasses(JsonField spec) {
+        return Stream.of("containers", "initContainers")
+                .flatMap(list -> spec.get(list).items().stream())
+                .flatMap(container -> Stream.of("limits", "requests")
+                        .flatMap(side -> container.get("resources").get(side).members().stream())
+                        .filter(amount -> amount.name().startsWith(DEVICE_CLASS_PREFIX)
+                                && Quantities.exact(amount).signum() > 0)
+                        .limit(1));
+    }
+
     static boolean isSidecar(JsonField initContainer) {
         return initContainer.get("restartPolicy").text().equals("Always");
     }
@@ -92,16 +109,22 @@ final class ResourceRequests {
         return running;
     }
 
-    /** During an in-place resize a container holds the larger of its old and new size. */
     private Map<String, BigDecimal> resized(JsonField container) {
+        Map<String, BigDecimal> requests = declared(container);
         JsonField status = statusByContainer.get(container.get("name").text());
-        if (status == null) {
-            return declared(container);
+        if (status != null) {
+            hold(requests, status);
         }
-        Map<String, BigDecimal> held = resizeInfeasible ? new HashMap<>() : declared(container);
-        raise(held, Quantities.list(status.get("resources").get("requests")));
-        raise(held, Quantities.list(status.get("allocatedResources")));
-        return held;
+        return requests;
+    }
+
+    /** During an in-place resize a container or a pod holds the larger of its old and new size, if it can have the new. */
+    private void hold(Map<String, BigDecimal> requests, JsonField status) {
+        if (resizeInfeasible) {
+            requests.clear();
+        }
+        raise(requests, Quantities.list(status.get("resources").get("requests")));
+        raise(requests, Quantities.list(status.get("allocatedResources")));
     }
 
     /** A limit without a request is also the request. */

@@ -13,6 +13,7 @@ import dev.evenkeel.api.VolumeAttachment;
 import dev.evenkeel.internal.json.JsonField;
 import dev.evenkeel.internal.json.Selectors;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -79,17 +80,24 @@ final class StorageDecoder {
 
     static CsiNode csiNode(JsonField csiNode, Meta meta) {
         Map<String, Integer> limits = new HashMap<>();
+        Set<String> drivers = new HashSet<>();
         for (JsonField driver : csiNode.get("spec").get("drivers").items()) {
+            String name = driver.get("name").required().text();
+            drivers.add(name);
             JsonField count = driver.get("allocatable").get("count");
             if (count.present()) {
-                limits.put(driver.get("name").required().text(), count.integer(0, 0, Integer.MAX_VALUE));
+                limits.put(name, count.integer(0, 0, Integer.MAX_VALUE));
             }
         }
-        return new CsiNode(meta, limits);
+        return new CsiNode(meta, limits, drivers);
     }
 
     static CsiDriver csiDriver(JsonField driver, Meta meta) {
-        return new CsiDriver(meta, driver.get("spec").get("storageCapacity").flag());
+        JsonField spec = driver.get("spec");
+        return new CsiDriver(
+                meta,
+                spec.get("storageCapacity").flag(),
+                spec.get("preventPodSchedulingIfMissing").flag());
     }
 
     static StorageCapacity capacity(JsonField capacity, Meta meta) {

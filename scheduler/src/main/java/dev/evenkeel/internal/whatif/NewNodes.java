@@ -48,7 +48,8 @@ final class NewNodes {
                         model.allocatable(),
                         lastingTaints(model),
                         false,
-                        model.providerId()));
+                        model.providerId(),
+                        model.declaredFeatures()));
             }
         }
         return nodes;

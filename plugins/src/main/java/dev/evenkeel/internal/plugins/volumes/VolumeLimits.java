@@ -5,6 +5,7 @@ import dev.evenkeel.api.Check;
 import dev.evenkeel.api.Claim;
 import dev.evenkeel.api.Cluster;
 import dev.evenkeel.api.Context;
+import dev.evenkeel.api.CsiDriver;
 import dev.evenkeel.api.CsiNode;
 import dev.evenkeel.api.NodeState;
 import dev.evenkeel.api.Pod;
@@ -15,12 +16,13 @@ import dev.evenkeel.api.VolumeAttachment;
 import dev.evenkeel.internal.plugins.BuiltInRule;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 
-/** A node attaches no more of a CSI driver's volumes than its CSINode allows. */
+/** A node attaches no more of a CSI driver's volumes than its CSINode allows, and none of a required driver that it lacks. */
 public final class VolumeLimits extends BuiltInRule {
     private static final Verdict FULL = Verdict.crowded("node(s) exceed max volume count");
 
@@ -35,7 +37,19 @@ public final class VolumeLimits extends BuiltInRule {
         addHandles(pod, cluster, wanted);
         return wanted.isEmpty()
                 ? Optional.empty()
-                : Optional.of(new Attachable(cluster, wanted, attachmentsByNode(cluster)));
+                : Optional.of(
+                        new Attachable(cluster, wanted, requiredDrivers(wanted, cluster), attachmentsByNode(cluster)));
+    }
+
+    private static List<String> requiredDrivers(Set<Volume.Handle> wanted, Cluster cluster) {
+        return wanted.stream()
+                .map(Volume.Handle::driver)
+                .distinct()
+                .sorted()
+                .filter(driver -> cluster.find(CsiDriver.class, "", driver)
+                        .filter(CsiDriver::requiredOnNode)
+                        .isPresent())
+                .toList();
     }
 
     private static void addHandles(Pod pod, Cluster cluster, Set<Volume.Handle> handles) {
@@ -75,14 +89,22 @@ public final class VolumeLimits extends BuiltInRule {
         return byNode;
     }
 
-    private record Attachable(Cluster cluster, Set<Volume.Handle> wanted, Map<String, Set<Volume.Handle>> attachments)
+    private record Attachable(
+            Cluster cluster,
+            Set<Volume.Handle> wanted,
+            List<String> requiredDrivers,
+            Map<String, Set<Volume.Handle>> attachments)
             implements Check {
         @Override
         public Verdict admits(NodeState node) {
             String name = node.node().name();
-            Map<String, Integer> limits = cluster.find(CsiNode.class, "", name)
-                    .map(CsiNode::volumeLimits)
-                    .orElse(Map.of());
+            Optional<CsiNode> csiNode = cluster.find(CsiNode.class, "", name);
+            for (String driver : requiredDrivers) {
+                if (!csiNode.map(CsiNode::drivers).orElse(Set.of()).contains(driver)) {
+                    return Verdict.refused(driver + " CSI driver is not installed on the node");
+                }
+            }
+            Map<String, Integer> limits = csiNode.map(CsiNode::volumeLimits).orElse(Map.of());
             if (limits.isEmpty()) {
                 return Verdict.ALLOWED;
             }
