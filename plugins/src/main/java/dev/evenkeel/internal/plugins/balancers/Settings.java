@@ -2,8 +2,11 @@ package dev.evenkeel.internal.plugins.balancers;
 
 import dev.evenkeel.api.Balancing;
 import dev.evenkeel.api.ClusterObject;
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.HashMap;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
@@ -15,7 +18,7 @@ import java.util.regex.Pattern;
 final class Settings {
     /** An unknown key with one of these words may well change who gets traffic, or when. */
     private static final Pattern BEARS_ON_TRAFFIC = Pattern.compile(
-            "health|probe|target|backend|zone|zonal|subnet|node|weight|algorithm|policy|sticky|affinity|persistence");
+            "health|probe|target|backend|zone|zonal|subnet|node|weight|algorithm|policy|stick|affinity|persistence");
 
     private static final int MOST = 86_400;
 
@@ -23,6 +26,7 @@ final class Settings {
     private final String prefix;
     private final Set<String> read = new HashSet<>();
     private final Set<String> unreadable = new TreeSet<>();
+    private final List<Settings> nested = new ArrayList<>();
 
     Settings(ClusterObject object, String prefix) {
         this(object.annotations(), prefix);
@@ -54,11 +58,16 @@ final class Settings {
     }
 
     int number(String name, int fallback) {
+        return number(name, fallback, 0, MOST);
+    }
+
+    /** A value outside the bounds, which the balancer would refuse, is not understood. */
+    int number(String name, int fallback, int least, int most) {
         String text = text(name);
         if (text.isEmpty()) {
             return fallback;
         }
-        return text.matches("\\d{1,5}") && Integer.parseInt(text) <= MOST
+        return text.matches("\\d{1,5}") && Integer.parseInt(text) >= least && Integer.parseInt(text) <= most
                 ? Integer.parseInt(text)
                 : notUnderstood(name, fallback);
     }
@@ -73,6 +82,33 @@ final class Settings {
             }
         }
         return pairs;
+    }
+
+    /** The {@link #pairs} of one annotation as settings of their own, which are accounted for with these. */
+    Settings within(String name) {
+        String inner = key(name) + ": ";
+        Map<String, String> values = new HashMap<>();
+        pairs(name).forEach((key, value) -> values.put(inner + key, value));
+        Settings settings = new Settings(values, inner);
+        nested.add(settings);
+        return settings;
+    }
+
+    /** Warns of a setting, if it is set, that looks as if it worked and that this controller does not read. */
+    void ignored(String name, Balancing.Builder balancing, String controller, String fix) {
+        if (!text(name).isEmpty()) {
+            balancing.caveat(
+                    "The annotation " + key(name) + " has no effect: " + controller + " does not read it.", fix);
+        }
+    }
+
+    /** Like {@link #harmless}, for every setting whose name starts with one of these. */
+    void harmlessUnder(String... starts) {
+        for (String start : starts) {
+            annotations.keySet().stream()
+                    .filter(key -> key.startsWith(key(start)))
+                    .forEach(read::add);
+        }
     }
 
     /** Marks settings that sound as if they bore on traffic and are known not to. */
@@ -102,6 +138,7 @@ final class Settings {
                             "The annotation " + key + " may bear on traffic, and its effect is not known.",
                             "Check its name and value. If it changes the split or the timings, set them in a PlacementPolicy's traffic.");
         }
+        nested.forEach(settings -> settings.account(balancing));
         return balancing;
     }
 }

@@ -1,0 +1,32 @@
+package dev.evenkeel.internal.plugins.balancers;
+
+import dev.evenkeel.api.Exposure;
+import dev.evenkeel.api.Fields;
+import dev.evenkeel.api.RelatedObject;
+import java.util.Comparator;
+import java.util.stream.Stream;
+
+/** Reads Ingresses, in both their v1 and their v1beta1 form. */
+final class Ingresses {
+    static final String CLASS_ANNOTATION = "kubernetes.io/ingress.class";
+
+    private Ingresses() {}
+
+    static Stream<RelatedObject> beside(Exposure service) {
+        return service.related("Ingress").stream()
+                .filter(ingress -> ingress.namespace().equals(service.namespace()))
+                .sorted(Comparator.comparing(RelatedObject::name));
+    }
+
+    /** The names of the Services that it sends to. */
+    static Stream<String> backends(RelatedObject ingress) {
+        Fields spec = ingress.spec();
+        Stream<Fields> ofRules = spec.get("rules").items().stream()
+                .flatMap(rule -> rule.get("http", "paths").items().stream())
+                .map(path -> path.get("backend"));
+        return Stream.concat(Stream.of(spec.get("defaultBackend"), spec.get("backend")), ofRules)
+                .flatMap(backend -> Stream.of(backend.get("service", "name"), backend.get("serviceName")))
+                .filter(Fields::present)
+                .map(Fields::text);
+    }
+}

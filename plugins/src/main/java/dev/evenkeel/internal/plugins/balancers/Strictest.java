@@ -1,0 +1,58 @@
+package dev.evenkeel.internal.plugins.balancers;
+
+import dev.evenkeel.api.Balancing;
+import dev.evenkeel.api.Exposure;
+import dev.evenkeel.api.Node;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+
+/** A plugin gives one answer, yet a Service may be behind several of its balancers. */
+final class Strictest {
+    private Strictest() {}
+
+    /** The one that asks most of a pod's drain, with the longest timings of all. It says so if another splits otherwise. */
+    static Optional<Balancing> of(Exposure service, List<Balancing.Builder> balancers) {
+        List<Balancing> direct = balancers.stream()
+                .map(Balancing.Builder::build)
+                .filter(other -> other.targetsPods() || service.local())
+                .toList();
+        return balancers.stream()
+                .max(Comparator.comparing(
+                        Balancing.Builder::build,
+                        Comparator.comparing(Balancing::targetsPods)
+                                .thenComparing(other -> other.unwarned().isPresent())
+                                .thenComparingInt(Balancing::fallSeconds)))
+                .map(strictest -> speakFor(direct, strictest, service));
+    }
+
+    private static Balancing speakFor(List<Balancing> all, Balancing.Builder strictest, Exposure service) {
+        Balancing own = strictest.build();
+        strictest.timings(
+                all.stream().mapToInt(Balancing::riseSeconds).reduce(own.riseSeconds(), Math::max),
+                all.stream().mapToInt(Balancing::fallSeconds).reduce(own.fallSeconds(), Math::max));
+        all.stream()
+                .flatMap(other -> other.caveats().stream())
+                .distinct()
+                .filter(caveat -> !own.caveats().contains(caveat))
+                .forEach(caveat -> strictest.caveat(caveat.message(), caveat.fix()));
+        if (all.stream()
+                .anyMatch(other -> !other.split().equals(own.split())
+                        || !leftOut(other, service).equals(leftOut(own, service)))) {
+            strictest
+                    .assumption("its other target groups carry little traffic")
+                    .caveat(
+                            "The Service is in target groups that split traffic in different ways, and only that of "
+                                    + own.reason() + " is modelled.",
+                            "Give them the same target type, nodes and cross-zone setting, or give each a Service of its own.");
+        }
+        return strictest.build();
+    }
+
+    private static List<Node> leftOut(Balancing balancing, Exposure service) {
+        return service.nodes().stream()
+                .filter(node -> balancing.exclusions().stream()
+                        .anyMatch(exclusion -> exclusion.test().test(node)))
+                .toList();
+    }
+}
