@@ -6,13 +6,16 @@ import dev.evenkeel.api.Meta;
 import dev.evenkeel.api.Pod;
 import dev.evenkeel.api.Selector;
 import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /**
- * A Deployment, ReplicaSet, StatefulSet or DaemonSet.
+ * An object of one of the kinds of {@link ControllerProfile}.
  *
- * @param replicas {@code spec.replicas}; 0 for a DaemonSet
+ * @param replicas {@code spec.replicas}; 0 for a DaemonSet; for a Job, the pods that it wants running now
  * @param template a pod as the controller would create it, named after the controller
  * @param rollingOut whether the status shows an unobserved change or pods of an older revision
+ * @param argo null unless it is an Argo Rollout
  */
 public record Controller(
         Meta meta,
@@ -23,7 +26,8 @@ public record Controller(
         Strategy strategy,
         int minReadySeconds,
         boolean rollingOut,
-        Instances instances)
+        Instances instances,
+        @Nullable ArgoSpec argo)
         implements ClusterObject {
 
     /** A controller whose pods differ only in name. */
@@ -36,7 +40,7 @@ public record Controller(
             Strategy strategy,
             int minReadySeconds,
             boolean rollingOut) {
-        this(meta, kind, replicas, selector, template, strategy, minReadySeconds, rollingOut, Instances.ALIKE);
+        this(meta, kind, replicas, selector, template, strategy, minReadySeconds, rollingOut, Instances.ALIKE, null);
     }
 
     public static final String REVISION_ANNOTATION = "deployment.kubernetes.io/revision";
@@ -96,7 +100,7 @@ public record Controller(
 
     public Controller withMeta(Meta meta) {
         return new Controller(
-                meta, kind, replicas, selector, template, strategy, minReadySeconds, rollingOut, instances);
+                meta, kind, replicas, selector, template, strategy, minReadySeconds, rollingOut, instances, argo);
     }
 
     public Controller withReplicas(int replicas) {
@@ -109,18 +113,30 @@ public record Controller(
                 strategy.of(replicas),
                 minReadySeconds,
                 rollingOut,
-                instances);
+                instances,
+                argo);
     }
 
     public Controller withRollingOut(boolean rollingOut) {
         return new Controller(
-                meta, kind, replicas, selector, template, strategy, minReadySeconds, rollingOut, instances);
+                meta, kind, replicas, selector, template, strategy, minReadySeconds, rollingOut, instances, argo);
     }
 
-    /** The number that a Deployment and its ReplicaSets carry; 0 without one. */
+    public Controller withTemplate(Selector selector, Pod template, Instances instances) {
+        return new Controller(
+                meta, kind, replicas, selector, template, strategy, minReadySeconds, rollingOut, instances, argo);
+    }
+
+    /** Where a Rollout takes its template from, if it has none of its own. */
+    public Optional<ArgoSpec.TemplateSource> templateSource() {
+        return Optional.ofNullable(argo).map(ArgoSpec::templateSource);
+    }
+
+    /** The number that a Deployment or Rollout and its ReplicaSets carry; 0 without one. */
     public long revision() {
         try {
-            return Long.parseLong(annotations().getOrDefault(REVISION_ANNOTATION, "0"));
+            return Long.parseLong(annotations()
+                    .getOrDefault(ArgoSpec.REVISION_ANNOTATION, annotations().getOrDefault(REVISION_ANNOTATION, "0")));
         } catch (NumberFormatException edited) {
             return 0;
         }

@@ -16,7 +16,9 @@ public enum ControllerProfile {
     DEPLOYMENT("Deployment", Pod.TEMPLATE_HASH_LABEL, Replacement.DETACH),
     REPLICA_SET("ReplicaSet", null, Replacement.NONE),
     STATEFUL_SET("StatefulSet", "controller-revision-hash", Replacement.EVICT_FIRST),
-    DAEMON_SET("DaemonSet", null, Replacement.NONE);
+    DAEMON_SET("DaemonSet", null, Replacement.NONE),
+    ARGO_ROLLOUT("Rollout", ArgoSpec.HASH_LABEL, Replacement.NONE),
+    JOB("Job", null, Replacement.NONE);
 
     /** How a move gets the controller to start another pod. */
     public enum Replacement {
@@ -46,7 +48,7 @@ public enum ControllerProfile {
     /** Another project's controller with one of these names keeps its API group, as in {@code StatefulSet.apps.kruise.io}. */
     public static String ownerKind(String apiVersion, String kind) {
         String group = apiVersion.substring(0, Math.max(0, apiVersion.indexOf('/')));
-        boolean foreign = !group.isEmpty()
+        boolean foreign = group.contains(".")
                 && named(kind)
                         .filter(own -> Arrays.stream(own.apiVersions().split(" "))
                                 .noneMatch(known -> known.startsWith(group + "/")))
@@ -54,22 +56,32 @@ public enum ControllerProfile {
         return foreign ? kind + "." + group : kind;
     }
 
-    /** The label that ties a pod to one of its Deployment's ReplicaSets; null if it has none, as in mid-move. */
+    /** The label that ties a pod to one ReplicaSet of its Deployment or Rollout; null if it has none, as in mid-move. */
     public static @Nullable String revisionOf(Meta pod) {
-        return pod.labels().get(Pod.TEMPLATE_HASH_LABEL);
+        return pod.labels().get(hashLabelOf(pod));
+    }
+
+    /** The key of that label. */
+    public static String hashLabelOf(Meta pod) {
+        return pod.labels().containsKey(ArgoSpec.HASH_LABEL) ? ArgoSpec.HASH_LABEL : Pod.TEMPLATE_HASH_LABEL;
+    }
+
+    /** What owns the ReplicaSet of a pod with such a label. */
+    public static ControllerProfile behind(Meta pod) {
+        return pod.labels().containsKey(ArgoSpec.HASH_LABEL) ? ARGO_ROLLOUT : DEPLOYMENT;
     }
 
     /** The pod with that label; without it, its ReplicaSet lets it go and starts another. */
     public static Pod withRevision(Pod pod, @Nullable String revision) {
         Map<String, String> labels = new HashMap<>(pod.labels());
-        labels.compute(Pod.TEMPLATE_HASH_LABEL, (key, old) -> revision);
+        labels.compute(hashLabelOf(pod.meta()), (key, old) -> revision);
         return pod.withMeta(pod.meta().withLabels(labels));
     }
 
-    /** Narrows a Deployment's selector to the revision of this pod. */
+    /** Narrows a selector to the revision of this pod. */
     public static Selector selectingRevisionOf(Meta pod, Selector selector) {
         String revision = revisionOf(pod);
-        return revision == null ? selector : selector.and(Selector.of(Map.of(Pod.TEMPLATE_HASH_LABEL, revision)));
+        return revision == null ? selector : selector.and(Selector.of(Map.of(hashLabelOf(pod), revision)));
     }
 
     public String apiName() {
@@ -78,7 +90,11 @@ public enum ControllerProfile {
 
     /** The current one, then older ones, with spaces between. */
     public String apiVersions() {
-        return "apps/v1 apps/v1beta2 apps/v1beta1 extensions/v1beta1";
+        return switch (this) {
+            case ARGO_ROLLOUT -> "argoproj.io/v1alpha1";
+            case JOB -> "batch/v1 batch/v2alpha1 extensions/v1beta1";
+            default -> "apps/v1 apps/v1beta2 apps/v1beta1 extensions/v1beta1";
+        };
     }
 
     /** The label that it adds to its template, by which its revisions are told apart. */
@@ -92,7 +108,12 @@ public enum ControllerProfile {
 
     /** Whether {@code spec.replicas} says how many pods it has. */
     public boolean scales() {
-        return this != DAEMON_SET;
+        return this != DAEMON_SET && this != JOB;
+    }
+
+    /** Whether it keeps a ReplicaSet for each revision. */
+    public boolean ownsReplicaSets() {
+        return this == DEPLOYMENT || this == ARGO_ROLLOUT;
     }
 
     public boolean controls(ClusterObject object) {

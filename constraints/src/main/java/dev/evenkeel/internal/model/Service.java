@@ -39,6 +39,20 @@ public record Service(
         EXTERNAL_NAME
     }
 
+    public Service withSelector(Selector selector) {
+        return new Service(
+                meta,
+                selector,
+                type,
+                headless,
+                hasExternalIps,
+                externalLocal,
+                internalLocal,
+                trafficDistribution,
+                publishesNotReady,
+                balancerFields);
+    }
+
     public boolean hasSelector() {
         return type != Type.EXTERNAL_NAME && !selector.equals(Selector.NOTHING);
     }

@@ -6,16 +6,19 @@ import dev.evenkeel.api.Selector;
 import dev.evenkeel.internal.json.JsonField;
 import dev.evenkeel.internal.json.Names;
 import dev.evenkeel.internal.json.Selectors;
+import dev.evenkeel.internal.model.ArgoSpec;
 import dev.evenkeel.internal.model.Controller;
 import dev.evenkeel.internal.model.ControllerProfile;
 import dev.evenkeel.internal.model.DisruptionBudget;
+import dev.evenkeel.internal.model.PriorityClass;
 import java.util.Map;
 import java.util.regex.Pattern;
 
-/** Reads the controllers of pods, and their disruption budgets. */
+/** Reads the controllers of pods, their disruption budgets and their priority classes. */
 final class ControllerDecoder {
     private static final String OLDEST_API = "extensions/v1beta1";
     private static final Map<String, Boolean> RECREATES = Map.of("Recreate", true, "RollingUpdate", false);
+    private static final Map<String, Boolean> PREEMPTS = Map.of("PreemptLowerPriority", true, "Never", false);
     private static final Pattern PERCENTAGE = Pattern.compile("\\d{1,6}%");
 
     private static final DisruptionBudget.Amount NO_PODS = new DisruptionBudget.Amount(0, false);
@@ -39,20 +42,38 @@ final class ControllerDecoder {
                 max.present() ? amount(max) : null);
     }
 
+    static PriorityClass priorityClass(JsonField object, Meta meta) {
+        return new PriorityClass(
+                meta,
+                object.get("value").integer(0, Integer.MIN_VALUE, Integer.MAX_VALUE),
+                object.get("globalDefault").flag(),
+                object.get("preemptionPolicy").oneOf(PREEMPTS, true));
+    }
+
     static Controller controller(JsonField object, Meta meta, ControllerProfile kind) {
         JsonField spec = object.get("spec").required();
-        Pod template = TemplateDecoder.template(object, meta, kind);
-        int replicas = kind.scales() ? count(spec.get("replicas"), 1) : 0;
+        ArgoSpec argo = kind == ControllerProfile.ARGO_ROLLOUT ? ArgoDecoder.spec(object) : null;
+        boolean borrowsTemplate = argo != null && argo.templateSource() != null;
+        Pod template = borrowsTemplate
+                ? TemplateDecoder.toBeBorrowed(object, meta)
+                : TemplateDecoder.template(object, meta, kind);
+        int replicas =
+                switch (kind) {
+                    case DAEMON_SET -> 0;
+                    case JOB -> JobDecoder.podsWanted(object);
+                    default -> count(spec.get("replicas"), 1);
+                };
         return new Controller(
                 meta,
                 kind,
                 replicas,
-                selector(spec),
+                borrowsTemplate ? Selectors.read(spec.get("selector")) : selector(spec),
                 template,
-                kind == ControllerProfile.DEPLOYMENT ? strategy(object, replicas) : Controller.Strategy.NONE,
+                kind.ownsReplicaSets() ? strategy(object, kind, replicas) : Controller.Strategy.NONE,
                 count(spec.get("minReadySeconds"), 0),
-                rollingOut(object, kind),
-                TemplateDecoder.instances(spec, meta));
+                argo != null ? ArgoDecoder.rollingOut(object) : rollingOut(object, kind),
+                TemplateDecoder.instances(spec, meta),
+                argo);
     }
 
     /** Before apps/v1 the selector could be left out, and was then the template's labels. */
@@ -70,7 +91,7 @@ final class ControllerDecoder {
         return selector;
     }
 
-    private static Controller.Strategy strategy(JsonField deployment, int replicas) {
+    private static Controller.Strategy strategy(JsonField deployment, ControllerProfile kind, int replicas) {
         JsonField strategy = deployment.get("spec").get("strategy");
         int deadline = count(
                 deployment.get("spec").get("progressDeadlineSeconds"), Controller.Strategy.DEFAULT_DEADLINE_SECONDS);
@@ -80,8 +101,12 @@ final class ControllerDecoder {
         DisruptionBudget.Amount fallback = deployment.get("apiVersion").text().equals(OLDEST_API)
                 ? new DisruptionBudget.Amount(1, false)
                 : new DisruptionBudget.Amount(25, true);
-        JsonField surge = strategy.get("rollingUpdate").get("maxSurge");
-        JsonField unavailable = strategy.get("rollingUpdate").get("maxUnavailable");
+        if (strategy.get("blueGreen").present()) {
+            return new Controller.Strategy(false, ALL_PODS, NO_PODS, replicas, deadline);
+        }
+        JsonField limits = strategy.get(kind == ControllerProfile.ARGO_ROLLOUT ? "canary" : "rollingUpdate");
+        JsonField surge = limits.get("maxSurge");
+        JsonField unavailable = limits.get("maxUnavailable");
         return new Controller.Strategy(
                 false,
                 surge.present() ? amount(surge) : fallback,
@@ -114,7 +139,7 @@ final class ControllerDecoder {
         return new DisruptionBudget.Amount(Integer.parseInt(text, 0, text.length() - 1, 10), true);
     }
 
-    private static int count(JsonField field, int fallback) {
+    static int count(JsonField field, int fallback) {
         return field.integer(fallback, 0, Integer.MAX_VALUE);
     }
 }

@@ -52,10 +52,17 @@ public enum ResourceKind {
             true,
             "autoscaling/v2 autoscaling/v1 autoscaling/v2beta2 autoscaling/v2beta1",
             AutoscalerDecoder::horizontal),
-    SCALED_OBJECT(Autoscaler.KEDA_KIND, true, "keda.sh/v1alpha1", AutoscalerDecoder::scaledObject);
+    SCALED_OBJECT(Autoscaler.KEDA_KIND, true, "keda.sh/v1alpha1", AutoscalerDecoder::scaledObject),
+    ARGO_ROLLOUT(ControllerProfile.ARGO_ROLLOUT),
+    JOB(ControllerProfile.JOB),
+    PRIORITY_CLASS(
+            "PriorityClass", false, "scheduling.k8s.io/v1 scheduling.k8s.io/v1beta1", ControllerDecoder::priorityClass),
+    // EKS Auto Mode serves two of the kinds above from a group of its own.
+    AUTO_MODE_CLASS_PARAMS("IngressClassParams", false, "eks.amazonaws.com/v1"),
+    AUTO_MODE_BINDING("TargetGroupBinding", true, "eks.amazonaws.com/v1");
 
-    private static final Map<String, ResourceKind> BY_API_NAME =
-            Arrays.stream(values()).collect(Collectors.toUnmodifiableMap(ResourceKind::apiName, kind -> kind));
+    private static final Map<String, ResourceKind> BY_API_NAME = Arrays.stream(values())
+            .collect(Collectors.toUnmodifiableMap(ResourceKind::apiName, kind -> kind, (first, second) -> first));
 
     private final String apiName;
     private final boolean namespaced;
@@ -124,6 +131,11 @@ public enum ResourceKind {
         return group().isEmpty() ? plural : plural + "." + group();
     }
 
+    /** Such names with commas between. */
+    public static String resources(List<ResourceKind> kinds) {
+        return kinds.stream().map(ResourceKind::resource).collect(Collectors.joining(", "));
+    }
+
     /** The API path of one object. */
     public String path(Meta object) {
         return root() + (namespaced ? "namespaces/" + object.namespace() + "/" : "") + plural + "/" + object.name();
@@ -131,6 +143,11 @@ public enum ResourceKind {
 
     public String listPath() {
         return root() + plural;
+    }
+
+    /** Where the server lists the resources of this kind's group and version. */
+    public String discoveryPath() {
+        return (group().isEmpty() ? "/api/" : "/apis/") + apiVersion();
     }
 
     /** Whether there is nothing to say about a cluster without this kind. */
@@ -143,14 +160,18 @@ public enum ResourceKind {
         return this == QUOTA || compareTo(INGRESS) >= 0;
     }
 
-    /** The kinds that a command reads from a cluster. There, a ScaledObject has its HorizontalPodAutoscaler. */
+    /** The kinds that a command reads from a cluster. There, a ScaledObject has its HorizontalPodAutoscaler and a Job its pods. */
     public static List<ResourceKind> listed() {
-        return Arrays.stream(values()).filter(kind -> kind != SCALED_OBJECT).toList();
+        return Arrays.stream(values())
+                .filter(kind -> kind != SCALED_OBJECT && kind != JOB)
+                .toList();
     }
 
-    /** The kinds that a server watches. */
+    /** The kinds that a server watches. It gives no advice, and meets only pods that admission has given a priority. */
     public static List<ResourceKind> watched() {
-        return listed();
+        return listed().stream()
+                .filter(kind -> kind != AUTOSCALER && kind != PRIORITY_CLASS)
+                .toList();
     }
 
     /** Finished pods hold nothing, and a cluster that runs Jobs has many. */
@@ -163,6 +184,6 @@ public enum ResourceKind {
     }
 
     private String root() {
-        return (group().isEmpty() ? "/api/" : "/apis/") + apiVersion() + "/";
+        return discoveryPath() + "/";
     }
 }

@@ -9,6 +9,7 @@ import dev.evenkeel.api.PodVolume;
 import dev.evenkeel.api.Taint;
 import dev.evenkeel.api.Toleration;
 import dev.evenkeel.internal.json.JsonField;
+import dev.evenkeel.internal.model.ArgoSpec;
 import dev.evenkeel.internal.model.Controller;
 import dev.evenkeel.internal.model.ControllerProfile;
 import java.util.ArrayList;
@@ -41,6 +42,10 @@ final class TemplateDecoder {
                             ? revision.text(owner.name() + "-" + hash(template))
                             : hash(template));
         }
+        if (kind == ControllerProfile.JOB
+                && !controller.get("spec").get("manualSelector").flag()) {
+            JobDecoder.NAME_LABELS.forEach(label -> labels.putIfAbsent(label, owner.name()));
+        }
         Meta meta = Meta.of(owner.namespace(), owner.name())
                 .withLabels(Shared.map(labels))
                 .withAnnotations(MetaDecoder.annotations(template.get("metadata")))
@@ -60,6 +65,14 @@ final class TemplateDecoder {
         }
         read = Shared.spec(read.toBuilder().volumes(volumes).build());
         return new Pod(meta, read, Shared.textOrNull(spec.get("nodeName")), PodStatus.PENDING);
+    }
+
+    /** Of a template that a Rollout takes from another object, only the label that the Rollout adds is known. */
+    static Pod toBeBorrowed(JsonField rollout, Meta owner) {
+        Meta meta = Meta.of(owner.namespace(), owner.name())
+                .withLabels(Map.of(ArgoSpec.HASH_LABEL, hash(rollout.get("spec").get("workloadRef"))))
+                .withController(new Meta.Owner(ControllerProfile.ARGO_ROLLOUT.apiName(), owner.name(), owner.uid()));
+        return Pod.of(meta, PodSpec.builder().build());
     }
 
     static Controller.Instances instances(JsonField spec, Meta owner) {

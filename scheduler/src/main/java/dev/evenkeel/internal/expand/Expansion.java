@@ -39,6 +39,8 @@ public final class Expansion {
     }
 
     private void run() {
+        ArgoRollouts rollouts = new ArgoRollouts(state);
+        rollouts.borrowTemplates();
         ReplicaSets replicaSets = new ReplicaSets(state, maker);
         for (Controller controller : state.all(Controller.class)) {
             if (controller.meta().deleting()) {
@@ -46,11 +48,14 @@ public final class Expansion {
             }
             switch (controller.kind()) {
                 case DEPLOYMENT -> replicaSets.reconcileDeployment(controller);
+                case ARGO_ROLLOUT -> rollouts.reconcile(controller, replicaSets);
                 case REPLICA_SET -> replicaSets.reconcileAlone(controller);
+                case JOB -> maker.scale(controller, controller.template(), maker.podsOf(controller));
                 case STATEFUL_SET -> statefulSet(controller);
                 case DAEMON_SET -> daemonSet(controller);
             }
         }
+        Priorities.giveToNewPods(state);
         new Provisioning(state).bindNewClaims();
     }
 

@@ -18,6 +18,7 @@ import dev.evenkeel.internal.model.ControllerProfile;
 import dev.evenkeel.internal.state.ClusterState;
 import dev.evenkeel.internal.state.NodeSlot;
 import dev.evenkeel.internal.state.Resident;
+import dev.evenkeel.internal.workload.DeletionRank;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -60,10 +61,24 @@ final class PodMaker {
         Map<String, String> labels = new HashMap<>(pod.labels());
         String hash = ControllerProfile.revisionOf(controller.template().meta());
         if (hash != null) {
-            labels.put(Pod.TEMPLATE_HASH_LABEL, hash);
+            labels.put(ControllerProfile.hashLabelOf(controller.template().meta()), hash);
         }
         state.put(pod.withMeta(pod.meta().withLabels(labels).withController(controller.asOwner())));
         state.place(resident, node);
+    }
+
+    /**
+     * Creates or deletes pods until the controller has its replicas.
+     *
+     * @param related the pods that count when the most crowded nodes are picked to lose one
+     */
+    void scale(Controller controller, Pod template, List<Resident> related) {
+        List<Resident> pods = podsOf(controller);
+        for (int count = pods.size(); count < controller.replicas(); count++) {
+            create(controller.asOwner(), template, controller.instances());
+        }
+        DeletionRank.victims(pods, related, pods.size() - controller.replicas())
+                .forEach(victim -> state.remove(victim.pod()));
     }
 
     void create(Meta.Owner owner, Pod template, Controller.Instances instances) {

@@ -8,6 +8,7 @@ import dev.evenkeel.internal.model.ControllerProfile;
 import dev.evenkeel.internal.state.ClusterState;
 import dev.evenkeel.internal.state.Resident;
 import dev.evenkeel.internal.workload.DeletionRank;
+import dev.evenkeel.internal.workload.WorkloadRef;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -17,9 +18,8 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 
-/** Plays the Deployment and ReplicaSet controllers. A Deployment answers for its ReplicaSets, so no pod counts twice. */
+/** Plays the Deployment and ReplicaSet controllers. A parent, which is a Deployment or a Rollout, answers for its ReplicaSets, so no pod counts twice. */
 final class ReplicaSets {
-    private static final String DEPLOYMENT = ControllerProfile.DEPLOYMENT.apiName();
     private static final String REPLICA_SET = ControllerProfile.REPLICA_SET.apiName();
 
     private static final Comparator<Controller> OLDEST_FIRST = Comparator.comparingLong(Controller::revision)
@@ -28,7 +28,7 @@ final class ReplicaSets {
 
     private final ClusterState state;
     private final PodMaker maker;
-    private final Map<String, List<Controller>> byDeployment = new HashMap<>();
+    private final Map<WorkloadRef, List<Controller>> byParent = new HashMap<>();
     private final Set<String> managed = new HashSet<>();
 
     ReplicaSets(ClusterState state, PodMaker maker) {
@@ -36,34 +36,46 @@ final class ReplicaSets {
         this.maker = maker;
         for (Controller set : state.all(Controller.class)) {
             if (set.kind() == ControllerProfile.REPLICA_SET) {
-                deploymentOf(set).ifPresent(deployment -> manage(deployment, set));
+                parentOf(set).ifPresent(parent -> manage(parent, set));
             }
         }
     }
 
-    /** Scales a ReplicaSet whose Deployment, if it has one, is not in the state. */
+    /** Scales a ReplicaSet whose parent, if it has one, is not in the state. */
     void reconcileAlone(Controller set) {
         if (managed.contains(set.meta().key())) {
             return;
         }
         maker.adoptTypedPods(set.selector(), set);
-        List<Resident> pods = maker.podsOf(set);
-        for (int count = pods.size(); count < set.replicas(); count++) {
-            maker.create(set.asOwner(), set.template(), set.instances());
+        maker.scale(set, set.template(), maker.podsOf(set));
+    }
+
+    /** Gives each of a parent's ReplicaSets the size that it states. */
+    void scale(Controller parent, List<Controller> sets) {
+        List<Resident> all =
+                sets.stream().flatMap(set -> maker.podsOf(set).stream()).toList();
+        for (Controller set : sets) {
+            state.put(set);
+            maker.scale(set, set.equals(sets.getLast()) ? templateFor(parent, set) : set.template(), all);
         }
-        DeletionRank.victims(pods, pods, pods.size() - set.replicas()).forEach(victim -> state.remove(victim.pod()));
+    }
+
+    /** The parent's ReplicaSets, oldest first, once the newest has adopted the pods that are meant as its own. */
+    List<Controller> claimedBy(Controller parent) {
+        List<Controller> sets = setsOf(parent);
+        Controller current = sets.getLast();
+        if (sets.stream().allMatch(set -> maker.podsOf(set).isEmpty())) {
+            maker.adoptTypedPods(parent.selector(), current);
+        }
+        maker.podsOf(parent).stream()
+                .filter(resident -> !isBeingMoved(resident.pod()))
+                .forEach(resident -> maker.adopt(resident, current));
+        return sets;
     }
 
     void reconcileDeployment(Controller deployment) {
-        List<Controller> sets = setsOf(deployment);
+        List<Controller> sets = claimedBy(deployment);
         Controller current = sets.getLast();
-        if (sets.stream().allMatch(set -> maker.podsOf(set).isEmpty())) {
-            maker.adoptTypedPods(deployment.selector(), current);
-        }
-        maker.podsOf(deployment).stream()
-                .filter(resident -> !isBeingMoved(resident.pod()))
-                .forEach(resident -> maker.adopt(resident, current));
-
         List<Resident> all =
                 sets.stream().flatMap(set -> maker.podsOf(set).stream()).toList();
         Pod template = templateFor(deployment, current);
@@ -84,82 +96,87 @@ final class ReplicaSets {
     }
 
     /** Oldest first, and never none: those that the input lacks are made up from their pods, or from the template. */
-    private List<Controller> setsOf(Controller deployment) {
-        List<Controller> sets =
-                new ArrayList<>(byDeployment.getOrDefault(deployment.meta().key(), List.of()));
+    private List<Controller> setsOf(Controller parent) {
+        List<Controller> sets = new ArrayList<>(byParent.getOrDefault(refTo(parent), List.of()));
         Map<Meta.Owner, Pod> newestPods = new HashMap<>();
-        for (Resident resident : state.pods(PodQuery.in(deployment.namespace(), deployment.selector()))) {
+        for (Resident resident : state.pods(PodQuery.in(parent.namespace(), parent.selector()))) {
             Pod pod = resident.pod();
             Meta.Owner owner = pod.meta().controller();
-            if (owner != null && isMissingSetOf(deployment, owner, pod)) {
+            if (owner != null && isMissingSetOf(parent, owner, pod)) {
                 newestPods.merge(
                         owner,
                         pod,
                         (a, b) -> b.meta().created().isAfter(a.meta().created()) ? b : a);
             }
         }
-        newestPods.forEach((owner, pod) -> sets.add(madeUp(deployment, owner, pod.meta())));
+        newestPods.forEach((owner, pod) -> sets.add(madeUp(parent, owner, pod.meta())));
         if (sets.isEmpty()) {
-            Meta template = deployment.template().meta();
-            String name = deployment.name() + "-" + template.labels().getOrDefault(Pod.TEMPLATE_HASH_LABEL, "1");
-            sets.add(madeUp(deployment, new Meta.Owner(REPLICA_SET, name, ""), template));
+            Meta template = parent.template().meta();
+            String name =
+                    parent.name() + "-" + template.labels().getOrDefault(ControllerProfile.hashLabelOf(template), "1");
+            sets.add(madeUp(parent, new Meta.Owner(REPLICA_SET, name, ""), template));
         }
         sets.sort(OLDEST_FIRST);
-        String revision = deployment.annotations().get(Controller.REVISION_ANNOTATION);
+
         Controller newest = sets.getLast();
-        if (revision != null && newest.annotations().isEmpty()) {
+        if (parent.revision() != 0 && newest.annotations().isEmpty()) {
             sets.set(
                     sets.size() - 1,
-                    newest.withMeta(newest.meta().withAnnotations(Map.of(Controller.REVISION_ANNOTATION, revision))));
+                    newest.withMeta(newest.meta()
+                            .withAnnotations(
+                                    Map.of(Controller.REVISION_ANNOTATION, Long.toString(parent.revision())))));
         }
         return sets;
     }
 
-    /** A Deployment names each ReplicaSet after itself and a hash. */
-    private boolean isMissingSetOf(Controller deployment, Meta.Owner owner, Pod pod) {
-        String prefix = deployment.name() + "-";
+    /** A parent names each ReplicaSet after itself and a hash. */
+    private boolean isMissingSetOf(Controller parent, Meta.Owner owner, Pod pod) {
+        String prefix = parent.name() + "-";
         return owner.kind().equals(REPLICA_SET)
+                && ControllerProfile.behind(pod.meta()) == parent.kind()
                 && owner.name().startsWith(prefix)
                 && (owner.name().indexOf('-', prefix.length()) < 0
                         || owner.name().equals(prefix + ControllerProfile.revisionOf(pod.meta())))
-                && state.controller(deployment.namespace(), REPLICA_SET, owner.name())
+                && state.controller(parent.namespace(), REPLICA_SET, owner.name())
                         .isEmpty();
     }
 
-    private static Controller madeUp(Controller deployment, Meta.Owner identity, Meta pod) {
+    private Controller madeUp(Controller parent, Meta.Owner identity, Meta pod) {
 
         Meta meta = new Meta(
-                deployment.namespace(),
+                parent.namespace(),
                 identity.name(),
                 identity.uid(),
                 "",
                 pod.labels(),
                 Map.of(),
-                deployment.asOwner(),
+                parent.asOwner(),
                 pod.created(),
                 false);
-        Pod template = Revisions.relabel(deployment.template(), pod.labels());
-        return new Controller(
+        Pod template = Revisions.relabel(parent.template(), pod.labels());
+        Controller set = new Controller(
                 meta,
                 ControllerProfile.REPLICA_SET,
                 0,
-                ControllerProfile.selectingRevisionOf(pod, deployment.selector()),
+                ControllerProfile.selectingRevisionOf(pod, parent.selector()),
                 template.withMeta(template.meta().withName(identity.name()).withController(identity)),
                 Controller.Strategy.NONE,
-                deployment.minReadySeconds(),
+                parent.minReadySeconds(),
                 false,
-                deployment.instances());
+                parent.instances(),
+                null);
+        return set.withReplicas(maker.podsOf(set).size());
     }
 
     /**
-     * A new pod has the Deployment's spec, which a manifest may have changed, and the ReplicaSet's labels. While the two
+     * A new pod has the parent's spec, which a manifest may have changed, and the ReplicaSet's labels. While the two
      * templates agree, a running replica is the better guide: it shows what admission adds, such as a mesh's sidecar.
      */
-    private Pod templateFor(Controller deployment, Controller set) {
-        Pod template = Revisions.relabel(deployment.template(), set.template().labels());
-        boolean unchanged = !deployment.meta().resourceVersion().isEmpty()
+    private Pod templateFor(Controller parent, Controller set) {
+        Pod template = Revisions.relabel(parent.template(), set.template().labels());
+        boolean unchanged = !parent.meta().resourceVersion().isEmpty()
                 && template.spec().equals(set.template().spec())
-                && deployment.instances().claims().isEmpty();
+                && parent.instances().claims().isEmpty();
         return maker.podsOf(set).stream()
                 .findFirst()
                 .filter(replica -> unchanged)
@@ -167,12 +184,11 @@ final class ReplicaSets {
                 .orElse(template);
     }
 
-    private Optional<Controller> deploymentOf(Controller set) {
+    private Optional<Controller> parentOf(Controller set) {
         Meta.Owner owner = set.meta().controller();
         if (owner != null) {
-            return owner.kind().equals(DEPLOYMENT)
-                    ? state.controller(set.namespace(), DEPLOYMENT, owner.name())
-                    : Optional.empty();
+            return state.controller(set.namespace(), owner.kind(), owner.name())
+                    .filter(parent -> parent.kind().ownsReplicaSets() && ArgoRollouts.hasTemplate(state, parent));
         }
         // A Deployment adopts the ownerless ReplicaSets that it selects.
         return state.all(Controller.class, set.namespace()).stream()
@@ -181,11 +197,14 @@ final class ReplicaSets {
                 .findFirst();
     }
 
-    private void manage(Controller deployment, Controller set) {
+    private void manage(Controller parent, Controller set) {
         managed.add(set.meta().key());
-        byDeployment
-                .computeIfAbsent(deployment.meta().key(), unused -> new ArrayList<>())
-                .add(set.withMeta(set.meta().withController(deployment.asOwner())));
+        byParent.computeIfAbsent(refTo(parent), unused -> new ArrayList<>())
+                .add(set.withMeta(set.meta().withController(parent.asOwner())));
+    }
+
+    private static WorkloadRef refTo(Controller parent) {
+        return new WorkloadRef(parent.namespace(), parent.kind().apiName(), parent.name());
     }
 
     /** A move hands the old pod to the Deployment so that the ReplicaSet replaces it. */

@@ -6,6 +6,7 @@ import dev.evenkeel.api.PodSpec;
 import dev.evenkeel.api.Requirement;
 import dev.evenkeel.api.Selector;
 import dev.evenkeel.api.SpreadConstraint;
+import dev.evenkeel.internal.model.ControllerProfile;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -13,18 +14,19 @@ import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Makes a Deployment's template a member of one of its ReplicaSets. */
+/** Makes the template of a Deployment or Rollout a member of one of its ReplicaSets. */
 final class Revisions {
     private Revisions() {}
 
     /** The template with these labels on top. Where {@code matchLabelKeys} copied its own hash, theirs takes over. */
     static Pod relabel(Pod template, Map<String, String> setLabels) {
         Map<String, String> labels = new HashMap<>(template.labels());
-        String own = labels.remove(Pod.TEMPLATE_HASH_LABEL);
+        String key = ControllerProfile.hashLabelOf(template.meta());
+        String own = labels.remove(key);
         labels.putAll(setLabels);
-        String hash = setLabels.get(Pod.TEMPLATE_HASH_LABEL);
+        String hash = setLabels.get(key);
         UnaryOperator<Selector> rehash = selector -> new Selector(selector.requirements().stream()
-                .flatMap(requirement -> rehash(requirement, own, hash))
+                .flatMap(requirement -> rehash(requirement, key, own, hash))
                 .toList());
         PodSpec spec = template.spec();
         PodSpec rehashed = spec.toBuilder()
@@ -51,9 +53,10 @@ final class Revisions {
         return new Pod(template.meta().withLabels(labels), rehashed, template.nodeName(), template.status());
     }
 
-    private static Stream<Requirement> rehash(Requirement requirement, @Nullable String own, @Nullable String hash) {
+    private static Stream<Requirement> rehash(
+            Requirement requirement, String key, @Nullable String own, @Nullable String hash) {
         if (own == null
-                || !requirement.key().equals(Pod.TEMPLATE_HASH_LABEL)
+                || !requirement.key().equals(key)
                 || !requirement.values().equals(List.of(own))) {
             return Stream.of(requirement);
         }

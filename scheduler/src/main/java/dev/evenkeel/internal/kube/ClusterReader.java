@@ -5,9 +5,9 @@ import dev.evenkeel.internal.decode.Decoder;
 import dev.evenkeel.internal.decode.ResourceKind;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.BiFunction;
-import java.util.stream.Collectors;
 import tools.jackson.databind.JsonNode;
 
 /** Reads a whole cluster once. It needs only {@code list}, and only on nodes, pods and Services. */
@@ -17,24 +17,29 @@ public final class ClusterReader {
      *
      * @param forbidden kinds that we may not list, so that the result may lack something
      * @param absent kinds that the server does not have, such as policies without their CRD
+     * @param failed optional kinds that the server could not list, as when a conversion webhook is down
      * @param unreadable objects that could not be decoded, such as invalid policies
      */
     public record Listing(
             List<ClusterObject> objects,
             List<ResourceKind> forbidden,
             List<ResourceKind> absent,
+            List<ResourceKind> failed,
             List<Observed> unreadable) {
 
         /** A line for each thing that the result lacks. */
         public List<String> warnings() {
             List<String> warnings = new ArrayList<>();
-            if (!forbidden.isEmpty()) {
-                warnings.add("no permission to list "
-                        + forbidden.stream().map(ResourceKind::resource).collect(Collectors.joining(", "))
-                        + "; the result does not take them into account");
-            }
+            lacking("no permission to list ", forbidden).ifPresent(warnings::add);
+            lacking("the server failed to list ", failed).ifPresent(warnings::add);
             unreadable.forEach(observed -> warnings.add("passed over " + observed.complaint()));
             return warnings;
+        }
+
+        private static Optional<String> lacking(String why, List<ResourceKind> kinds) {
+            return kinds.isEmpty()
+                    ? Optional.empty()
+                    : Optional.of(why + ResourceKind.resources(kinds) + "; the result does not take them into account");
         }
     }
 
@@ -48,7 +53,11 @@ public final class ClusterReader {
     }
 
     private static Listing read(Connection connection) {
-        record Pending(ResourceKind kind, List<Observed> items, CompletableFuture<Reply> reply) {}
+        record Pending(
+                ResourceKind kind,
+                List<Observed> items,
+                CompletableFuture<Reply> reply,
+                CompletableFuture<Boolean> served) {}
         Decoder decoder = new Decoder();
         List<Pending> lists = new ArrayList<>();
         for (ResourceKind kind : ResourceKind.listed()) {
@@ -56,17 +65,23 @@ public final class ClusterReader {
             BiFunction<String, JsonNode, Observed> reader = (unused, json) -> Observed.decode(decoder, kind, json);
             CompletableFuture<Reply> reply =
                     connection.list(kind, kind.fieldSelector(), "application/json", reader, items);
-            lists.add(new Pending(kind, items, reply));
+            CompletableFuture<Boolean> served = reply.thenCompose(answer -> answer.status() == Reply.FORBIDDEN
+                    ? Discovery.serves(connection, kind)
+                    : CompletableFuture.completedFuture(answer.status() != Reply.NOT_FOUND));
+            lists.add(new Pending(kind, items, reply, served));
         }
-        Listing listing = new Listing(new ArrayList<>(), new ArrayList<>(), new ArrayList<>(), new ArrayList<>());
+        Listing listing = new Listing(
+                new ArrayList<>(), new ArrayList<>(), new ArrayList<>(), new ArrayList<>(), new ArrayList<>());
         for (Pending list : lists) {
             Reply reply = KubeException.await(list.reply());
             if (reply.ok()) {
                 list.items().forEach(item -> add(item, listing));
-            } else if (reply.status() == Reply.FORBIDDEN && !list.kind().essential()) {
-                listing.forbidden().add(list.kind());
-            } else if (reply.status() == Reply.NOT_FOUND && !list.kind().essential()) {
+            } else if (!list.kind().essential() && !KubeException.await(list.served())) {
                 listing.absent().add(list.kind());
+            } else if (!list.kind().essential() && reply.status() == Reply.FORBIDDEN) {
+                listing.forbidden().add(list.kind());
+            } else if (list.kind().optional()) {
+                listing.failed().add(list.kind());
             } else {
                 throw KubeException.failed(connection, "list " + list.kind().resource(), reply);
             }

@@ -7,6 +7,8 @@ import io.fabric8.kubernetes.client.impl.BaseClient;
 import io.fabric8.kubernetes.client.informers.SharedIndexInformer;
 import io.fabric8.kubernetes.client.informers.cache.Cache;
 import java.time.Duration;
+import java.util.Collections;
+import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import org.jspecify.annotations.Nullable;
@@ -22,6 +24,9 @@ final class KindWatch {
     private static final Logger log = LoggerFactory.getLogger(KindWatch.class);
     private static final Duration RETRY = Duration.ofSeconds(1);
     private static final Duration LOOK_FOR_ABSENT_KIND = Duration.ofSeconds(5);
+    /** Most clusters lack most optional kinds for good, so the pause between looks doubles up to this. */
+    private static final Duration LOOK_FOR_OPTIONAL_KIND = Duration.ofMinutes(1);
+
     private static final Duration TIME_TO_RESUME = Duration.ofSeconds(10);
     private static final int ATTEMPTS_AT_START = 5;
 
@@ -35,8 +40,10 @@ final class KindWatch {
     private boolean listing;
     private boolean absent;
     private boolean warned;
+    private boolean asking;
     private boolean withheld;
     private boolean toldOfMissingRight;
+    private Duration nextLook = LOOK_FOR_ABSENT_KIND;
     private int failures;
     private long received;
     private long replaceAt = System.nanoTime();
@@ -87,11 +94,16 @@ final class KindWatch {
         }
     }
 
-    void tellOfMissingRight() {
-        if (withheld && !toldOfMissingRight) {
-            toldOfMissingRight = true;
-            log.warn("No permission to list and watch {}; running without them until it is granted", kind.resource());
-        }
+    /** Whether it is still to be seen if a refusal means a missing right. */
+    boolean isAsking() {
+        return asking;
+    }
+
+    /** True once for each time that the right turns out to be missing. */
+    boolean takeMissingRight() {
+        boolean news = withheld && !toldOfMissingRight;
+        toldOfMissingRight |= news;
+        return news;
     }
 
     void stop() {
@@ -145,6 +157,7 @@ final class KindWatch {
         warned = false;
         withheld = false;
         toldOfMissingRight = false;
+        nextLook = LOOK_FOR_ABSENT_KIND;
         failures = 0;
         currentAt = System.nanoTime();
         replaceAt = currentAt + TIME_TO_RESUME.toNanos();
@@ -157,17 +170,25 @@ final class KindWatch {
         Throwable cause = fault == null ? new IllegalStateException("the watch ended") : fault;
         KubernetesClientException refusal = refusalIn(cause);
         int status = refusal == null ? 0 : refusal.getCode();
-        withheld = status == Reply.FORBIDDEN && kind.optional();
-        absent = withheld || (status == Reply.NOT_FOUND && !kind.essential());
-        replaceAt = System.nanoTime() + (absent ? LOOK_FOR_ABSENT_KIND : RETRY).toNanos();
-        if (absent) {
-            store.clear();
-            synced.complete(null);
-            return;
-        }
         String message = refusal == null || refusal.getStatus() == null
                 ? KubeException.rootMessage(cause)
                 : String.valueOf(refusal.getStatus().getMessage());
+        // A broken conversion webhook of someone else's CRD must not keep a server from starting.
+        boolean broken = kind.optional() && status >= 500 && (absent || !synced.isDone());
+        boolean forbidden = kind.optional() && status == Reply.FORBIDDEN;
+        absent = broken || forbidden || (status == Reply.NOT_FOUND && !kind.essential());
+        if (absent) {
+            if (broken && !warned) {
+                warned = true;
+                log.warn("Running without {} until the server can list them: {}", kind.resource(), message);
+            }
+            if (forbidden && !withheld) {
+                askWhetherServed();
+            }
+            runWithout();
+            return;
+        }
+        replaceAt = System.nanoTime() + RETRY.toNanos();
         KubeException failure = KubeException.failed(connection, "list and watch " + kind.resource(), status, message);
         failures++;
         boolean mayPass = status == Reply.TOO_MANY_REQUESTS || status == 410 || status >= 500 || status == 0;
@@ -183,6 +204,27 @@ final class KindWatch {
         } else if (!mayPass || failures >= ATTEMPTS_AT_START) {
             synced.completeExceptionally(failure);
         }
+    }
+
+    private void runWithout() {
+        replaceAt = System.nanoTime() + nextLook.toNanos();
+        if (kind.optional()) {
+            nextLook = Collections.min(List.of(nextLook.multipliedBy(2), LOOK_FOR_OPTIONAL_KIND));
+        }
+        store.clear();
+        synced.complete(null);
+    }
+
+    @SuppressWarnings("FutureReturnValueIgnored") // The question cannot fail.
+    private void askWhetherServed() {
+        asking = true;
+        Discovery.serves(connection, kind)
+                .thenAcceptAsync(
+                        served -> {
+                            asking = false;
+                            withheld = served && absent;
+                        },
+                        thread);
     }
 
     private static @Nullable KubernetesClientException refusalIn(Throwable fault) {

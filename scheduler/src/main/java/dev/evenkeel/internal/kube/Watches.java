@@ -16,11 +16,13 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
-import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
-/** An informer for every {@link ResourceKind}. */
+/** An informer for every {@linkplain ResourceKind#watched watched} kind. */
 final class Watches implements ChangeFeed {
+    private static final Logger log = LoggerFactory.getLogger(Watches.class);
     private static final String METADATA_ONLY =
             "application/json;as=PartialObjectMetadataList;g=meta.k8s.io;v=v1,application/json";
     private static final long SUPERVISION_MILLIS = 250;
@@ -44,19 +46,35 @@ final class Watches implements ChangeFeed {
 
     @Override
     public CompletableFuture<Void> start() {
-        repeat(KindWatch::supervise);
+        repeat(() -> watches.values().forEach(KindWatch::supervise));
         CompletableFuture<Void> all = CompletableFuture.completedFuture(null);
         for (KindWatch watch : watches.values()) {
             all = all.thenCompose(unused -> watch.synced());
         }
         // Only once we do run, so that a start that fails says nothing but its cause.
-        return all.thenRun(() -> repeat(KindWatch::tellOfMissingRight));
+        return all.thenRun(() -> repeat(this::tellOfMissingRights));
+    }
+
+    private void tellOfMissingRights() {
+        if (watches.values().stream().anyMatch(KindWatch::isAsking)) {
+            return;
+        }
+        List<ResourceKind> withheld = new ArrayList<>();
+        watches.forEach((kind, watch) -> {
+            if (watch.takeMissingRight()) {
+                withheld.add(kind);
+            }
+        });
+        if (!withheld.isEmpty()) {
+            log.warn(
+                    "No permission to list and watch {}; running without them until it is granted",
+                    ResourceKind.resources(withheld));
+        }
     }
 
     @SuppressWarnings("FutureReturnValueIgnored") // Should supervision die, every watch is soon reported dead.
-    private void repeat(Consumer<KindWatch> task) {
-        supervisor.scheduleWithFixedDelay(
-                () -> watches.values().forEach(task), 0, SUPERVISION_MILLIS, TimeUnit.MILLISECONDS);
+    private void repeat(Runnable task) {
+        supervisor.scheduleWithFixedDelay(task, 0, SUPERVISION_MILLIS, TimeUnit.MILLISECONDS);
     }
 
     @Override

@@ -45,7 +45,7 @@ public record Workload(
     }
 
     private boolean isCurrent(Resident resident) {
-        return !ref.is(ControllerProfile.DEPLOYMENT)
+        return !(ref.is(ControllerProfile.DEPLOYMENT) || ref.is(ControllerProfile.ARGO_ROLLOUT))
                 || Objects.equals(
                         ControllerProfile.revisionOf(resident.pod().meta()),
                         ControllerProfile.revisionOf(sample.meta()));

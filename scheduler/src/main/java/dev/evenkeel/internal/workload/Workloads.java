@@ -7,6 +7,7 @@ import dev.evenkeel.api.PlacementPolicy;
 import dev.evenkeel.api.Pod;
 import dev.evenkeel.api.PodQuery;
 import dev.evenkeel.api.Selector;
+import dev.evenkeel.internal.model.ArgoSpec;
 import dev.evenkeel.internal.model.Autoscaler;
 import dev.evenkeel.internal.model.Controller;
 import dev.evenkeel.internal.model.ControllerProfile;
@@ -39,6 +40,7 @@ public final class Workloads {
             "controller-revision-hash",
             "batch.kubernetes.io/job-completion-index",
             "pod-template-generation",
+            ArgoSpec.HASH_LABEL,
             Pod.TEMPLATE_HASH_LABEL);
 
     private final ClusterState state;
@@ -99,9 +101,33 @@ public final class Workloads {
                             .map(policy -> new WorkloadRef(pod.namespace(), "PlacementPolicy", policy.name())))
                     .orElseGet(() -> new WorkloadRef(pod.namespace(), "Pod", pod.name()));
         }
-        return deploymentName(pod, owner)
-                .map(name -> new WorkloadRef(pod.namespace(), ControllerProfile.DEPLOYMENT.apiName(), name))
+        return parentOf(pod)
+                .filter(parent -> parent.is(ControllerProfile.DEPLOYMENT) || standsFor(parent, pod))
                 .orElseGet(() -> new WorkloadRef(pod.namespace(), owner.kind(), owner.name()));
+    }
+
+    /** The Deployment or Rollout that owns the pod's ReplicaSet, whether or not the cluster has that object. */
+    public Optional<WorkloadRef> parentOf(Pod pod) {
+        Meta.Owner owner = pod.meta().controller();
+        if (owner == null || !ControllerProfile.REPLICA_SET.controls(pod)) {
+            return Optional.empty();
+        }
+        Optional<Controller> replicaSet = ownerOf(pod);
+        if (replicaSet.isPresent()) {
+            return replicaSet
+                    .filter(set ->
+                            ControllerProfile.DEPLOYMENT.controls(set) || ControllerProfile.ARGO_ROLLOUT.controls(set))
+                    .map(set -> set.meta().controller())
+                    .map(parent -> new WorkloadRef(pod.namespace(), parent.kind(), parent.name()));
+        }
+        // Without the ReplicaSet, its name still tells: it is named after its parent and the template's hash.
+        String suffix = "-" + ControllerProfile.revisionOf(pod.meta());
+        return owner.name().endsWith(suffix)
+                ? Optional.of(new WorkloadRef(
+                        pod.namespace(),
+                        ControllerProfile.behind(pod.meta()).apiName(),
+                        owner.name().substring(0, owner.name().length() - suffix.length())))
+                : Optional.empty();
     }
 
     public Optional<PlacementPolicy> policyOf(Pod pod) {
@@ -119,7 +145,7 @@ public final class Workloads {
 
     /** What sets the workload's replicas, if anything does. */
     public Optional<Autoscaler> autoscalerOf(Workload workload) {
-        WorkloadRef ref = workload.ref();
+        WorkloadRef ref = parentOf(workload.sample()).orElse(workload.ref());
         return state.all(Autoscaler.class, ref.namespace()).stream()
                 .filter(autoscaler -> autoscaler.scales(ref.kind(), ref.name()))
                 .findFirst();
@@ -128,7 +154,7 @@ public final class Workloads {
     /** False while a controller that would tell how many replicas follow is missing. */
     public boolean ownerKnown(Pod pod) {
         Meta.Owner owner = pod.meta().controller();
-        if (owner == null || ControllerProfile.named(owner.kind()).isEmpty()) {
+        if (owner == null || ControllerProfile.named(owner.kind()).isEmpty() || ControllerProfile.JOB.controls(pod)) {
             return true;
         }
         return ownerOf(pod).isPresent() && controllerOf(refOf(pod)).isPresent();
@@ -173,22 +199,22 @@ public final class Workloads {
         return state.controller(ref.namespace(), ref.kind(), ref.name());
     }
 
-    private Optional<String> deploymentName(Pod pod, Meta.Owner owner) {
-        if (!ControllerProfile.REPLICA_SET.controls(pod)) {
-            return Optional.empty();
+    /**
+     * Whether the pod counts as one of its Rollout. Revisions with traffic of their own run side by side for as long as
+     * anyone likes, and none takes over another's places. The Rollout then stands for the one in production, and each
+     * other ReplicaSet is a workload by itself, as all are when the Rollout cannot be read.
+     */
+    private boolean standsFor(WorkloadRef rollout, Pod pod) {
+        ArgoSpec argo = controllerOf(rollout).map(Controller::argo).orElse(null);
+        if (argo == null || !argo.separatesRevisions()) {
+            return argo != null;
         }
-        Optional<Controller> replicaSet = ownerOf(pod);
-        if (replicaSet.isPresent()) {
-            return replicaSet
-                    .filter(ControllerProfile.DEPLOYMENT::controls)
-                    .map(set -> set.meta().controller())
-                    .map(Meta.Owner::name);
-        }
-        // Without the ReplicaSet, its name still tells: a Deployment names it after itself and the template's hash.
-        String suffix = "-" + ControllerProfile.revisionOf(pod.meta());
-        return owner.name().endsWith(suffix)
-                ? Optional.of(owner.name().substring(0, owner.name().length() - suffix.length()))
-                : Optional.empty();
+        return state.find(Service.class, pod.namespace(), argo.stableService())
+                .map(Service::selector)
+                .filter(selector -> selector.reads(ArgoSpec.HASH_LABEL))
+                .map(selector -> selector.matches(pod.labels()))
+                .orElseGet(() -> argo.stableRevision().isEmpty()
+                        || argo.stableRevision().equals(ControllerProfile.revisionOf(pod.meta())));
     }
 
     private Selector revisionSelector(Pod pod) {
@@ -198,7 +224,18 @@ public final class Workloads {
 
     private PodQuery everyRevision(WorkloadRef ref, Pod pod) {
         return PodQuery.in(
-                pod.namespace(), controllerOf(ref).map(Controller::selector).orElseGet(() -> likeSelector(pod)));
+                pod.namespace(), controllerOf(ref).flatMap(this::selectorOf).orElseGet(() -> likeSelector(pod)));
+    }
+
+    /** A Rollout that borrows its template may borrow the selector too. */
+    private Optional<Selector> selectorOf(Controller controller) {
+        return controller.selector().equals(Selector.NOTHING)
+                        && controller.templateSource().isPresent()
+                ? controller
+                        .templateSource()
+                        .flatMap(source -> state.controller(controller.namespace(), source.kind(), source.name()))
+                        .map(Controller::selector)
+                : Optional.of(controller.selector());
     }
 
     /** The best guess at a pod's replicas when no controller says. */
