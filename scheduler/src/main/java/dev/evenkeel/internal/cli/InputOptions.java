@@ -5,9 +5,11 @@ import dev.evenkeel.api.PlacementPolicy;
 import dev.evenkeel.internal.engine.Engine;
 import dev.evenkeel.internal.engine.Plugins;
 import dev.evenkeel.internal.expand.Autoscaling;
+import dev.evenkeel.internal.findings.ControllerFindings;
 import dev.evenkeel.internal.input.Input;
 import dev.evenkeel.internal.input.Inputs;
 import dev.evenkeel.internal.kube.ClusterReader;
+import dev.evenkeel.internal.model.ForeignController;
 import dev.evenkeel.internal.policy.PolicyNames;
 import dev.evenkeel.internal.result.Finding;
 import dev.evenkeel.internal.result.Finding.Code;
@@ -26,7 +28,7 @@ final class InputOptions {
      *
      * @param missing the kinds that a full answer needs and the input lacks
      */
-    record Loaded(Engine engine, List<String> missing, List<String> warnings) {
+    record Loaded(Engine engine, List<String> missing, List<String> warnings, List<ForeignController> passedOver) {
         /** What the reader should know about the input. Ask once any what-if has added its nodes. */
         List<Finding> findings() {
             List<Finding> findings = new ArrayList<>();
@@ -49,6 +51,7 @@ final class InputOptions {
                 findings.add(
                         Code.INPUT_WARNING.info(Finding.INPUT, warning, "Correct the input, unless that is meant."));
             }
+            findings.addAll(ControllerFindings.of(engine.state(), passedOver));
             return findings;
         }
     }
@@ -83,6 +86,6 @@ final class InputOptions {
         ClusterState state = ClusterState.of(input.objects());
         policies.forEach(state::put);
         Autoscaling.apply(state);
-        return new Loaded(new Engine(state, plugins), input.missing(), warnings);
+        return new Loaded(new Engine(state, plugins), input.missing(), warnings, input.passedOver());
     }
 }

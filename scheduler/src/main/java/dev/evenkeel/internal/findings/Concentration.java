@@ -23,7 +23,7 @@ record Concentration(Engine engine, AllowedNodes.Cache reaches) {
 
     /** Ownerless pods go by their Service or policy. A Job's pods stand in for no other, so they are left out. */
     private static final Set<String> REPLICATED =
-            Set.of("Deployment", "StatefulSet", "ReplicaSet", "Service", "PlacementPolicy");
+            Set.of("Deployment", "Rollout", "StatefulSet", "ReplicaSet", "Service", "PlacementPolicy");
 
     Optional<Finding> of(Workload workload) {
         return workload.replicas() < 2 || !REPLICATED.contains(workload.ref().kind())

@@ -2,6 +2,7 @@ package dev.evenkeel.internal.input;
 
 import dev.evenkeel.api.ClusterObject;
 import dev.evenkeel.internal.expand.Expansion;
+import dev.evenkeel.internal.model.ForeignController;
 import java.util.List;
 
 /**
@@ -10,4 +11,5 @@ import java.util.List;
  * @param missing the kinds that the input lacks and a full answer needs, as kubectl names them
  * @param warnings one line each, about what was passed over or replaced
  */
-public record Input(List<ClusterObject> objects, List<String> missing, List<String> warnings) {}
+public record Input(
+        List<ClusterObject> objects, List<String> missing, List<String> warnings, List<ForeignController> passedOver) {}

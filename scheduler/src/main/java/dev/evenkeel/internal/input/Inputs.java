@@ -50,7 +50,11 @@ public final class Inputs {
             warnings.add("and " + warningsLeftOut + " more warnings about the input");
         }
         List<ClusterObject> objects = List.copyOf(overlay.objects());
-        return new Input(objects, base.isEmpty() ? MissingKinds.in(objects) : List.of(), List.copyOf(warnings));
+        return new Input(
+                objects,
+                base.isEmpty() ? MissingKinds.in(objects) : List.of(),
+                List.copyOf(warnings),
+                overlay.passedOver());
     }
 
     private void warn(String warning) {

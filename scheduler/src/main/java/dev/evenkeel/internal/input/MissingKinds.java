@@ -54,7 +54,7 @@ final class MissingKinds {
         }
         if (object instanceof Pod pod) {
             if (owner != null && ControllerProfile.revisionOf(pod.meta()) != null) {
-                ownerKinds.add(ControllerProfile.DEPLOYMENT.apiName());
+                ownerKinds.add(ControllerProfile.behind(pod.meta()).apiName());
             }
             claims |= pod.spec().volumes().stream().anyMatch(PodVolume.Claimed.class::isInstance);
             namespaceSelectors |= pod.spec().affinityTerms().stream()
@@ -69,7 +69,10 @@ final class MissingKinds {
         need(dump || controllerKinds.isEmpty(), Pod.class, "pods", missing);
         need(true, Service.class, "services", missing);
         for (ControllerProfile kind : ControllerProfile.values()) {
-            if (ownerKinds.contains(kind.apiName()) && !controllerKinds.contains(kind.apiName())) {
+            // A Job adds nothing to what its running pods tell.
+            if (kind != ControllerProfile.JOB
+                    && ownerKinds.contains(kind.apiName())
+                    && !controllerKinds.contains(kind.apiName())) {
                 missing.add(ResourceKind.named(kind.apiName()).orElseThrow().plural());
             }
         }

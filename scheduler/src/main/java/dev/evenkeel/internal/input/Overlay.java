@@ -7,10 +7,11 @@ import dev.evenkeel.api.ClusterObject;
 import dev.evenkeel.api.Meta;
 import dev.evenkeel.api.Node;
 import dev.evenkeel.api.Pod;
+import dev.evenkeel.api.RelatedObject;
 import dev.evenkeel.internal.decode.Decoder;
 import dev.evenkeel.internal.json.InputLimits;
 import dev.evenkeel.internal.model.Controller;
-import dev.evenkeel.internal.model.ControllerProfile;
+import dev.evenkeel.internal.model.ForeignController;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -25,9 +26,14 @@ import tools.jackson.databind.JsonNode;
  * or among dumps, the last one wins.
  */
 final class Overlay {
-    private record Key(Class<?> type, @Nullable ControllerProfile kind, String namespace, String name) {
+    private record Key(Class<?> type, String kind, String namespace, String name) {
         static Key of(ClusterObject object) {
-            ControllerProfile kind = object instanceof Controller controller ? controller.kind() : null;
+            String kind =
+                    switch (object) {
+                        case Controller controller -> controller.kind().apiName();
+                        case RelatedObject related -> related.kind();
+                        default -> "";
+                    };
             return new Key(object.getClass(), kind, object.namespace(), object.name());
         }
     }
@@ -38,6 +44,7 @@ final class Overlay {
 
     private final Map<Key, ClusterObject> dumped = new LinkedHashMap<>();
     private final Map<Key, Manifest> manifests = new LinkedHashMap<>();
+    private final List<ForeignController> passedOver = new ArrayList<>();
     private final Consumer<String> warnings;
 
     Overlay(List<ClusterObject> base, Consumer<String> warnings) {
@@ -64,6 +71,14 @@ final class Overlay {
                             earlier.source().name(),
                             earlier.line()));
         }
+    }
+
+    void passOver(ForeignController controller) {
+        passedOver.add(controller);
+    }
+
+    List<ForeignController> passedOver() {
+        return List.copyOf(passedOver);
     }
 
     int size() {

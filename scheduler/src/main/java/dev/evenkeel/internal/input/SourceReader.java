@@ -127,6 +127,7 @@ final class SourceReader {
         }
         sawKubernetes = true;
         if (!KindCheck.isRead(document)) {
+            TemplateSearch.in(document).ifPresent(overlay::passOver);
             return;
         }
         readAny = true;

@@ -18,6 +18,8 @@ import dev.evenkeel.internal.traffic.ServiceTraffic;
 import dev.evenkeel.internal.workload.Allowances;
 import dev.evenkeel.internal.workload.Selecting;
 import dev.evenkeel.internal.workload.Workload;
+import dev.evenkeel.internal.workload.WorkloadRef;
+import dev.evenkeel.internal.workload.Workloads;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
@@ -39,11 +41,13 @@ public final class Mobility {
             "Set rebalance.evictFirst: true in a PlacementPolicy, if one pod fewer for a while is acceptable.";
 
     private final ClusterState state;
+    private final Workloads workloads;
     private final Selecting<DisruptionBudget> budgets;
 
     public Mobility(Engine engine) {
 
         this.state = engine.state();
+        this.workloads = engine.workloads();
         this.budgets = new Selecting<>(
                 state,
                 DisruptionBudget.class,
@@ -102,11 +106,20 @@ public final class Mobility {
         return budget(workload, true);
     }
 
-    private static Optional<Obstacle> owner(Workload workload) {
+    private Optional<Obstacle> owner(Workload workload) {
         Meta.Owner owner = workload.sample().meta().controller();
         if (owner == null) {
             return obstacle(
                     Obstacle.Kind.OWNER, "its pods have no controller to replace them", "Run them under a Deployment.");
+        }
+        Optional<WorkloadRef> rollout =
+                workloads.parentOf(workload.sample()).filter(parent -> parent.is(ControllerProfile.ARGO_ROLLOUT));
+        if (rollout.isPresent()) {
+            return obstacle(
+                    Obstacle.Kind.OWNER,
+                    "its pods belong to Argo Rollout " + rollout.get().name()
+                            + ", and a Rollout's pods are not moved yet",
+                    "Have Evenkeel place its pods; the next revision then starts even.");
         }
         if (workload.ref().is(ControllerProfile.DAEMON_SET)) {
             return obstacle(

@@ -54,6 +54,7 @@ public record Finding(Code code, Severity severity, String object, String messag
         POLICY_BROKEN,
         POLICY_UNMATCHED,
         POLICY_CONFLICT,
+        UNEXPANDED_CONTROLLER,
         MISSING_INPUT,
         INPUT_WARNING;
 

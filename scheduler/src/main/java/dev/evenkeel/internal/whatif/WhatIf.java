@@ -112,7 +112,7 @@ public record WhatIf(
         if (named.isEmpty()) {
             List<String> known =
                     scalable.stream().map(controller -> controller.meta().key()).toList();
-            throw new WhatIfException("--scale: no Deployment, StatefulSet or ReplicaSet is named " + name
+            throw new WhatIfException("--scale: no Deployment, Rollout, StatefulSet or ReplicaSet is named " + name
                     + (known.isEmpty()
                             ? "; add them to the input with: kubectl get deployments,replicasets,statefulsets -A -o yaml"
                             : "; there are " + Words.some(known)));

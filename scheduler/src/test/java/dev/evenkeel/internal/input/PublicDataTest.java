@@ -62,10 +62,10 @@ class PublicDataTest {
 
     @ParameterizedTest
     @CsvSource({
-        "contour-deployment.yaml, 4, 2, 0, 4",
-        "ingress-nginx-aws-nlb.yaml, 1, 2, 100, 0",
-        "ingress-nginx-baremetal.yaml, 1, 2, 100, 0",
-        "ingress-nginx-cloud.yaml, 1, 2, 100, 0",
+        "contour-deployment.yaml, 5, 2, 0, 4",
+        "ingress-nginx-aws-nlb.yaml, 3, 2, 100, 0",
+        "ingress-nginx-baremetal.yaml, 3, 2, 100, 0",
+        "ingress-nginx-cloud.yaml, 3, 2, 100, 0",
         "kube-prometheus, 4, 3, 356, 1",
         "microservices-demo.yaml, 12, 12, 1570, 0",
         "node-local-dns.yaml, 1, 2, 25, 3",
@@ -96,7 +96,7 @@ class PublicDataTest {
         Service balancer = nginx.all(Service.class).getFirst();
         assertThat(balancer.externalLocal()).isTrue();
         assertThat(balancer.annotations()).containsEntry("service.beta.kubernetes.io/aws-load-balancer-type", "nlb");
-        assertThat(spec(nginx, "ingress-nginx").shutdown()).isEqualTo(new Shutdown(300, null));
+        assertThat(spec(nginx, "ingress-nginx-controller").shutdown()).isEqualTo(new Shutdown(300, null));
         assertThat(manifest("ingress-nginx-baremetal.yaml")
                         .all(Service.class)
                         .getFirst()

@@ -11,6 +11,7 @@ import dev.evenkeel.api.Pod;
 import dev.evenkeel.api.PodQuery;
 import dev.evenkeel.api.Selector;
 import dev.evenkeel.api.Verdict;
+import dev.evenkeel.internal.model.ArgoSpec;
 import dev.evenkeel.internal.plugins.BuiltInRule;
 import java.util.HashMap;
 import java.util.List;
@@ -20,7 +21,8 @@ import java.util.Set;
 
 /** A policy's {@code antiAffinity}: never two of its pods in one domain, terminating ones included. */
 public final class PolicyAntiAffinity extends BuiltInRule {
-    private static final List<String> REVISION_LABELS = List.of(Pod.TEMPLATE_HASH_LABEL, "controller-revision-hash");
+    private static final List<String> REVISION_LABELS =
+            List.of(Pod.TEMPLATE_HASH_LABEL, ArgoSpec.HASH_LABEL, "controller-revision-hash");
 
     public PolicyAntiAffinity() {
         super(Filter.POLICY_ANTI_AFFINITY, Change.PODS_ANYWHERE);
