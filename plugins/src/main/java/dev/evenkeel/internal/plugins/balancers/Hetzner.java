@@ -1,18 +1,108 @@
 package dev.evenkeel.internal.plugins.balancers;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.evenkeel.api.Balancer;
 import dev.evenkeel.api.Balancing;
 import dev.evenkeel.api.Exposure;
+import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
+/**
+ * Hetzner's load balancer. It checks the traffic's own node port unless it is told otherwise.
+ *
+ * <p>Source: hetznercloud/hcloud-cloud-controller-manager, {@code hcloud/load_balancers.go} and {@code
+ * internal/hcops/load_balancer.go}.
+ */
 public final class Hetzner implements Balancer {
+    private static final String PREFIX = "load-balancer.hetzner.cloud/";
+    static final CloudController CONTROLLER =
+            new CloudController(Set.of("hcloud", "hrobot")::contains, List.of(PREFIX));
+
+    /** The controller leaves the interval to the API. Its manual gives 10 s and Hetzner's own client 15: the longer is safe. */
+    private static final int INTERVAL_SECONDS = 15;
+
+    private static final Pattern DURATION_PART = Pattern.compile("(\\d{1,6}(?:\\.\\d+)?)(ms|s|m|h)");
+    private static final Map<String, Double> UNIT_SECONDS = Map.of("ms", 0.001, "s", 1.0, "m", 60.0, "h", 3600.0);
+    private static final int LONGEST_INTERVAL_SECONDS = 3600;
+
     @Override
     public String name() {
         return "hetzner";
     }
 
     @Override
+    public int order() {
+        return 160;
+    }
+
+    @Override
     public Optional<Balancing> recognise(Exposure service) {
-        return Optional.empty();
+        return Optional.of(service).filter(CONTROLLER::isNamedBy).map(Hetzner::describe);
+    }
+
+    static Balancing describe(Exposure service) {
+        Settings settings = new Settings(service, PREFIX);
+        // Either algorithm weighs nodes equally, and a sticky client is first given a node like any other.
+        settings.harmless(
+                "algorithm-type",
+                "http-sticky-sessions",
+                "network-zone",
+                "private-subnet-ip-range",
+                "health-check-timeout",
+                "health-check-http-domain",
+                "health-check-http-path",
+                "health-check-http-validate-certificate");
+        // A target needs as many passes to return as failures to leave.
+        int seconds = interval(settings) * Math.max(1, settings.number("health-check-retries", 3));
+        Balancing.Builder balancing =
+                Balancing.of("hetzner", "per-node", "a Hetzner load balancer").timings(seconds, seconds);
+        LabelSelectors.restrict(balancing, settings, "node-selector");
+
+        String port = settings.text("health-check-port");
+        String protocol = settings.text("health-check-protocol");
+        boolean overHttp = (protocol.isEmpty() ? settings.text("protocol") : protocol).equalsIgnoreCase("http");
+        String localPort = service.spec().get("healthCheckNodePort").text();
+        boolean proxyProtocol = settings.flag("uses-proxyprotocol", false);
+        if (port.isEmpty() || !port.equals(localPort) || !overHttp) {
+            balancing.unwarned(
+                    "Hetzner does not ask the Service's healthCheckNodePort over HTTP, so it notices only once the pod has stopped.",
+                    proxyProtocol ? clusterFix(port) : checkFix(localPort));
+        }
+        if (proxyProtocol && port.isEmpty()) {
+            CloudController.offerClusterPolicy(balancing);
+        }
+        return settings.account(balancing).build();
+    }
+
+    private static String checkFix(String localPort) {
+        String port = localPort.isEmpty() ? "the same" : "\"" + localPort + "\"";
+        return (localPort.isEmpty() ? "Give the Service a fixed healthCheckNodePort. " : "") + "Set the annotations "
+                + PREFIX + "health-check-port to " + port
+                + ", health-check-protocol to http and health-check-http-path to /healthz.";
+    }
+
+    /** What answers on healthCheckNodePort does not speak the PROXY protocol. */
+    private static String clusterFix(String port) {
+        return "Set `externalTrafficPolicy: Cluster`"
+                + (port.isEmpty() ? "" : " and remove " + PREFIX + "health-check-port")
+                + ". The PROXY protocol still carries the client's address.";
+    }
+
+    /** A Go duration, such as {@code 1m30s}. */
+    private static int interval(Settings settings) {
+        String name = "health-check-interval";
+        Matcher parts = DURATION_PART.matcher(settings.text(name));
+        double seconds = parts.results()
+                .mapToDouble(
+                        part -> Double.parseDouble(part.group(1)) * requireNonNull(UNIT_SECONDS.get(part.group(2))))
+                .sum();
+        return parts.replaceAll("").isEmpty() && seconds > 0 && seconds <= LONGEST_INTERVAL_SECONDS
+                ? (int) Math.ceil(seconds)
+                : settings.notUnderstood(name, INTERVAL_SECONDS);
     }
 }
