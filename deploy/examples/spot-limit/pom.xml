@@ -11,7 +11,7 @@
   </parent>
 
   <artifactId>spot-limit</artifactId>
-  <description>An example plugin: a hard limit on a workload's pods on spot nodes.</description>
+  <description>Example plugins: a hard limit on a workload's pods on spot nodes, and an in-house balancer.</description>
 
   <dependencies>
     <dependency>

@@ -42,7 +42,8 @@ class PluginsIT {
     private final App misconfigured = App.named("misconfigured");
     private final App unranked = App.named("unranked");
     private final App bystander = App.named("bystander").replicas(4);
-    /** The last two settings make their plugins throw. */
+    private final App fronted = App.named("fronted").replicas(4);
+/** The last two settings make their plugins throw. */
     private final Map<App, String> policies = Map.of(
             limited, "plugins: {spot-limit: {arguments: {maxPods: 1}}}",
             misconfigured, "plugins: {spot-limit: {arguments: {maxPods: few}}}",
@@ -71,7 +72,7 @@ class PluginsIT {
                     .toString());
             names.add("manual." + block.group(2));
         }
-        assertThat(names).hasSize(3);
+        assertThat(names).hasSize(4);
         assertThat(ToolProvider.getSystemJavaCompiler().run(null, null, null, javac.toArray(String[]::new)))
                 .isZero();
         Files.write(classes.resolve("META-INF/services/dev.evenkeel.api.Plugin"), names);
@@ -102,10 +103,12 @@ class PluginsIT {
                 : ExtenderSetUp.patient(cluster).start(flag);
         evenkeel.await("it leads", () -> evenkeel.metric("evenkeel_leader") == 1);
         List.of(misconfigured, unranked, limited, bystander).forEach(app -> cluster.create(app.objects()));
+cluster.create(behindTheFrontDoor(fronted));
 
         assertThat(observer.awaitSettled(limited).podsPerZone().get("b")).isLessThanOrEqualTo(1);
         assertThat(observer.awaitSettled(bystander).counts()).containsExactly(1, 1, 1, 1);
-        assertThat(observer.awaitSettled(unranked).pods()).isEqualTo(1);
+        assertThat(observer.awaitSettled(fronted).podsPerZone()).containsEntry("a", 4);
+assertThat(observer.awaitSettled(unranked).pods()).isEqualTo(1);
         Wait.until(
                 "the rule is named",
                 () -> ExtenderIT.refusals(observer, misconfigured).contains("plugin spot-limit failed"));
@@ -151,7 +154,25 @@ class PluginsIT {
                 });
     }
 
-    /** The second node of each zone weighs double, and zone b has the spot nodes. */
+    @Test
+    void auditRecognisesTheirBalancer(@TempDir Path folder) throws IOException {
+        List<Object> objects = new ArrayList<>(nodes());
+        objects.addAll(behindTheFrontDoor(fronted));
+        Stream.of("a1", "a2", "b1", "b2").forEach(node -> objects.add(fronted.podOn("on-" + node, node)));
+        Path input = Files.writeString(folder.resolve("cluster.yaml"),
+                objects.stream().map(new KubernetesSerialization()::asYaml).collect(Collectors.joining("\n---\n")));
+
+        JsonNode service = run("audit", input.toString()).get("services").get(0);
+
+        assertThat(service.toString()).contains("the front door");
+        assertThat(service.get("before").get("peak").doubleValue()).isEqualTo(2);
+    }
+
+    private static List<HasMetadata> behindTheFrontDoor(App app) {
+        return List.of(app.service().edit().editSpec().withLoadBalancerClass("example.com/front-door").endSpec().build(), app.deployment());
+    }
+
+    /** The second node of each zone weighs double. Zone a is wired to the front door, and zone b has the spot nodes. */
     private static List<Node> nodes() {
         return Nodes.grid(2, 2).stream()
                 .map(node -> node.edit()
@@ -162,9 +183,7 @@ class PluginsIT {
                         .addToLabels(
                                 "karpenter.sh/capacity-type",
                                 node.getMetadata().getName().startsWith("b") ? "spot" : "on-demand")
-                        .endMetadata()
-                        .build())
-                .toList();
+                        .addToLabels("example.com/wired", String.valueOf(node.getMetadata().getName().startsWith("a"))).endMetadata().build()).toList();
     }
 
     private static List<String> placed(JsonNode plan, App app) {
