@@ -10,6 +10,7 @@ import dev.evenkeel.internal.bench.cluster.Nodes;
 import dev.evenkeel.internal.bench.cluster.Observer;
 import dev.evenkeel.internal.bench.cluster.Policies;
 import dev.evenkeel.internal.bench.cluster.Wait;
+import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.Node;
 import io.fabric8.kubernetes.client.utils.KubernetesSerialization;
 import java.io.IOException;
@@ -20,6 +21,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import javax.tools.ToolProvider;
 import org.junit.jupiter.api.BeforeAll;
@@ -43,7 +45,7 @@ class PluginsIT {
     private final App unranked = App.named("unranked");
     private final App bystander = App.named("bystander").replicas(4);
     private final App fronted = App.named("fronted").replicas(4);
-/** The last two settings make their plugins throw. */
+    /** The last two settings make their plugins throw. */
     private final Map<App, String> policies = Map.of(
             limited, "plugins: {spot-limit: {arguments: {maxPods: 1}}}",
             misconfigured, "plugins: {spot-limit: {arguments: {maxPods: few}}}",
@@ -103,12 +105,12 @@ class PluginsIT {
                 : ExtenderSetUp.patient(cluster).start(flag);
         evenkeel.await("it leads", () -> evenkeel.metric("evenkeel_leader") == 1);
         List.of(misconfigured, unranked, limited, bystander).forEach(app -> cluster.create(app.objects()));
-cluster.create(behindTheFrontDoor(fronted));
+        cluster.create(behindTheFrontDoor(fronted));
 
         assertThat(observer.awaitSettled(limited).podsPerZone().get("b")).isLessThanOrEqualTo(1);
         assertThat(observer.awaitSettled(bystander).counts()).containsExactly(1, 1, 1, 1);
         assertThat(observer.awaitSettled(fronted).podsPerZone()).containsEntry("a", 4);
-assertThat(observer.awaitSettled(unranked).pods()).isEqualTo(1);
+        assertThat(observer.awaitSettled(unranked).pods()).isEqualTo(1);
         Wait.until(
                 "the rule is named",
                 () -> ExtenderIT.refusals(observer, misconfigured).contains("plugin spot-limit failed"));
@@ -159,17 +161,25 @@ assertThat(observer.awaitSettled(unranked).pods()).isEqualTo(1);
         List<Object> objects = new ArrayList<>(nodes());
         objects.addAll(behindTheFrontDoor(fronted));
         Stream.of("a1", "a2", "b1", "b2").forEach(node -> objects.add(fronted.podOn("on-" + node, node)));
-        Path input = Files.writeString(folder.resolve("cluster.yaml"),
+        Path input = Files.writeString(
+                folder.resolve("cluster.yaml"),
                 objects.stream().map(new KubernetesSerialization()::asYaml).collect(Collectors.joining("\n---\n")));
 
         JsonNode service = run("audit", input.toString()).get("services").get(0);
 
         assertThat(service.toString()).contains("the front door");
-        assertThat(service.get("before").get("peak").doubleValue()).isEqualTo(2);
+        assertThat(service.get("current").get("peak").doubleValue()).isEqualTo(2);
     }
 
     private static List<HasMetadata> behindTheFrontDoor(App app) {
-        return List.of(app.service().edit().editSpec().withLoadBalancerClass("example.com/front-door").endSpec().build(), app.deployment());
+        return List.of(
+                app.service()
+                        .edit()
+                        .editSpec()
+                        .withLoadBalancerClass("example.com/front-door")
+                        .endSpec()
+                        .build(),
+                app.deployment());
     }
 
     /** The second node of each zone weighs double. Zone a is wired to the front door, and zone b has the spot nodes. */
@@ -183,7 +193,12 @@ assertThat(observer.awaitSettled(unranked).pods()).isEqualTo(1);
                         .addToLabels(
                                 "karpenter.sh/capacity-type",
                                 node.getMetadata().getName().startsWith("b") ? "spot" : "on-demand")
-                        .addToLabels("example.com/wired", String.valueOf(node.getMetadata().getName().startsWith("a"))).endMetadata().build()).toList();
+                        .addToLabels(
+                                "example.com/wired",
+                                String.valueOf(node.getMetadata().getName().startsWith("a")))
+                        .endMetadata()
+                        .build())
+                .toList();
     }
 
     private static List<String> placed(JsonNode plan, App app) {

@@ -1,8 +1,8 @@
 package dev.evenkeel.internal.plugins;
 
-import dev.evenkeel.api.Balancer;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.evenkeel.api.Balancer;
 import dev.evenkeel.api.Plugin;
 import dev.evenkeel.api.Preference;
 import dev.evenkeel.api.Rule;
@@ -60,15 +60,44 @@ class RegistrationTest {
                         "least-allocated");
     }
 
-
     @Test
     void everyBalancerIsListedAndGivesWayToAThirdPartys() {
-        assertThat(loaded(Balancer.class)).allMatch(balancer -> balancer.order() >= 100).extracting(Plugin::name).containsExactlyInAnyOrder("aws-load-balancer-controller", "aws-auto-mode", "aws-cloud-provider", "aws-alb", "aws-target-group-binding", "gke-target-pool", "gke-passthrough", "gke-neg", "azure", "hetzner", "oci", "digitalocean", "metallb", "cilium", "kube-vip", "k3s-servicelb");
+        assertThat(loaded(Balancer.class))
+                .allMatch(balancer -> balancer.order() >= 100)
+                .extracting(Plugin::name)
+                .containsExactlyInAnyOrder(
+                        "aws-load-balancer-controller",
+                        "aws-auto-mode",
+                        "aws-cloud-provider",
+                        "aws-alb",
+                        "aws-target-group-binding",
+                        "gke-target-pool",
+                        "gke-passthrough",
+                        "gke-neg",
+                        "azure",
+                        "hetzner",
+                        "oci",
+                        "digitalocean",
+                        "metallb",
+                        "cilium",
+                        "kube-vip",
+                        "k3s-servicelb",
+                        "provider-default");
     }
 
     @Test
     void aMarkOnTheServiceIsAskedAboutBeforeTheNodesProvider() {
-        assertThat(loaded(Balancer.class).sorted(Comparator.comparingInt(Balancer::order)).map(Plugin::name))
-                .containsSubsequence("hetzner", "oci", "digitalocean", "metallb", "kube-vip", "cilium", "provider-default", "k3s-servicelb");
+        assertThat(loaded(Balancer.class)
+                        .sorted(Comparator.comparingInt(Balancer::order))
+                        .map(Plugin::name))
+                .containsSubsequence(
+                        "hetzner",
+                        "oci",
+                        "digitalocean",
+                        "metallb",
+                        "kube-vip",
+                        "cilium",
+                        "provider-default",
+                        "k3s-servicelb");
     }
 }

@@ -16,7 +16,7 @@ class NodeAnnouncersTest {
         Run audit = run("audit", "cilium-l2-class");
 
         assertThat(audit.service("gw").required("split").asString()).isEqualTo("single-node");
-        assertThat(audit.peak("gw", "before")).isEqualTo(3);
+        assertThat(audit.peak("gw", "current")).isEqualTo(3);
         assertThat(audit.texts("findings", "message")).anyMatch(message -> message.contains("without regard to pods"));
     }
 
@@ -25,14 +25,14 @@ class NodeAnnouncersTest {
         Run audit = run("audit", "metallb-l2-objects");
 
         assertThat(audit.service("gw").required("split").asString()).isEqualTo("single-node");
-        assertThat(audit.peak("gw", "before")).isEqualTo(6);
+        assertThat(audit.peak("gw", "current")).isEqualTo(6);
     }
 
     @Test
     void podsMoveOnlyAmongTheNodesThatHetznerTargets() {
         Run plan = run("plan", "hetzner-node-selector");
 
-        assertThat(plan.nodes("gw", "after")).isEqualTo(Map.of("edge1", 2, "edge2", 2));
+        assertThat(plan.nodes("gw", "planned")).isEqualTo(Map.of("edge1", 2, "edge2", 2));
         assertThat(plan.texts("moves", "to")).containsExactly("edge2");
     }
 }

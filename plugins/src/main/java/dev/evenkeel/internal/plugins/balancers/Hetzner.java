@@ -16,7 +16,8 @@ import java.util.regex.Pattern;
  * Hetzner's load balancer. It checks the traffic's own node port unless it is told otherwise.
  *
  * <p>Source: hetznercloud/hcloud-cloud-controller-manager, {@code hcloud/load_balancers.go} and {@code
- * internal/hcops/load_balancer.go}.
+ * internal/hcops/load_balancer.go}; hetznercloud/cli, {@code
+ * internal/cmd/loadbalancer/update_service.go}.
  */
 public final class Hetzner implements Balancer {
     private static final String PREFIX = "load-balancer.hetzner.cloud/";
@@ -86,7 +87,7 @@ public final class Hetzner implements Balancer {
                 + ", health-check-protocol to http and health-check-http-path to /healthz.";
     }
 
-    /** What answers on healthCheckNodePort does not speak the PROXY protocol. */
+    /** A check may carry the PROXY header too, which healthCheckNodePort would not understand. */
     private static String clusterFix(String port) {
         return "Set `externalTrafficPolicy: Cluster`"
                 + (port.isEmpty() ? "" : " and remove " + PREFIX + "health-check-port")

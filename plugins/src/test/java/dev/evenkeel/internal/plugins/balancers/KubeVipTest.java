@@ -1,9 +1,11 @@
 package dev.evenkeel.internal.plugins.balancers;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import org.junit.jupiter.api.Test;
-import java.util.Map;
+
 import dev.evenkeel.api.Balancing;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+
 class KubeVipTest {
     private final KubeVip kubeVip = new KubeVip();
     private final ServiceSketch service = new ServiceSketch().annotated("kube-vip.io/loadbalancerIPs", "192.0.2.1");
@@ -22,8 +24,11 @@ class KubeVipTest {
 
     @Test
     void anotherClassIsItsOwnOnlyOnceItHasWrittenTheHost() {
-        assertThat(kubeVip.recognise(service.spec("loadBalancerClass", "renamed").exposure())).isEmpty();
-        assertThat(service.annotated("kube-vip.io/vipHost", "a").behind(kubeVip).announcer()).contains("a");
+        assertThat(kubeVip.recognise(
+                        service.spec("loadBalancerClass", "renamed").exposure()))
+                .isEmpty();
+        assertThat(service.annotated("kube-vip.io/vipHost", "a").behind(kubeVip).announcer())
+                .contains("a");
     }
 
     @Test
@@ -31,12 +36,22 @@ class KubeVipTest {
         ServiceSketch classed = new ServiceSketch().spec("loadBalancerClass", "kube-vip.io/kube-vip-class");
 
         assertThat(classed.behind(kubeVip).announcer()).isEmpty();
-        assertThat(kubeVip.recognise(classed.annotated("kube-vip.io/ignore", "true").exposure())).isEmpty();
+        assertThat(kubeVip.recognise(
+                        classed.annotated("kube-vip.io/ignore", "true").exposure()))
+                .isEmpty();
     }
 
     @Test
     void aSharedLeaseIsRefusedUnderLocal() {
-        assertThat(service.annotated("kube-vip.io/leaseName", "shared").behind(kubeVip).caveats()).singleElement().asString().contains("refuses");
-        assertThat(service.spec("externalTrafficPolicy", "Cluster").behind(kubeVip).caveats()).isEmpty();
+        assertThat(service.annotated("kube-vip.io/leaseName", "shared")
+                        .behind(kubeVip)
+                        .caveats())
+                .singleElement()
+                .asString()
+                .contains("refuses");
+        assertThat(service.spec("externalTrafficPolicy", "Cluster")
+                        .behind(kubeVip)
+                        .caveats())
+                .isEmpty();
     }
 }

@@ -1,13 +1,15 @@
 package dev.evenkeel.internal.plugins.balancers;
 
-import dev.evenkeel.api.Meta;
 import static org.assertj.core.api.Assertions.assertThat;
-import org.junit.jupiter.api.Test;
-import java.util.Map;
+
 import dev.evenkeel.api.Balancing;
+import dev.evenkeel.api.Meta;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import java.util.List;
+
 class MetalLbTest {
     private static final String EXCLUDE = "node.kubernetes.io/exclude-from-external-load-balancers";
     private final MetalLb metalLb = new MetalLb();
@@ -30,7 +32,10 @@ class MetalLbTest {
     }
 
     private ServiceSketch announcedBy(String node, String namespace) {
-        return service.related("ServiceL2Status", Meta.of("metallb-system", node), Map.of(),
+        return service.related(
+                "ServiceL2Status",
+                Meta.of("metallb-system", node),
+                Map.of(),
                 Map.of("node", node, "serviceName", "gw", "serviceNamespace", namespace));
     }
 
@@ -38,7 +43,8 @@ class MetalLbTest {
     void anAnnotationAloneLeavesTheModeAGuess() {
         assertThat(metalLb.recognise(service.exposure())).isEmpty();
 
-        Balancing balancing = service.annotated("metallb.universe.tf/address-pool", "lan").behind(metalLb);
+        Balancing balancing =
+                service.annotated("metallb.universe.tf/address-pool", "lan").behind(metalLb);
 
         assertThat(balancing.split()).isEqualTo("per-node");
         assertThat(balancing.assumptions()).anyMatch(clause -> clause.contains("not on layer 2"));
@@ -50,7 +56,10 @@ class MetalLbTest {
     @ParameterizedTest
     @CsvSource({"10.0.0.15, single-node", "192.0.2.7, per-node"})
     void theAddressTellsThePoolAndThePoolTheMode(String address, String split) {
-        Balancing balancing = twoPools(Map.of()).spec("loadBalancerClass", "renamed").ingress(Map.of("ip", address)).behind(metalLb);
+        Balancing balancing = twoPools(Map.of())
+                .spec("loadBalancerClass", "renamed")
+                .ingress(Map.of("ip", address))
+                .behind(metalLb);
 
         assertThat(balancing.split()).isEqualTo(split);
         assertThat(balancing.assumptions()).allMatch(clause -> clause.contains("ECMP"));
@@ -58,24 +67,37 @@ class MetalLbTest {
 
     @Test
     void anothersAddressOrClassIsLeftAlone() {
-        assertThat(metalLb.recognise(twoPools(Map.of()).spec("loadBalancerClass", "other").exposure())).isEmpty();
-        assertThat(metalLb.recognise(service.spec("loadBalancerClass", "").ingress(Map.of("ip", "10.0.0.21")).exposure())).isEmpty();
+        assertThat(metalLb.recognise(
+                        twoPools(Map.of()).spec("loadBalancerClass", "other").exposure()))
+                .isEmpty();
+        assertThat(metalLb.recognise(service.spec("loadBalancerClass", "")
+                        .ingress(Map.of("ip", "10.0.0.21"))
+                        .exposure()))
+                .isEmpty();
     }
 
     @Test
     void aManifestGetsThePoolThatIsReservedForItOrThatItAsksFor() {
         twoPools(Map.of("priority", 1, "serviceSelectors", matching("reach", "world")));
-        assertThat(service.behind(metalLb)).extracting(Balancing::split, Balancing::assumptions).containsExactly("single-node", List.of());
+        assertThat(service.behind(metalLb))
+                .extracting(Balancing::split, Balancing::assumptions)
+                .containsExactly("single-node", List.of());
 
-        assertThat(service.labelled("reach", "world").behind(metalLb).assumptions()).contains("the address will come from the pool wan");
-        assertThat(service.annotated("metallb.io/loadBalancerIPs", "10.0.0.10").behind(metalLb).split()).isEqualTo("single-node");
+        assertThat(service.labelled("reach", "world").behind(metalLb).assumptions())
+                .contains("the address will come from the pool wan");
+        assertThat(service.annotated("metallb.io/loadBalancerIPs", "10.0.0.10")
+                        .behind(metalLb)
+                        .split())
+                .isEqualTo("single-node");
     }
 
     @Test
     void theAdvertisementsOfTheServiceAddUpTheirNodes() {
         service.annotated("metallb.io/address-pool", "wan")
-                .node("a", Map.of("rack", "a"), "ToBeDeletedByClusterAutoscaler").node("b", Map.of("rack", "b"))
-                .node("c", Map.of("rack", "c")).node("d", Map.of("rack", "a", EXCLUDE, "false"));
+                .node("a", Map.of("rack", "a"), "ToBeDeletedByClusterAutoscaler")
+                .node("b", Map.of("rack", "b"))
+                .node("c", Map.of("rack", "c"))
+                .node("d", Map.of("rack", "a", EXCLUDE, "false"));
         with("BGPAdvertisement", "a", Map.of("nodeSelectors", matching("rack", "a")));
         with("BGPAdvertisement", "b", Map.of("nodeSelectors", matching("rack", "b")));
         with("BGPAdvertisement", "others", Map.of("serviceSelectors", matching("app", "other")));

@@ -22,6 +22,7 @@ import java.util.stream.Collectors;
 
 /** A Local Service of type LoadBalancer, {@code edge/gw}, and what is around it. */
 final class ServiceSketch {
+    private final Map<String, String> labels = new HashMap<>();
     private final Map<String, String> annotations = new HashMap<>();
     private final Map<String, Object> spec = new HashMap<>(
             Map.of("type", "LoadBalancer", "externalTrafficPolicy", "Local", "ports", List.of(Map.of("port", 80))));
@@ -43,6 +44,11 @@ final class ServiceSketch {
 
     ServiceSketch annotated(String key, String value) {
         annotations.put(key, value);
+        return this;
+    }
+
+    ServiceSketch labelled(String key, String value) {
+        labels.put(key, value);
         return this;
     }
 
@@ -92,7 +98,7 @@ final class ServiceSketch {
 
     Exposure exposure() {
         return new Exposure(
-                new Meta("edge", "gw", uid, "", Map.of(), annotations, null, Instant.EPOCH, false),
+                new Meta("edge", "gw", uid, "", labels, annotations, null, Instant.EPOCH, false),
                 new Fields(spec),
                 new Fields(ingress),
                 finalizers,
