@@ -30,6 +30,7 @@ record GuardedCheck(String name, Set<Change> dependsOn, Check check) implements 
     }
 
     static Verdict failed(String plugin, Throwable failure) {
+        PluginFailures.log(plugin, failure);
         return Verdict.refused("node(s) could not be judged because plugin " + plugin + " failed: " + failure);
     }
 
@@ -47,6 +48,7 @@ record GuardedCheck(String name, Set<Change> dependsOn, Check check) implements 
         try {
             return Math.max(0, check.room(node));
         } catch (RuntimeException | LinkageError | AssertionError | StackOverflowError failure) {
+            PluginFailures.log(name, failure);
             return 0;
         }
     }
@@ -56,6 +58,7 @@ record GuardedCheck(String name, Set<Change> dependsOn, Check check) implements 
         try {
             return check.breach(hosts);
         } catch (RuntimeException | LinkageError | AssertionError | StackOverflowError failure) {
+            PluginFailures.log(name, failure);
             return Integer.MAX_VALUE;
         }
     }
@@ -74,6 +77,7 @@ record GuardedCheck(String name, Set<Change> dependsOn, Check check) implements 
         try {
             return call.get();
         } catch (RuntimeException | LinkageError | AssertionError | StackOverflowError failure) {
+            PluginFailures.log(name, failure);
             throw new IllegalStateException("plugin " + name + " failed: " + failure, failure);
         }
     }

@@ -36,7 +36,7 @@ final class GuardedCost {
             }
             guarded.cost = cost.get();
         } catch (RuntimeException | LinkageError | AssertionError | StackOverflowError failure) {
-            guarded.failure = failure;
+            guarded.ignoreFor(failure);
         }
         return Optional.of(guarded);
     }
@@ -45,10 +45,15 @@ final class GuardedCost {
         try {
             return weight * Math.clamp(cost.at(node), -BOUND, BOUND);
         } catch (RuntimeException | LinkageError | AssertionError | StackOverflowError thrown) {
-            failure = thrown;
-            cost = unused -> 0;
+            ignoreFor(thrown);
             return 0;
         }
+    }
+
+    private void ignoreFor(Throwable thrown) {
+        PluginFailures.log(name, thrown);
+        failure = thrown;
+        cost = unused -> 0;
     }
 
     Optional<String> failure() {

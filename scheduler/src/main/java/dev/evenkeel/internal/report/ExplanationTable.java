@@ -43,7 +43,7 @@ public record ExplanationTable(Screen screen, Explanation explanation) {
         }
         screen.heading("Allowed on " + Words.count(nodes.size(), "node"));
         List<NodeVerdict> shown = screen.first(nodes, NODES);
-        List<List<Span>> rows = new ArrayList<>(List.of(Screen.header("", "NODE", "ZONE", "PEAK", "COST", "FROM")));
+        List<List<Span>> rows = new ArrayList<>(List.of(Screen.header("", "NODE", "ZONE", "PEAK", "COSTS")));
         for (NodeVerdict node : shown) {
             Double peak = node.peak();
             rows.add(List.of(
@@ -51,7 +51,6 @@ public record ExplanationTable(Screen screen, Explanation explanation) {
                     Tone.PLAIN.of(node.name()),
                     Tone.DIM.of(node.zone()),
                     Heat.of(peak == null ? 0 : peak).tone().of(Words.peak(peak)),
-                    Tone.PLAIN.of(String.valueOf(node.cost())),
                     Tone.DIM.of(node.rules().stream()
                             .filter(rule -> rule.cost() != 0)
                             .map(rule -> rule.name() + " " + rule.cost())
@@ -61,8 +60,27 @@ public record ExplanationTable(Screen screen, Explanation explanation) {
         screen.omitted("  ", nodes.size() - shown.size(), "nodes");
         screen.paragraph(
                 Tone.PLAIN.of("  "),
-                Tone.DIM.of("Peak is that of the pod's Services once it is there. The availability floor and the"
-                        + " workload's final shape decide first; the lower cost breaks ties."));
+                Tone.DIM.of(
+                        "Peak is that of the pod's Services once it is there. The availability floor and the"
+                                + " workload's final shape decide first. Lower costs break ties: those of the pod's own preferences,"
+                                + " then of plugins, then default-spread, then least-allocated. A policy's weight multiplies a cost."));
+        shown.stream()
+                .flatMap(node -> node.rules().stream())
+                .filter(rule -> rule.cost() != 0)
+                .map(PluginVerdict::name)
+                .distinct()
+                .forEach(name -> screen.paragraph(Tone.DIM.of("  " + name + ": "), Tone.DIM.of(unitOf(name))));
+    }
+
+    private static String unitOf(String preference) {
+        return switch (preference) {
+            case "least-allocated" ->
+                "millionths of the node's CPU, memory and pod slots that would be taken, on average";
+            case "default-spread" -> "10000 for each sibling in the zone, and 1 for each on the node";
+            case "preferred-taints", "preferred-node-affinity", "preferred-pod-affinity", "preferred-spread" ->
+                "how far the node is from the pod's wish, in millionths, times kube-scheduler's weight for it";
+            default -> "in the plugin's own unit";
+        };
     }
 
     private void refused(List<NodeVerdict> nodes) {
