@@ -47,6 +47,7 @@ public enum ResourceKind {
     BGP_ADVERTISEMENT("BGPAdvertisement", true, "metallb.io/v1beta1"),
     L2_STATUS("ServiceL2Status", true, "metallb.io/v1beta1"),
     L2_ANNOUNCEMENT_POLICY("CiliumL2AnnouncementPolicy", false, "cilium.io/v2alpha1"),
+    DEVICE_CLASS("DeviceClass", false, "resource.k8s.io/v1 resource.k8s.io/v1beta2 resource.k8s.io/v1beta1"),
     AUTOSCALER(
             Autoscaler.KIND,
             true,
@@ -82,7 +83,7 @@ public enum ResourceKind {
                 (object, meta) -> ControllerDecoder.controller(object, meta, profile));
     }
 
-    /** A kind that only balancers read. */
+    /** A kind that only plugins read. */
     ResourceKind(String apiName, boolean namespaced, String apiVersions) {
         this(apiName, namespaced, apiVersions, (object, meta) -> NetworkDecoder.related(object, meta, apiName));
     }

@@ -2,9 +2,11 @@ package dev.evenkeel.internal.plugins.rules;
 
 import dev.evenkeel.api.Change;
 import dev.evenkeel.api.Check;
+import dev.evenkeel.api.Cluster;
 import dev.evenkeel.api.Context;
 import dev.evenkeel.api.NodeState;
 import dev.evenkeel.api.Pod;
+import dev.evenkeel.api.RelatedObject;
 import dev.evenkeel.api.Resources;
 import dev.evenkeel.api.Verdict;
 import dev.evenkeel.internal.plugins.BuiltInRule;
@@ -22,7 +24,7 @@ public final class ResourceFit extends BuiltInRule {
 
     @Override
     public Optional<Check> prepare(Pod pod, Context context) {
-        return Optional.of(new Fit(pod.spec().requests()));
+        return Optional.of(new Fit(pod.spec().requests(), context.cluster()));
     }
 
     private static final class Fit implements Check {
@@ -39,13 +41,13 @@ public final class ResourceFit extends BuiltInRule {
         private final long memoryBytes;
         private final Other[] others;
 
-        Fit(Resources requests) {
+        Fit(Resources requests, Cluster cluster) {
             cpuMillis = requests.cpuMillis();
             memoryBytes = requests.memoryBytes();
             others = requests.amounts().entrySet().stream()
                     .filter(request -> !request.getKey().equals(Resources.CPU)
                             && !request.getKey().equals(Resources.MEMORY))
-                    .map(request -> Other.of(request.getKey(), request.getValue()))
+                    .map(request -> Other.of(request.getKey(), request.getValue(), cluster))
                     .toArray(Other[]::new);
         }
 
@@ -98,16 +100,29 @@ public final class ResourceFit extends BuiltInRule {
     }
 
     /** A request for ephemeral storage, huge pages or an extended resource. */
-    private record Other(String name, long amount, Verdict taken, Verdict nodeTooSmall) {
-        static Other of(String name, long amount) {
+    private record Other(String name, long amount, Verdict taken, Verdict nodeTooSmall, Verdict notOffered) {
+        static Other of(String name, long amount, Cluster cluster) {
             String reason = "Insufficient " + name;
-            return new Other(name, amount, Verdict.crowded(reason), Verdict.refused(reason));
+            String absence = deviceClassOf(name, cluster)
+                    .map(deviceClass -> "node(s) not considered because Evenkeel does not support " + name
+                            + " from DeviceClass " + deviceClass)
+                    .orElse(reason);
+            return new Other(name, amount, Verdict.crowded(reason), Verdict.refused(reason), Verdict.refused(absence));
+        }
+
+        /** Where no device plugin offers the resource, kube-scheduler would allocate a device of this class. */
+        private static Optional<String> deviceClassOf(String resource, Cluster cluster) {
+            return cluster.all(RelatedObject.class).stream()
+                    .filter(object -> object.kind().equals("DeviceClass")
+                            && object.spec().get("extendedResourceName").text().equals(resource))
+                    .map(RelatedObject::name)
+                    .findFirst();
         }
 
         Verdict admits(NodeState node) {
             long allocatable = node.node().allocatable().get(name);
             if (amount > allocatable) {
-                return nodeTooSmall;
+                return allocatable == 0 ? notOffered : nodeTooSmall;
             }
             return amount > allocatable - node.requested(name) ? taken : Verdict.ALLOWED;
         }
