@@ -37,11 +37,12 @@
           @for(var entry : page.services())
             <tr>
               <th scope="row">@if(entry.maps().isEmpty())${entry.cells().get(0)}@else<a href="#${entry.anchor()}">${entry.cells().get(0)}</a>@endif</th>
-              <td title="${entry.service().splitReason()}">${entry.cells().get(1)}</td>
+              <td title="${entry.basis()}">${entry.cells().get(1)}</td>
               <td>${entry.cells().get(2)}</td>
-              <td><b class="pill ${entry.heat()}">${entry.cells().get(3)}@if(!entry.service().outcome().cutOff().isEmpty()), drops traffic@endif</b></td>
-              <td>${entry.cells().get(4)}</td>
+              <td>${entry.cells().get(3)}</td>
+              <td><b class="pill ${entry.heat()}">${entry.peak()}@if(!entry.service().outcome().cutOff().isEmpty()), drops traffic@endif</b></td>
               <td>${entry.cells().get(5)}</td>
+              <td>${entry.cells().get(6)}</td>
             </tr>
           @endfor
           </tbody>
@@ -66,8 +67,8 @@
       </div>
       @for(var entry : page.drawn())
         <details class="card service" open="${entry.open()}">
-          <summary><b>${entry.service().key()}</b> <b class="pill ${entry.heat()}">${entry.cells().get(3)}</b></summary>
-          <p class="muted small" id="${entry.anchor()}">${entry.service().split()}: ${entry.service().splitReason()}</p>
+          <summary><b>${entry.service().key()}</b> <b class="pill ${entry.heat()}">${entry.peak()}</b></summary>
+          <p class="muted small" id="${entry.anchor()}">${entry.basis()}</p>
           <div class="maps">
             @for(var map : entry.maps())
               @template.map(map)

@@ -51,6 +51,8 @@ final class Findings {
         for (TrafficSnapshot snapshot : snapshots.values()) {
             findings.addAll(aboutTraffic(snapshot, planned));
             findings.addAll(BalancerFindings.of(snapshot));
+            OutageFindings.selectorUnmatched(state, snapshot.service()).ifPresent(findings::add);
+            HintFindings.of(engine.traffic(), snapshot, count -> true).ifPresent(findings::add);
             ReplicaAdvice.of(state, snapshot, behind(snapshot), reaches).ifPresent(findings::add);
         }
         WorkloadFindings rules = new WorkloadFindings(engine, reaches);

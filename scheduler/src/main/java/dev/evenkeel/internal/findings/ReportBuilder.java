@@ -1,5 +1,7 @@
 package dev.evenkeel.internal.findings;
 
+import dev.evenkeel.internal.result.BalancerSummary;
+import dev.evenkeel.internal.traffic.TrafficPath;
 import static java.util.Objects.requireNonNull;
 
 import dev.evenkeel.api.Claim;
@@ -33,9 +35,11 @@ public final class ReportBuilder {
     /** {@code expanded} has the pods that controllers are yet to create. {@code notes} are findings made elsewhere. */
     public Report audit(Engine expanded, List<Finding> notes) {
         List<ServiceResult> services = today.values().stream()
-                .map(snapshot -> result(snapshot, snapshot, null))
+                .map(snapshot -> result(snapshot, snapshot, null, snapshot.down()))
                 .toList();
-        return report(services, null, new Findings(expanded, scope).about(today, false), notes);
+        List<Finding> findings = new ArrayList<>(new Findings(expanded, scope).about(today, false));
+        today.values().stream().filter(TrafficSnapshot::down).map(OutageFindings::noServingPod).forEach(findings::add);
+        return report(services, null, findings, notes);
     }
 
     /** {@code end} is the cluster once the plan is carried out. */
@@ -48,13 +52,19 @@ public final class ReportBuilder {
         List<ServiceResult> services = new ArrayList<>();
         planned.forEach((key, after) -> {
             TrafficSnapshot before = requireNonNull(today.get(key));
-            services.add(result(before, before.layout().peak() == null ? after : before, after.layout()));
+            // A plan counts on starting pods to serve, which pods that fail today do not deserve.
+            boolean down = before.unready() || after.down() || (before.pods() > 0 && after.pods() == 0);
+            services.add(result(before, before.layout().peak() == null ? after : before, after.layout(), down));
+            if (down && !zones.isEmpty()) {
+                findings.add(OutageFindings.noServingPod(before.unready() ? before : after));
+            }
             findings.addAll(PlanFindings.mended(checks.aboutTraffic(before, false), after));
             PlanFindings.availabilityCost(before, after).ifPresent(findings::add);
             if (imagined.changes().isEmpty()) {
                 PlanFindings.peakCost(before, after).ifPresent(findings::add);
             }
         });
+        findings.addAll(BlockedDrains.of(end.state(), imagined.evicted().stream().filter(pod -> scope.covers(pod.namespace())).toList()));
         Steps steps = steps(plan, search, imagined);
         findings.addAll(PlanFindings.unschedulable(
                 steps.unschedulable(),
@@ -110,12 +120,13 @@ public final class ReportBuilder {
 
     /** {@code judged} is the reading whose split is reported. */
     private static ServiceResult result(
-            TrafficSnapshot current, TrafficSnapshot judged, @Nullable ServiceLayout planned) {
+            TrafficSnapshot current, TrafficSnapshot judged, @Nullable ServiceLayout planned, boolean down) {
+TrafficPath path = judged.load().path();
         return new ServiceResult(
                 current.service().namespace(),
                 current.service().name(),
                 judged.split(),
-                judged.load().path().reason(),
+                path.reason(), new BalancerSummary(path.balancer().name(), path.basis().id(), path.assumptions(), path.riseSeconds(), path.fallSeconds(), path.timingsAssumed()), down,
                 current.layout(),
                 planned);
     }

@@ -33,8 +33,7 @@ record TrafficFindings(TrafficSnapshot snapshot, List<Workload> workloads, boole
         if (!snapshot.load().excludedNodes().isEmpty()) {
             findings.add(excluded());
         }
-        snapshot.load()
-                .failure()
+snapshot.load().failure().or(snapshot.traffic()::failure)
                 .ifPresent(failure -> findings.add(finding(
                         Code.PLUGIN_FAILED,
                         Severity.ERROR,
@@ -65,6 +64,10 @@ record TrafficFindings(TrafficSnapshot snapshot, List<Workload> workloads, boole
     }
 
     private String unevenFix() {
+        if (!snapshot.load().path().dependsOnPlacement()) {
+            return "Topology hints give each zone a whole number of pods, wherever they run. Choose a replica count that"
+                    + " divides as the zones' CPUs do, or remove topology-mode.";
+        }
         if (!snapshot.load().path().split().placementMatters()) {
             return "No placement helps under the " + snapshot.split() + " split: change the balancer.";
         }
@@ -128,9 +131,8 @@ record TrafficFindings(TrafficSnapshot snapshot, List<Workload> workloads, boole
                 pods == snapshot.layout().pods() ? Severity.ERROR : Severity.WARNING,
                 "The balancer leaves out " + Words.some(nodes) + ", so " + Words.count(pods, "pod") + " there "
                         + (pods == 1 ? "gets" : "get") + " no external traffic.",
-                "Keep the pods off such nodes with node affinity, or bring the nodes back: look for the label"
-                        + " node.kubernetes.io/exclude-from-external-load-balancers, a target-node-labels annotation on"
-                        + " the Service, or an autoscaler that is removing them.");
+"It sends nothing to nodes that " + String.join(", or ", snapshot.exclusions())
+                        + ". Keep the pods off such nodes with node affinity, or bring the nodes back.");
     }
 
     private boolean onlyDaemons() {

@@ -1,5 +1,10 @@
 package dev.evenkeel.internal.findings;
 
+import java.util.TreeSet;
+import java.util.Set;
+import java.util.stream.Collectors;
+import dev.evenkeel.internal.state.Resident;
+import dev.evenkeel.internal.traffic.TrafficModel;
 import static java.util.Objects.requireNonNull;
 
 import dev.evenkeel.api.Balancing;
@@ -22,24 +27,19 @@ import java.util.function.Function;
 /**
  * One Service's traffic at one moment. It stays true of that moment however the state changes afterwards.
  *
+  * @param pods those that it selects, serving or not
+ * @param exclusions why the balancer leaves out the nodes that have pods
  * @param remedies the peak that each of the balancer's remedies would give
  */
 record TrafficSnapshot(
-        ServiceTraffic traffic, Load load, ServiceLayout layout, Map<Balancing.Remedy, Double> remedies) {
+        ServiceTraffic traffic, Load load, ServiceLayout layout, int pods, int boundPods, Set<String> exclusions, Map<Balancing.Remedy, Double> remedies) {
 
     /** Every Service with a selector, by {@code namespace/name}. */
     static Map<String, TrafficSnapshot> ofAll(Engine engine, Scope scope, Function<Service, Load> measure) {
         Map<String, TrafficSnapshot> snapshots = new LinkedHashMap<>();
         for (Service service : engine.state().all(Service.class)) {
             if (service.hasSelector() && scope.covers(service.namespace())) {
-                Load load = measure.apply(service);
-                snapshots.put(
-                        service.meta().key(),
-                        new TrafficSnapshot(
-                                engine.traffic().of(service),
-                                load,
-                                layout(engine.state(), service, load),
-                                remedies(engine, service, load)));
+snapshots.put(service.meta().key(), of(engine, service, measure.apply(service)));
             }
         }
         return snapshots;
@@ -62,6 +62,31 @@ record TrafficSnapshot(
         return cutOff(load);
     }
 
+    /** Whether it has pods, and none gets traffic. */
+    boolean down() {
+        return pods > 0 && load.peak() == null;
+    }
+
+    /** Whether its pods have their nodes and still do not serve, which no placement mends. */
+    boolean unready() {
+        return boundPods > 0 && load.nodes().isEmpty();
+    }
+
+    private static TrafficSnapshot of(Engine engine, Service service, Load load) {
+        ClusterState state = engine.state();
+        List<Resident> pods = state.pods(TrafficModel.podsOf(service));
+        return new TrafficSnapshot(
+                engine.traffic().of(service),
+                load,
+                layout(engine, service, load),
+                pods.size(),
+                (int) pods.stream().filter(pod -> pod.node() != null).count(),
+                load.excludedNodes().stream()
+                        .flatMap(name -> state.node(name).flatMap(node -> load.path().leavesOut(node.node())).stream())
+                        .collect(Collectors.toCollection(TreeSet::new)),
+                remedies(engine, service, load));
+    }
+
     private static List<Load.CutOff> cutOff(Load load) {
         return load.nodes().isEmpty() ? List.of() : load.cutOff();
     }
@@ -78,7 +103,8 @@ record TrafficSnapshot(
         return peaks;
     }
 
-    private static ServiceLayout layout(ClusterState state, Service service, Load load) {
+    private static ServiceLayout layout(Engine engine, Service service, Load load) {
+ClusterState state = engine.state();
         Map<NodeSlot, List<String>> pods = new TreeMap<>(Comparator.comparing(NodeSlot::name));
         for (String pod : load.shares().keySet()) {
             NodeSlot node = requireNonNull(
@@ -100,6 +126,6 @@ record TrafficSnapshot(
                         .distinct()
                         .sorted()
                         .toList();
-        return new ServiceLayout(load.peak(), nodes, cutOff);
+        return new ServiceLayout(load.peak(), nodes, cutOff, engine.traffic().peakAfterNodeLoss(service, load));
     }
 }

@@ -1,5 +1,6 @@
 package dev.evenkeel.internal.report;
 
+import dev.evenkeel.internal.result.BalancerSummary;
 import dev.evenkeel.internal.result.Explanation;
 import dev.evenkeel.internal.result.Finding;
 import dev.evenkeel.internal.result.Report;
@@ -109,15 +110,29 @@ public final class DataWriter implements AutoCloseable {
         out.writeStringProperty("name", service.name());
         out.writeStringProperty("split", service.split());
         out.writeStringProperty("splitReason", service.splitReason());
-        layout("current", service.current());
+        balancer(service.balancer());
+layout("current", service.current());
         if (service.planned() != null) {
             layout("planned", service.planned());
         }
     }
 
+    private void balancer(BalancerSummary balancer) {
+        out.writeObjectPropertyStart("balancer");
+        out.writeStringProperty("name", balancer.name());
+        out.writeStringProperty("basis", balancer.basis());
+        strings("assumptions", balancer.assumptions());
+        out.writeNumberProperty("riseSeconds", balancer.riseSeconds());
+        out.writeNumberProperty("fallSeconds", balancer.fallSeconds());
+out.writeBooleanProperty("timingsAssumed", balancer.timingsAssumed());
+        out.writeEndObject();
+    }
+
     private void layout(String name, ServiceLayout layout) {
         out.writeObjectPropertyStart(name);
         number("peak", layout.peak());
+number("effectivePods", layout.effectivePods());
+number("peakAfterNodeLoss", layout.peakAfterNodeLoss());
         out.writeObjectPropertyStart("nodes");
         layout.nodes()
                 .forEach(

@@ -20,7 +20,15 @@ public final class HtmlReport {
 
     /** A Service's row in the overview, and its maps unless there is nothing to see. */
     public record Entry(
-            String anchor, ServiceResult service, List<String> cells, String heat, boolean open, List<NodeMap> maps) {}
+            String anchor, ServiceResult service, List<String> cells, String heat, boolean open, List<NodeMap> maps) {
+        public String basis() {
+            return Summary.basis(service);
+        }
+
+        public String peak() {
+            return Summary.peak(service);
+        }
+    }
 
     private final Report report;
     private final List<Entry> services = new ArrayList<>();
@@ -54,7 +62,7 @@ public final class HtmlReport {
     }
 
     public String headline() {
-        return Summary.headline(report);
+        return Headline.of(report);
     }
 
     public String totals() {

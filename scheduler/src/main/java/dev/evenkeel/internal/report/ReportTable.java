@@ -33,7 +33,7 @@ public final class ReportTable {
     }
 
     public void print() {
-        screen.paragraph(Tone.PLAIN.of(""), Tone.BOLD.of(Summary.headline(report)));
+        screen.paragraph(Tone.PLAIN.of(""), Tone.BOLD.of(Headline.of(report)));
         screen.line(Tone.DIM.of(Summary.totals(report)));
         Summary.caveats(report).forEach(caveat -> screen.paragraph(Tone.PLAIN.of(""), Tone.WARM.of(caveat)));
         if (report.services().stream().anyMatch(ServiceResult::hasPods)) {
@@ -80,12 +80,8 @@ public final class ReportTable {
         List<ServiceResult> shown = screen.first(report.services(), SERVICES);
         screen.heading("Splits");
         for (ServiceResult service : shown) {
-            screen.line(
-                    INDENT,
-                    Tone.PLAIN.of(service.key()),
-                    INDENT,
-                    (service.dependsOnPlacement() ? Tone.WARM : Tone.GOOD).of(service.split()));
-            screen.paragraph(Tone.PLAIN.of("    "), Tone.DIM.of(service.splitReason()));
+            screen.line(INDENT, (service.dependsOnPlacement() ? Tone.WARM : Tone.GOOD).of(service.key()));
+            screen.paragraph(Tone.PLAIN.of("    "), Tone.DIM.of(Summary.basis(service)));
         }
         screen.omitted("", report.services().size() - shown.size(), "Services");
     }
@@ -106,7 +102,7 @@ public final class ReportTable {
                     Tone.BOLD.of(service.key()),
                     Tone.PLAIN.of(drawable ? "  peak " : "  no pod serves"),
                     drawable ? peak(service) : INDENT);
-            screen.paragraph(INDENT, Tone.DIM.of(service.split() + ": " + service.splitReason()));
+            screen.paragraph(INDENT, Tone.DIM.of(Summary.basis(service)));
             if (drawable) {
                 new Bars(screen, service).draw(report.zones());
             }

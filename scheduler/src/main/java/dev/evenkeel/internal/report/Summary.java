@@ -1,5 +1,6 @@
 package dev.evenkeel.internal.report;
 
+import dev.evenkeel.internal.result.BalancerSummary;
 import dev.evenkeel.internal.result.Report;
 import dev.evenkeel.internal.result.ServiceLayout;
 import dev.evenkeel.internal.result.ServiceResult;
@@ -11,7 +12,7 @@ import java.util.function.Function;
 
 /** The sentences and cells that the terminal and the page have in common. */
 final class Summary {
-    static final List<String> COLUMNS = List.of("Service", "Split", "Pods", "Peak", "Node loss", "Zone loss");
+    static final List<String> COLUMNS = List.of("Service", "Split", "Basis", "Pods", "Peak", "Node loss", "Zone loss");
 
     static final String WORST_LOAD =
             "Worst load: the hottest pod during that batch, from its start and whichever of its new pods turns Ready first. Where that is above 2 and above the load before, the batch relies on their turning Ready together.";
@@ -21,44 +22,12 @@ final class Summary {
 
     private Summary() {}
 
-    /** The state of the worst Service. */
-    static String headline(Report report) {
-        if (report.services().isEmpty()) {
-            return "No Service with a selector was found.";
-        }
-        ServiceResult worst = report.services().getFirst();
-        ServiceLayout now = worst.current();
-        ServiceLayout then = worst.outcome();
-        if (worst.goesDark()) {
-            return worst.key() + " would be left with no pod that serves.";
-        }
-        if (!now.cutOff().isEmpty()) {
-            return worst.key() + " drops the connections made on "
-                    + Words.count(now.cutOff().size(), "node")
-                    + (then.cutOff().isEmpty() ? "; the plan fixes that." : ".");
-        }
-        if (!then.cutOff().isEmpty()) {
-            return worst.key() + " would drop the connections made on "
-                    + Words.count(then.cutOff().size(), "node") + ".";
-        }
-        if (now.uneven()) {
-            boolean differs = then.peak() != null && !Words.peak(then.peak()).equals(Words.peak(now.peak()));
-            return "The hottest pod of " + worst.key() + " takes " + Words.peak(now.peak()) + "× its share"
-                    + (differs ? "; with this plan, " + Words.peak(then.peak()) + "×." : ".");
-        }
-        if (then.uneven()) {
-            return "The hottest pod of " + worst.key() + " would take " + Words.peak(then.peak()) + "× its share.";
-        }
-        if (report.services().stream().anyMatch(service -> service.outcome().peak() != null)) {
-            return "Traffic is even on every Service that has a serving pod.";
-        }
-        List<String> sensitive = report.services().stream()
-                .filter(ServiceResult::dependsOnPlacement)
-                .map(ServiceResult::key)
-                .toList();
-        return sensitive.isEmpty()
-                ? "No pod serves yet. Traffic will be even wherever the pods land."
-                : "No pod serves yet. Placement will decide how even the traffic of " + Words.some(sensitive) + " is.";
+    /** How a Service is reached, and how far that is known. */
+    static String basis(ServiceResult service) {
+        BalancerSummary balancer = service.balancer();
+        String timings = balancer.riseSeconds() + balancer.fallSeconds() == 0 ? "" : " Rise " + balancer.riseSeconds() + " s, fall " + balancer.fallSeconds() + (balancer.timingsAssumed() ? " s, both assumed." : " s.");
+        String guesses = balancer.assumptions().isEmpty() ? "" : " It is assumed that " + String.join(", and that ", balancer.assumptions()) + ".";
+        return service.split() + " (" + balancer.basis() + "): " + service.splitReason() + "." + timings + guesses;
     }
 
     static String totals(Report report) {
@@ -88,6 +57,13 @@ final class Summary {
             caveats.add((steps.search() == Steps.Search.INTERRUPTED ? "Interrupted" : "The time limit was reached")
                     + ": this is the best plan found so far.");
         }
+        List<String> guessed = report.services().stream()
+                .filter(service -> service.balancer().timingsAssumed() && service.changes())
+                .map(ServiceResult::key)
+                .toList();
+        if (steps != null && !guessed.isEmpty() && steps.moves().stream().anyMatch(Steps.Move::safe)) {
+            caveats.add("Moves behind " + Words.some(guessed) + " are safe only if the balancer's timings are as assumed. State them in a policy's traffic.riseSeconds and fallSeconds.");
+        }
         return caveats;
     }
 
@@ -95,8 +71,7 @@ final class Summary {
     static List<String> row(ServiceResult service) {
         return List.of(
                 service.key(),
-                service.split(),
-                change(service, layout -> String.valueOf(layout.pods())),
+                service.split(), service.balancer().basis(), change(service, layout -> String.valueOf(layout.pods())),
                 peak(service),
                 change(service, layout -> layout.peak() == null ? "-" : Words.percent(layout.worstNodeLoss())),
                 change(service, layout -> layout.peak() == null ? "-" : Words.percent(layout.worstZoneLoss())));

@@ -10,9 +10,11 @@ import org.jspecify.annotations.Nullable;
  *
  * @param peak the hottest pod's share over an even one; null where no pod serves
  * @param nodes those with a serving pod, in name order
- * @param cutOff the nodes, in name order, whose callers or NodePort reach no pod
+ * @param cutOff the nodes, in name order, whose callers or NodePort  reach no pod
+ * @param peakAfterNodeLoss against as many pods; null where one node's loss leaves none to serve
+
  */
-public record ServiceLayout(@Nullable Double peak, List<NodeLoad> nodes, List<String> cutOff) {
+public record ServiceLayout(@Nullable Double peak, List<NodeLoad> nodes, List<String> cutOff, @Nullable Double peakAfterNodeLoss) {
     private static final int NAMED_CUT_OFF = 100;
 
     /** Below this a peak prints as 1.00. */
@@ -33,6 +35,11 @@ public record ServiceLayout(@Nullable Double peak, List<NodeLoad> nodes, List<St
     /** The peak, or 0 where no pod serves. */
     public double peakOrZero() {
         return peak == null ? 0 : peak;
+    }
+
+    /** How many evenly loaded pods would be as hot as the hottest of these; null where none serves. */
+    public @Nullable Double effectivePods() {
+        return peak == null ? null : pods() / peak;
     }
 
     public boolean uneven() {

@@ -7,6 +7,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * One Service's traffic.
  *
+  * @param down whether it ends with pods of which none gets traffic
  * @param current the cluster as it was read, before any what-if
  * @param planned null in an audit
  */
@@ -14,12 +15,12 @@ public record ServiceResult(
         String namespace,
         String name,
         String split,
-        String splitReason,
+        String splitReason, BalancerSummary balancer, boolean down,
         ServiceLayout current,
         @Nullable ServiceLayout planned) {
 
     /** Outages and dropped connections come before hot pods, and Services that placement cannot affect come last. */
-    public static final Comparator<ServiceResult> WORST_FIRST = Comparator.comparing(ServiceResult::goesDark)
+    public static final Comparator<ServiceResult> WORST_FIRST = Comparator.comparing(ServiceResult::down)
             .thenComparing(ServiceResult::dropsTraffic)
             .thenComparingDouble(service -> Math.round(service.highestPeak() * 1000))
             .thenComparing(ServiceResult::dependsOnPlacement)
@@ -48,18 +49,13 @@ public record ServiceResult(
         return !current.equals(outcome());
     }
 
-    /** Whether a what-if leaves it with no pod that gets traffic. */
-    public boolean goesDark() {
-        return current.peak() != null && outcome().peak() == null;
-    }
-
     public boolean dropsTraffic() {
         return !current.cutOff().isEmpty() || !outcome().cutOff().isEmpty();
     }
 
     /** Whether there is anything to see in its layouts. */
     public boolean notable() {
-        return goesDark()
+        return down
                 || dropsTraffic()
                 || current.uneven()
                 || outcome().uneven()

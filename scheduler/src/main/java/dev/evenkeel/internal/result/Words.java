@@ -31,6 +31,11 @@ public final class Words {
         return peak == null ? "-" : fixed(peak, 2);
     }
 
+    /** "6", "6.7". */
+    public static String amount(@Nullable Double amount) {
+        return amount == null ? "-" : fixed(amount, 1).replaceFirst("\\.0$", "");
+    }
+
     /** A whole percentage, or "<1%". */
     public static String percent(double fraction) {
         return fraction > 0 && fraction < 0.005 ? "<1%" : Math.round(fraction * 100) + "%";

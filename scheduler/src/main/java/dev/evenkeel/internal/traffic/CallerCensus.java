@@ -1,5 +1,6 @@
 package dev.evenkeel.internal.traffic;
 
+import dev.evenkeel.internal.state.Resident;
 import dev.evenkeel.api.Node;
 import dev.evenkeel.api.Pod;
 import dev.evenkeel.api.PodQuery;
@@ -49,7 +50,7 @@ final class CallerCensus {
         return selected == null ? everySchedulableNode(templates) : count(state.count(selected, Node.BY_NAME)::at);
     }
 
-    /** A tainted node calls only if the Service's own pods may run there. Most Services agree on that, and share the count. */
+    /** A tainted node calls if an application runs there, or the Service's own pods may. Most Services agree on that, and share the count. */
     private Callers everySchedulableNode(List<Pod> templates) {
         if (surveyedEpoch != state.epoch()) {
             surveyedEpoch = state.epoch();
@@ -59,6 +60,7 @@ final class CallerCensus {
             byTaintedHosts.clear();
         }
         BitSet hosts = new BitSet();
+        tainted.stream().filter(CallerCensus::runsAnApplication).forEach(node -> hosts.set(node.index()));
         for (Pod template : templates) {
             for (NodeSlot node : tainted) {
                 if (template.spec().toleratesTaintsOf(node.node())
@@ -88,6 +90,12 @@ final class CallerCensus {
                 .orElseGet(() -> Pod.of(
                         pod.meta(),
                         pod.spec().toBuilder().requiredNodeTerms(null).build()));
+    }
+
+    /** Daemons and the system's own pods are on every node, the control plane's included, and seldom call. */
+    private static boolean runsAnApplication(NodeSlot node) {
+        return node.residents().stream().map(Resident::pod).anyMatch(pod -> !ControllerProfile.DAEMON_SET.controls(pod)
+                && !pod.namespace().equals("kube-system") && !pod.meta().deleting());
     }
 
     private static boolean isUntainted(Node node) {

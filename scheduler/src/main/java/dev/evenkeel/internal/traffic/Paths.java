@@ -86,8 +86,9 @@ final class Paths {
         Integer fall = takesTimings ? settings.fallSeconds() : null;
         List<String> assumptions = new ArrayList<>(declared != null || evenedOut ? List.of() : balancer.assumptions());
         Basis basis = declared != null ? Basis.DECLARED : assumptions.isEmpty() ? Basis.RECOGNISED : Basis.ASSUMED;
-        if (direct && fall == null && balancer.name().equals(UNKNOWN)) {
-            assumptions.add("the balancer notices a change within " + UNKNOWN_SECONDS + " s");
+        
+        if (split.followsCallers() && settings.callers() == null) {
+            assumptions.add("every node makes as many calls");
         }
         boolean cutsOff = external
                 ? direct && balancer.name().equals(KubeProxy.NODE_PORT) && !split.targetsPods() && !split.alwaysEven()
@@ -105,7 +106,8 @@ final class Paths {
                 direct,
                 balancer.targetsPods() || split.targetsPods() || hiddenPodTargets,
                 rise != null ? rise : direct ? balancer.riseSeconds() : 0,
-                fall != null ? fall : direct ? balancer.fallSeconds() : 0);
+                fall != null ? fall : direct ? balancer.fallSeconds() : 0,
+ direct && fall == null && (balancer.name().equals(UNKNOWN) || !balancer.assumptions().isEmpty()));
     }
 
     private String declaredBy() {

@@ -1,5 +1,6 @@
 package dev.evenkeel.internal.traffic;
 
+import org.jspecify.annotations.Nullable;
 import static java.util.Objects.requireNonNull;
 
 import dev.evenkeel.api.Arguments;
@@ -79,8 +80,7 @@ public final class TrafficModel {
 
     /** The load on the pods that serve now: Ready and not terminating. */
     public Load serving(Service service) {
-        return load(
-                routes(service),
+        return load(service,
                 state.pods(podsOf(service)).stream()
                         .filter(resident -> resident.pod().status().ready() || service.publishesNotReady())
                         .toList());
@@ -88,16 +88,28 @@ public final class TrafficModel {
 
     /** The load once every bound pod has started. */
     public Load planned(Service service) {
-        return load(routes(service), state.pods(podsOf(service)));
+        return load(service, state.pods(podsOf(service)));
     }
 
     /** Each pod's share, were the same pods behind another split. */
     public Map<String, Double> sharesUnder(String split, Service service, Load load) {
         Route route = route(of(service), load.path().withSplit(requireNonNull(splits.get(split), split)));
-        List<Resident> pods = load.shares().keySet().stream()
+return weighing(service, load).on(List.of(route), List.of()).shares();
+    }
+
+    /** The highest load, against as many pods as now, once any one node is lost; null if no pod would be left to serve. */
+    public @Nullable Double peakAfterNodeLoss(Service service, Load load) {
+        return load.peak() == null ? null : weighing(service, load).peakAfterNodeLoss(routes(service));
+    }
+
+    public TopologyHints hints() {
+        return new TopologyHints(state.nodes().stream().map(NodeSlot::node).toList());
+    }
+
+    private Weighing weighing(Service service, Load load) {
+        return new Weighing(load.shares().keySet().stream()
                 .flatMap(pod -> state.pod(service.namespace(), pod).stream())
-                .toList();
-        return load(List.of(route), pods).shares();
+                .toList());
     }
 
     /** One route for each of the Service's paths, with the callers where they are now. */
@@ -122,56 +134,15 @@ public final class TrafficModel {
         return new Paths(service, policy, splits).resolve(recognition.of(service, state.samples(podsOf(service))));
     }
 
-    private Load load(List<Route> routes, List<Resident> residents) {
-        Map<NodeSlot, List<String>> podsByNode = new TreeMap<>(Comparator.comparing(NodeSlot::name));
-        for (Resident resident : residents) {
-            NodeSlot node = resident.node();
-            if (node != null) {
-                podsByNode
-                        .computeIfAbsent(node, unused -> new ArrayList<>())
-                        .add(resident.pod().name());
-            }
-        }
-        NodeSlot[] nodes = podsByNode.keySet().toArray(NodeSlot[]::new);
-        int[] counts = podsByNode.values().stream().mapToInt(List::size).toArray();
-        double[] loads = new double[nodes.length];
-
-        List<Load.CutOff> cutOff = new ArrayList<>();
-        Route worst = routes.getFirst();
-        double peak = 0;
-        for (Route route : routes) {
-            double routePeak = route.weigh(nodes, counts, loads);
-            boolean tellsMore =
-                    route.path().dependsOnPlacement() && !worst.path().dependsOnPlacement();
-            if (routePeak > peak + 1e-9 || (tellsMore && routePeak > peak - 1e-9)) {
-                worst = route;
-                peak = routePeak;
-            }
-            if (route.cutOff() > 0) {
-                Set<NodeSlot> serving = Set.of(nodes);
-                Stream<NodeSlot> stranded =
-                        state.nodes().stream().filter(node -> route.dependents(node) > 0 && !serving.contains(node));
-                cutOff.add(new Load.CutOff(
-                        route.path(), stranded.map(NodeSlot::name).toList(), route.cutOff()));
-            }
-        }
-
-        worst.weigh(nodes, counts, loads);
-        int pods = Arrays.stream(counts).sum();
-        SortedMap<String, Integer> podsPerNode = new TreeMap<>();
-        SortedMap<String, Double> shares = new TreeMap<>();
-        for (int i = 0; i < nodes.length; i++) {
-            podsPerNode.put(nodes[i].name(), counts[i]);
-            for (String pod : requireNonNull(podsByNode.get(nodes[i]))) {
-                shares.put(pod, loads[i] / pods);
-            }
-        }
-        List<String> excluded =
-                Arrays.stream(nodes).filter(worst::excludes).map(NodeSlot::name).toList();
-        return new Load(worst.path(), peak == 0 ? null : peak, podsPerNode, shares, cutOff, excluded, worst.failure());
+    private Load load(Service service, List<Resident> residents) {
+        Load load = new Weighing(residents).on(routes(service), state.nodes());
+        boolean hinted = TopologyHints.askedFor(service) && !load.path().direct() && !load.path().dependsOnPlacement() && load.peak() != null;
+        return hinted ? new Weighing(residents).under(hints(), load) : load;
     }
 
+    /** Where kube-proxy passes traffic on, any one node that the balancer sends to is enough for every pod. */
     private BitSet excluded(TrafficPath path) {
-        return path.direct() && !path.targetsPods() ? recognition.leftOut(path.balancer()) : new BitSet();
+        BitSet leftOut = path.targetsPods() ? new BitSet() : recognition.leftOut(path.balancer());
+        return path.direct() || leftOut.cardinality() == state.nodes().size() ? leftOut : new BitSet();
     }
 }

@@ -11,7 +11,7 @@ import java.util.Optional;
  *
  * @param reason why it has this split, as a phrase for reports
  * @param balancer as it was recognised. A policy, an annotation or kube-proxy may overrule its split and timings
- * @param assumptions the guesses that still stand, as clauses
+ * @param assumptions the guesses behind its shares, as clauses
  * @param cutsOff whether a caller's connections are dropped when its node has no pod
  * @param direct whether a pod gets only what the balancer sends to it or its node, and nothing by way of other nodes
  * @param riseSeconds from a pod's turning Ready until the balancer sends to it
@@ -28,7 +28,7 @@ public record TrafficPath(
         boolean direct,
         boolean targetsPods,
         int riseSeconds,
-        int fallSeconds) {
+        int fallSeconds, boolean timingsAssumed) {
 
     /** Whether placement has any effect on the pods' shares. */
     public boolean dependsOnPlacement() {
@@ -56,7 +56,6 @@ public record TrafficPath(
                 cutsOff,
                 direct,
                 targetsPods || other.targetsPods(),
-                riseSeconds,
-                fallSeconds);
+                riseSeconds, fallSeconds, timingsAssumed);
     }
 }

@@ -32,12 +32,14 @@ public record WhatIf(
      * What was done.
      *
      * @param changes in words
-     * @param lost pods that went with their node and that no controller brings back
+     * @param lost pods that went with their node and that no controller  brings back
+ * @param evicted pods that a drain has to evict
+
      */
-    public record Outcome(List<String> changes, List<Pod> lost) {}
+    public record Outcome(List<String> changes, List<Pod> lost, List<Pod> evicted) {}
 
     public Outcome applyTo(ClusterState state) {
-        Outcome outcome = new Outcome(new ArrayList<>(), new ArrayList<>());
+        Outcome outcome = new Outcome(new ArrayList<>(), new ArrayList<>(),  new ArrayList<>());
         // Every name is looked up first: the flags speak of the cluster as it is, whatever their order.
         List<NodeSlot> drained = drain.stream().map(name -> node(state, name)).toList();
         List<NodeSlot> gone =
@@ -79,11 +81,16 @@ public record WhatIf(
                 }
             } else if (pod.meta().deleting()) {
                 state.remove(pod);
-            } else if (owner == null) {
-                state.remove(pod);
-                outcome.lost.add(pod);
             } else {
-                state.put(pod.withNodeName(null).withStatus(PodStatus.PENDING));
+                if (!nodeIsGone) {
+                    outcome.evicted.add(pod);
+                }
+                if (owner == null) {
+                    state.remove(pod);
+                    outcome.lost.add(pod);
+                } else {
+                    state.put(pod.withNodeName(null).withStatus(PodStatus.PENDING));
+                }
             }
         }
     }

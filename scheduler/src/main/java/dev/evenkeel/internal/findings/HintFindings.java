@@ -1,0 +1,43 @@
+package dev.evenkeel.internal.findings;
+
+import dev.evenkeel.internal.result.Words;
+import java.util.stream.Collectors;
+import dev.evenkeel.internal.result.Finding.Code;
+import java.util.Optional;
+import dev.evenkeel.internal.result.Finding;
+import java.util.stream.IntStream;
+import dev.evenkeel.internal.traffic.TrafficModel;
+import dev.evenkeel.internal.traffic.TopologyHints;
+import java.util.function.IntPredicate;
+/** A Service that asks for topology hints and gets none. */
+final class HintFindings {
+    private HintFindings() {}
+
+    static Optional<Finding> of(TrafficModel traffic, TrafficSnapshot snapshot, IntPredicate allowedCount) {
+        int endpoints = snapshot.layout().pods();
+        if (!TopologyHints.askedFor(snapshot.service()) || endpoints == 0) {
+            return Optional.empty();
+        }
+        TopologyHints hints = traffic.hints();
+        if (hints.areOn(endpoints)) {
+            return Optional.empty();
+        }
+        String effect = ". Calls are spread over all pods, across zones.";
+        String alternative = "`trafficDistribution: PreferSameZone`, which holds at any count";
+        Optional<String> impossible = hints.impossible();
+        if (impossible.isPresent()) {
+            return Optional.of(Code.TOPOLOGY_HINTS_OFF.info(snapshot.object(),
+                    "Topology hints are off, because " + impossible.get() + effect, "Mend that, or remove topology-mode."));
+        }
+        IntPredicate advisable = allowedCount.and(hints::areOn);
+        String counts = IntStream.concat(
+                        IntStream.iterate(endpoints, count -> count > endpoints / 2, count -> count - 1).filter(advisable).limit(1),
+                        IntStream.rangeClosed(endpoints, 2 * endpoints + 20).filter(advisable).limit(1))
+                .mapToObj(String::valueOf)
+                .collect(Collectors.joining(" or "));
+        return Optional.of(Code.TOPOLOGY_HINTS_OFF.info(
+                snapshot.object(),
+                "Topology hints are off at " + Words.count(endpoints, "endpoint") + ", which do not divide closely enough as the zones' CPUs do" + effect,
+                counts.isEmpty() ? "Use " + alternative + "." : "Run " + counts + " replicas, or use " + alternative + "."));
+    }
+}
