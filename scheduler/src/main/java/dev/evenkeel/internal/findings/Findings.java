@@ -52,7 +52,13 @@ final class Findings {
             findings.addAll(aboutTraffic(snapshot, planned));
             findings.addAll(BalancerFindings.of(snapshot));
             OutageFindings.selectorUnmatched(state, snapshot.service()).ifPresent(findings::add);
-            HintFindings.of(engine.traffic(), snapshot, count -> true).ifPresent(findings::add);
+            HintFindings.of(
+                            engine.traffic(),
+                            snapshot,
+                            count -> behind(snapshot).stream()
+                                    .flatMap(workload -> engine.workloads().autoscalerOf(workload).stream())
+                                    .allMatch(autoscaler -> autoscaler.allows(count)))
+                    .ifPresent(findings::add);
             ReplicaAdvice.of(state, snapshot, behind(snapshot), reaches).ifPresent(findings::add);
         }
         WorkloadFindings rules = new WorkloadFindings(engine, reaches);

@@ -1,14 +1,15 @@
 package dev.evenkeel.internal.findings;
 
-import dev.evenkeel.internal.result.Words;
-import java.util.stream.Collectors;
-import dev.evenkeel.internal.result.Finding.Code;
-import java.util.Optional;
 import dev.evenkeel.internal.result.Finding;
-import java.util.stream.IntStream;
-import dev.evenkeel.internal.traffic.TrafficModel;
+import dev.evenkeel.internal.result.Finding.Code;
+import dev.evenkeel.internal.result.Words;
 import dev.evenkeel.internal.traffic.TopologyHints;
+import dev.evenkeel.internal.traffic.TrafficModel;
+import java.util.Optional;
 import java.util.function.IntPredicate;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+
 /** A Service that asks for topology hints and gets none. */
 final class HintFindings {
     private HintFindings() {}
@@ -26,18 +27,27 @@ final class HintFindings {
         String alternative = "`trafficDistribution: PreferSameZone`, which holds at any count";
         Optional<String> impossible = hints.impossible();
         if (impossible.isPresent()) {
-            return Optional.of(Code.TOPOLOGY_HINTS_OFF.info(snapshot.object(),
-                    "Topology hints are off, because " + impossible.get() + effect, "Mend that, or remove topology-mode."));
+            return Optional.of(Code.TOPOLOGY_HINTS_OFF.info(
+                    snapshot.object(),
+                    "Topology hints are off, because " + impossible.get() + effect,
+                    "Mend that, or remove topology-mode."));
         }
         IntPredicate advisable = allowedCount.and(hints::areOn);
         String counts = IntStream.concat(
-                        IntStream.iterate(endpoints, count -> count > endpoints / 2, count -> count - 1).filter(advisable).limit(1),
-                        IntStream.rangeClosed(endpoints, 2 * endpoints + 20).filter(advisable).limit(1))
+                        IntStream.iterate(endpoints, count -> count > endpoints / 2, count -> count - 1)
+                                .filter(advisable)
+                                .limit(1),
+                        IntStream.rangeClosed(endpoints, 2 * endpoints + 20)
+                                .filter(advisable)
+                                .limit(1))
                 .mapToObj(String::valueOf)
                 .collect(Collectors.joining(" or "));
         return Optional.of(Code.TOPOLOGY_HINTS_OFF.info(
                 snapshot.object(),
-                "Topology hints are off at " + Words.count(endpoints, "endpoint") + ", which do not divide closely enough as the zones' CPUs do" + effect,
-                counts.isEmpty() ? "Use " + alternative + "." : "Run " + counts + " replicas, or use " + alternative + "."));
+                "Topology hints are off at " + Words.count(endpoints, "endpoint")
+                        + ", which do not divide closely enough as the zones' CPUs do" + effect,
+                counts.isEmpty()
+                        ? "Use " + alternative + "."
+                        : "Run " + counts + " replicas, or use " + alternative + "."));
     }
 }

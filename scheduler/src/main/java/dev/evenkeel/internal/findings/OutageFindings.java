@@ -1,25 +1,31 @@
 package dev.evenkeel.internal.findings;
 
-import java.util.Optional;
-import dev.evenkeel.internal.result.Finding.Severity;
-import java.util.Comparator;
-import dev.evenkeel.internal.model.Service;
-import dev.evenkeel.internal.traffic.TrafficModel;
-import java.util.List;
-import dev.evenkeel.internal.model.Controller;
-import dev.evenkeel.internal.result.Finding.Code;
-import dev.evenkeel.internal.result.Words;
 import dev.evenkeel.api.Requirement;
-import dev.evenkeel.internal.state.ClusterState;
-import java.util.stream.Collectors;
+import dev.evenkeel.internal.model.Controller;
+import dev.evenkeel.internal.model.Service;
 import dev.evenkeel.internal.result.Finding;
+import dev.evenkeel.internal.result.Finding.Code;
+import dev.evenkeel.internal.result.Finding.Severity;
+import dev.evenkeel.internal.result.Words;
+import dev.evenkeel.internal.state.ClusterState;
+import dev.evenkeel.internal.traffic.TrafficModel;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Collectors;
+
 /** Services whose every connection fails. */
 final class OutageFindings {
     private OutageFindings() {}
 
     static Finding noServingPod(TrafficSnapshot snapshot) {
         if (snapshot.pods() == 0) {
-            return new Finding(Code.NO_SERVING_POD, Severity.ERROR, snapshot.object(), "It would be left with no pod: every connection fails.", "Keep at least one pod, under a controller.");
+            return new Finding(
+                    Code.NO_SERVING_POD,
+                    Severity.ERROR,
+                    snapshot.object(),
+                    "It would be left with no pod: every connection fails.",
+                    "Keep at least one pod, under a controller.");
         }
         String cause;
         String fix;
@@ -33,33 +39,43 @@ final class OutageFindings {
             cause = "the balancer sends to none of their nodes";
             fix = "Give the balancer a node that it may send to.";
         }
-        return new Finding(Code.NO_SERVING_POD, Severity.ERROR, snapshot.object(),
-                "It selects " + Words.count(snapshot.pods(), "pod") + ", and " + cause + ": every connection fails.", fix);
+        return new Finding(
+                Code.NO_SERVING_POD,
+                Severity.ERROR,
+                snapshot.object(),
+                "It selects " + Words.count(snapshot.pods(), "pod") + ", and " + cause + ": every connection fails.",
+                fix);
     }
 
     /** Nothing is said of a workload that is scaled to zero, nor of an input that has no workloads at all. */
     static Optional<Finding> selectorUnmatched(ClusterState state, Service service) {
         List<Controller> controllers = state.all(Controller.class, service.namespace());
         if (state.podCount(TrafficModel.podsOf(service)) > 0
-                || controllers.stream().anyMatch(controller -> service.selector().matches(controller.template().labels()))
+                || controllers.stream()
+                        .anyMatch(controller ->
+                                service.selector().matches(controller.template().labels()))
                 || (state.pods().isEmpty() && state.all(Controller.class).isEmpty())) {
             return Optional.empty();
         }
         List<Requirement> wanted = service.selector().requirements();
         String fix = controllers.stream()
                 .filter(controller -> unmet(wanted, controller).size() < wanted.size())
-                .min(Comparator.comparingInt(controller -> unmet(wanted, controller).size()))
+                .min(Comparator.comparingInt(
+                        controller -> unmet(wanted, controller).size()))
                 .map(near -> "The pods of " + near.kind().apiName() + " " + near.name() + " lack only "
                         + labels(unmet(wanted, near)) + ": correct the selector, or their labels.")
                 .orElse("Correct the selector or the namespace, or add the workload to the input.");
         return Optional.of(Code.SELECTOR_UNMATCHED.warning(
                 Finding.object("Service", service),
-                "No pod or template in " + service.namespace() + " has " + labels(wanted) + ", so every connection would fail.",
+                "No pod or template in " + service.namespace() + " has " + labels(wanted)
+                        + ", so every connection would fail.",
                 fix));
     }
 
     private static List<Requirement> unmet(List<Requirement> wanted, Controller controller) {
-        return wanted.stream().filter(label -> !label.accepts(controller.template().labels().get(label.key()))).toList();
+        return wanted.stream()
+                .filter(label -> !label.accepts(controller.template().labels().get(label.key())))
+                .toList();
     }
 
     private static String labels(List<Requirement> requirements) {

@@ -1,17 +1,17 @@
 package dev.evenkeel.internal.findings;
 
-import dev.evenkeel.internal.result.BalancerSummary;
-import dev.evenkeel.internal.traffic.TrafficPath;
 import static java.util.Objects.requireNonNull;
 
 import dev.evenkeel.api.Claim;
 import dev.evenkeel.internal.engine.Engine;
 import dev.evenkeel.internal.plan.Plan;
+import dev.evenkeel.internal.result.BalancerSummary;
 import dev.evenkeel.internal.result.Finding;
 import dev.evenkeel.internal.result.Report;
 import dev.evenkeel.internal.result.ServiceLayout;
 import dev.evenkeel.internal.result.ServiceResult;
 import dev.evenkeel.internal.result.Steps;
+import dev.evenkeel.internal.traffic.TrafficPath;
 import dev.evenkeel.internal.whatif.WhatIf;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -38,7 +38,10 @@ public final class ReportBuilder {
                 .map(snapshot -> result(snapshot, snapshot, null, snapshot.down()))
                 .toList();
         List<Finding> findings = new ArrayList<>(new Findings(expanded, scope).about(today, false));
-        today.values().stream().filter(TrafficSnapshot::down).map(OutageFindings::noServingPod).forEach(findings::add);
+        today.values().stream()
+                .filter(TrafficSnapshot::down)
+                .map(OutageFindings::noServingPod)
+                .forEach(findings::add);
         return report(services, null, findings, notes);
     }
 
@@ -64,7 +67,11 @@ public final class ReportBuilder {
                 PlanFindings.peakCost(before, after).ifPresent(findings::add);
             }
         });
-        findings.addAll(BlockedDrains.of(end.state(), imagined.evicted().stream().filter(pod -> scope.covers(pod.namespace())).toList()));
+        findings.addAll(BlockedDrains.of(
+                end.state(),
+                imagined.evicted().stream()
+                        .filter(pod -> scope.covers(pod.namespace()))
+                        .toList()));
         Steps steps = steps(plan, search, imagined);
         findings.addAll(PlanFindings.unschedulable(
                 steps.unschedulable(),
@@ -121,12 +128,20 @@ public final class ReportBuilder {
     /** {@code judged} is the reading whose split is reported. */
     private static ServiceResult result(
             TrafficSnapshot current, TrafficSnapshot judged, @Nullable ServiceLayout planned, boolean down) {
-TrafficPath path = judged.load().path();
+        TrafficPath path = judged.load().path();
         return new ServiceResult(
                 current.service().namespace(),
                 current.service().name(),
                 judged.split(),
-                path.reason(), new BalancerSummary(path.balancer().name(), path.basis().id(), path.assumptions(), path.riseSeconds(), path.fallSeconds(), path.timingsAssumed()), down,
+                path.reason(),
+                new BalancerSummary(
+                        path.balancer().name(),
+                        path.basis().id(),
+                        path.assumptions(),
+                        path.riseSeconds(),
+                        path.fallSeconds(),
+                        path.timingsAssumed()),
+                down,
                 current.layout(),
                 planned);
     }

@@ -33,7 +33,9 @@ record TrafficFindings(TrafficSnapshot snapshot, List<Workload> workloads, boole
         if (!snapshot.load().excludedNodes().isEmpty()) {
             findings.add(excluded());
         }
-snapshot.load().failure().or(snapshot.traffic()::failure)
+        snapshot.load()
+                .failure()
+                .or(snapshot.traffic()::failure)
                 .ifPresent(failure -> findings.add(finding(
                         Code.PLUGIN_FAILED,
                         Severity.ERROR,
@@ -131,7 +133,7 @@ snapshot.load().failure().or(snapshot.traffic()::failure)
                 pods == snapshot.layout().pods() ? Severity.ERROR : Severity.WARNING,
                 "The balancer leaves out " + Words.some(nodes) + ", so " + Words.count(pods, "pod") + " there "
                         + (pods == 1 ? "gets" : "get") + " no external traffic.",
-"It sends nothing to nodes that " + String.join(", or ", snapshot.exclusions())
+                "It sends nothing to nodes that " + String.join(", or ", snapshot.exclusions())
                         + ". Keep the pods off such nodes with node affinity, or bring the nodes back.");
     }
 

@@ -1,10 +1,5 @@
 package dev.evenkeel.internal.findings;
 
-import java.util.TreeSet;
-import java.util.Set;
-import java.util.stream.Collectors;
-import dev.evenkeel.internal.state.Resident;
-import dev.evenkeel.internal.traffic.TrafficModel;
 import static java.util.Objects.requireNonNull;
 
 import dev.evenkeel.api.Balancing;
@@ -14,32 +9,43 @@ import dev.evenkeel.internal.result.Finding;
 import dev.evenkeel.internal.result.ServiceLayout;
 import dev.evenkeel.internal.state.ClusterState;
 import dev.evenkeel.internal.state.NodeSlot;
+import dev.evenkeel.internal.state.Resident;
 import dev.evenkeel.internal.traffic.Load;
 import dev.evenkeel.internal.traffic.ServiceTraffic;
+import dev.evenkeel.internal.traffic.TrafficModel;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
+import java.util.TreeSet;
 import java.util.function.Function;
+import java.util.stream.Collectors;
 
 /**
  * One Service's traffic at one moment. It stays true of that moment however the state changes afterwards.
  *
-  * @param pods those that it selects, serving or not
+ * @param pods those that it selects, serving or not
  * @param exclusions why the balancer leaves out the nodes that have pods
  * @param remedies the peak that each of the balancer's remedies would give
  */
 record TrafficSnapshot(
-        ServiceTraffic traffic, Load load, ServiceLayout layout, int pods, int boundPods, Set<String> exclusions, Map<Balancing.Remedy, Double> remedies) {
+        ServiceTraffic traffic,
+        Load load,
+        ServiceLayout layout,
+        int pods,
+        int boundPods,
+        Set<String> exclusions,
+        Map<Balancing.Remedy, Double> remedies) {
 
     /** Every Service with a selector, by {@code namespace/name}. */
     static Map<String, TrafficSnapshot> ofAll(Engine engine, Scope scope, Function<Service, Load> measure) {
         Map<String, TrafficSnapshot> snapshots = new LinkedHashMap<>();
         for (Service service : engine.state().all(Service.class)) {
             if (service.hasSelector() && scope.covers(service.namespace())) {
-snapshots.put(service.meta().key(), of(engine, service, measure.apply(service)));
+                snapshots.put(service.meta().key(), of(engine, service, measure.apply(service)));
             }
         }
         return snapshots;
@@ -82,7 +88,8 @@ snapshots.put(service.meta().key(), of(engine, service, measure.apply(service)))
                 pods.size(),
                 (int) pods.stream().filter(pod -> pod.node() != null).count(),
                 load.excludedNodes().stream()
-                        .flatMap(name -> state.node(name).flatMap(node -> load.path().leavesOut(node.node())).stream())
+                        .flatMap(name ->
+                                state.node(name).flatMap(node -> load.path().leavesOut(node.node())).stream())
                         .collect(Collectors.toCollection(TreeSet::new)),
                 remedies(engine, service, load));
     }
@@ -104,7 +111,7 @@ snapshots.put(service.meta().key(), of(engine, service, measure.apply(service)))
     }
 
     private static ServiceLayout layout(Engine engine, Service service, Load load) {
-ClusterState state = engine.state();
+        ClusterState state = engine.state();
         Map<NodeSlot, List<String>> pods = new TreeMap<>(Comparator.comparing(NodeSlot::name));
         for (String pod : load.shares().keySet()) {
             NodeSlot node = requireNonNull(

@@ -2,6 +2,7 @@ package dev.evenkeel.internal.place;
 
 import dev.evenkeel.api.Counts;
 import dev.evenkeel.api.PlacementPolicy;
+import dev.evenkeel.api.RelatedObject;
 import dev.evenkeel.internal.model.Service;
 import dev.evenkeel.internal.state.ClusterState;
 import dev.evenkeel.internal.state.NodeSlot;
@@ -19,13 +20,23 @@ final class TargetShape {
 
     /** What the shape was worked out for. When any of it changes, so may the shape. */
     record Premises(
-            long epoch, int replicas, int maxUnavailable, Optional<PlacementPolicy> policy, List<Service> services) {
+            long epoch,
+            long relatedVersion,
+            int replicas,
+            int maxUnavailable,
+            Optional<PlacementPolicy> policy,
+            List<Service> services) {
         static Premises of(ClusterState state, Workload workload) {
             int maxUnavailable = workload.controller()
                     .map(owner -> owner.strategy().maxUnavailable())
                     .orElse(0);
             return new Premises(
-                    state.epoch(), workload.replicas(), maxUnavailable, workload.policy(), workload.services());
+                    state.epoch(),
+                    state.version(RelatedObject.class),
+                    workload.replicas(),
+                    maxUnavailable,
+                    workload.policy(),
+                    workload.services());
         }
     }
 

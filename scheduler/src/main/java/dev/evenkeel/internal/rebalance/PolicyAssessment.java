@@ -6,6 +6,7 @@ import dev.evenkeel.internal.rebalance.status.PolicyStatus;
 import dev.evenkeel.internal.rebalance.status.PolicyStatus.Condition;
 import dev.evenkeel.internal.rebalance.status.ServiceGauges;
 import dev.evenkeel.internal.rebalance.status.ServiceGauges.Reading;
+import dev.evenkeel.internal.result.Words;
 import dev.evenkeel.internal.workload.WorkloadRef;
 import java.util.Comparator;
 import java.util.List;
@@ -48,7 +49,8 @@ final class PolicyAssessment {
                         .map(why -> new Condition(BALANCED, "Unknown", "PluginFailed", why)))
                 .or(() -> workloads.stream()
                         .map(workload -> balance(workload, holds, moving.contains(workload.ref)))
-                        .min(Comparator.comparingInt(condition -> WORST_FIRST.indexOf(condition.status()))))
+                        .min(Comparator.comparingInt(condition -> WORST_FIRST.indexOf(condition.status())))
+                        .map(condition -> qualified(condition, readings)))
                 .orElse(new Condition(
                         BALANCED, "Unknown", "NoPods", "The policy selects no pod, or another takes precedence."));
         return new PolicyStatus(
@@ -71,6 +73,21 @@ final class PolicyAssessment {
                                 .orElse(new Condition("DeletionCosts", "True", "Kept", "")),
                         problem.map(why -> new Condition("Valid", "False", "Invalid", why))
                                 .orElse(new Condition("Valid", "True", "Accepted", ""))));
+    }
+
+    /** "Balanced" on a guess says so. */
+    private static Condition qualified(Condition condition, List<Reading> readings) {
+        List<String> guesses = readings.stream()
+                .flatMap(reading -> reading.path().assumptions().stream())
+                .distinct()
+                .toList();
+        return guesses.isEmpty() || !condition.status().equals("True")
+                ? condition
+                : new Condition(
+                        BALANCED,
+                        "True",
+                        condition.reason(),
+                        condition.message() + ", assuming that " + Words.some(guesses));
     }
 
     private static int pending(TrackedWorkload workload, boolean moving) {

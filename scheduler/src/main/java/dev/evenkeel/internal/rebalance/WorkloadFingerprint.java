@@ -15,6 +15,7 @@ import dev.evenkeel.internal.move.Obstacle;
 import dev.evenkeel.internal.state.NodeSlot;
 import dev.evenkeel.internal.state.Resident;
 import dev.evenkeel.internal.traffic.TrafficModel;
+import dev.evenkeel.internal.traffic.TrafficPath;
 import dev.evenkeel.internal.workload.Workload;
 import java.util.List;
 import java.util.Objects;
@@ -25,6 +26,7 @@ import java.util.Optional;
  *
  * @param nodes a hash of the nodes that it could use, and of those that are leaving
  * @param policy without its metadata, which a status update changes
+ * @param paths a hash of their splits and timings, which objects other than Services can change
  * @param pods a hash of where its pods and the others behind its Services are, and which are Ready
  * @param steady whether it has all its replicas bound, and no other pod
  * @param ready whether all its pods are Ready
@@ -35,6 +37,7 @@ record WorkloadFingerprint(
         long nodes,
         Optional<PlacementPolicy> policy,
         List<Service> services,
+        long paths,
         long pods,
         boolean steady,
         boolean ready,
@@ -48,7 +51,11 @@ record WorkloadFingerprint(
             pods += mix(
                     hashOf(member) + Boolean.hashCode(mobility.of(member.pod()).isPresent()));
         }
+        long paths = 0;
         for (Service service : workload.services()) {
+            for (TrafficPath path : engine.traffic().of(service).paths()) {
+                paths += mix(Objects.hash(path.split().name(), path.riseSeconds(), path.fallSeconds()));
+            }
             for (Resident pod : engine.state().pods(TrafficModel.podsOf(service))) {
                 pods += hashOf(pod);
             }
@@ -60,6 +67,7 @@ record WorkloadFingerprint(
                 nodes,
                 workload.policy().map(WorkloadFingerprint::specOf),
                 workload.services(),
+                paths,
                 pods,
                 steady,
                 members.stream().allMatch(MoveGroup::isReady),

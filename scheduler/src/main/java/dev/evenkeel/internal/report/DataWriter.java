@@ -111,7 +111,7 @@ public final class DataWriter implements AutoCloseable {
         out.writeStringProperty("split", service.split());
         out.writeStringProperty("splitReason", service.splitReason());
         balancer(service.balancer());
-layout("current", service.current());
+        layout("current", service.current());
         if (service.planned() != null) {
             layout("planned", service.planned());
         }
@@ -124,15 +124,15 @@ layout("current", service.current());
         strings("assumptions", balancer.assumptions());
         out.writeNumberProperty("riseSeconds", balancer.riseSeconds());
         out.writeNumberProperty("fallSeconds", balancer.fallSeconds());
-out.writeBooleanProperty("timingsAssumed", balancer.timingsAssumed());
+        out.writeBooleanProperty("timingsAssumed", balancer.timingsAssumed());
         out.writeEndObject();
     }
 
     private void layout(String name, ServiceLayout layout) {
         out.writeObjectPropertyStart(name);
         number("peak", layout.peak());
-number("effectivePods", layout.effectivePods());
-number("peakAfterNodeLoss", layout.peakAfterNodeLoss());
+        number("effectivePods", layout.effectivePods());
+        number("peakAfterNodeLoss", layout.peakAfterNodeLoss());
         out.writeObjectPropertyStart("nodes");
         layout.nodes()
                 .forEach(

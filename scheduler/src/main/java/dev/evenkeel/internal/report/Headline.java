@@ -1,15 +1,16 @@
 package dev.evenkeel.internal.report;
 
-import dev.evenkeel.internal.result.Words;
-import dev.evenkeel.internal.result.ServiceLayout;
-import dev.evenkeel.internal.result.Finding.Code;
-import java.util.Optional;
-import dev.evenkeel.internal.result.Report;
-import dev.evenkeel.internal.result.Finding.Severity;
 import dev.evenkeel.internal.result.Finding;
-import java.util.function.Predicate;
-import java.util.List;
+import dev.evenkeel.internal.result.Finding.Code;
+import dev.evenkeel.internal.result.Finding.Severity;
+import dev.evenkeel.internal.result.Report;
+import dev.evenkeel.internal.result.ServiceLayout;
 import dev.evenkeel.internal.result.ServiceResult;
+import dev.evenkeel.internal.result.Words;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Predicate;
+
 /** A report's first sentence: the gravest thing that its reader can act on, and never an unqualified "even" on a guess. */
 final class Headline {
     private Headline() {}
@@ -32,16 +33,21 @@ final class Headline {
             return Optional.of(service.key() + (foreseen ? " would be left with" : " has") + " no pod that serves.");
         }
         if (!now.cutOff().isEmpty()) {
-            return Optional.of(service.key() + " drops the connections made on " + Words.count(now.cutOff().size(), "node")
+            return Optional.of(service.key() + " drops the connections made on "
+                    + Words.count(now.cutOff().size(), "node")
                     + (then.cutOff().isEmpty() ? "; the plan fixes that." : "."));
         }
         return then.cutOff().isEmpty()
                 ? Optional.empty()
-                : Optional.of(service.key() + " would drop the connections made on " + Words.count(then.cutOff().size(), "node") + ".");
+                : Optional.of(service.key() + " would drop the connections made on "
+                        + Words.count(then.cutOff().size(), "node") + ".");
     }
 
     private static Optional<String> first(Report report, Predicate<Finding> which) {
-        return report.findings().stream().filter(which).findFirst().map(finding -> finding.object() + ": " + finding.message());
+        return report.findings().stream()
+                .filter(which)
+                .findFirst()
+                .map(finding -> finding.object() + ": " + finding.message());
     }
 
     private static Optional<String> heat(ServiceResult service) {
@@ -49,13 +55,15 @@ final class Headline {
         ServiceLayout then = service.outcome();
         if (now.uneven()) {
             boolean differs = then.peak() != null && !Words.peak(then.peak()).equals(Words.peak(now.peak()));
-            return Optional.of(service.key() + ": " + now.pods() + " pods do the work of " + Words.amount(now.effectivePods())
-                    + ". The hottest takes " + Words.peak(now.peak()) + "× its share"
-                    + (differs ? "; with this plan, " + Words.peak(then.peak()) + "×." : "."));
+            return Optional.of(
+                    service.key() + ": " + now.pods() + " pods do the work of " + Words.amount(now.effectivePods())
+                            + ". The hottest takes " + Words.peak(now.peak()) + "× its share"
+                            + (differs ? "; with this plan, " + Words.peak(then.peak()) + "×." : "."));
         }
         return then.uneven()
-                ? Optional.of(service.key() + ": " + then.pods() + " pods would do the work of " + Words.amount(then.effectivePods())
-                        + ". The hottest would take " + Words.peak(then.peak()) + "× its share.")
+                ? Optional.of(service.key() + ": " + then.pods() + " pods would do the work of "
+                        + Words.amount(then.effectivePods()) + ". The hottest would take " + Words.peak(then.peak())
+                        + "× its share.")
                 : Optional.empty();
     }
 
@@ -77,9 +85,14 @@ final class Headline {
         if (report.services().stream().anyMatch(service -> service.outcome().peak() != null)) {
             return heed + "Traffic is even on every Service that has a serving pod" + provided;
         }
-        List<String> sensitive = report.services().stream().filter(ServiceResult::dependsOnPlacement).map(ServiceResult::key).toList();
-        return heed + (sensitive.isEmpty()
-                ? "No pod serves yet. Traffic will be even wherever the pods land" + provided
-                : "No pod serves yet. Placement will decide how even the traffic of " + Words.some(sensitive) + " is.");
+        List<String> sensitive = report.services().stream()
+                .filter(ServiceResult::dependsOnPlacement)
+                .map(ServiceResult::key)
+                .toList();
+        return heed
+                + (sensitive.isEmpty()
+                        ? "No pod serves yet. Traffic will be even wherever the pods land" + provided
+                        : "No pod serves yet. Placement will decide how even the traffic of " + Words.some(sensitive)
+                                + " is.");
     }
 }

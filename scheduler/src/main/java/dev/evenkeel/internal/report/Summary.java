@@ -25,8 +25,13 @@ final class Summary {
     /** How a Service is reached, and how far that is known. */
     static String basis(ServiceResult service) {
         BalancerSummary balancer = service.balancer();
-        String timings = balancer.riseSeconds() + balancer.fallSeconds() == 0 ? "" : " Rise " + balancer.riseSeconds() + " s, fall " + balancer.fallSeconds() + (balancer.timingsAssumed() ? " s, both assumed." : " s.");
-        String guesses = balancer.assumptions().isEmpty() ? "" : " It is assumed that " + String.join(", and that ", balancer.assumptions()) + ".";
+        String timings = balancer.riseSeconds() + balancer.fallSeconds() == 0
+                ? ""
+                : " Rise " + balancer.riseSeconds() + " s, fall " + balancer.fallSeconds()
+                        + (balancer.timingsAssumed() ? " s, both assumed." : " s.");
+        String guesses = balancer.assumptions().isEmpty()
+                ? ""
+                : " It is assumed that " + String.join(", and that ", balancer.assumptions()) + ".";
         return service.split() + " (" + balancer.basis() + "): " + service.splitReason() + "." + timings + guesses;
     }
 
@@ -62,7 +67,9 @@ final class Summary {
                 .map(ServiceResult::key)
                 .toList();
         if (steps != null && !guessed.isEmpty() && steps.moves().stream().anyMatch(Steps.Move::safe)) {
-            caveats.add("Moves behind " + Words.some(guessed) + " are safe only if the balancer's timings are as assumed. State them in a policy's traffic.riseSeconds and fallSeconds.");
+            caveats.add(
+                    "Moves behind " + Words.some(guessed)
+                            + " are safe only if the balancer's timings are as assumed. State them in a policy's traffic.riseSeconds and fallSeconds.");
         }
         return caveats;
     }
@@ -71,7 +78,9 @@ final class Summary {
     static List<String> row(ServiceResult service) {
         return List.of(
                 service.key(),
-                service.split(), service.balancer().basis(), change(service, layout -> String.valueOf(layout.pods())),
+                service.split(),
+                service.balancer().basis(),
+                change(service, layout -> String.valueOf(layout.pods())),
                 peak(service),
                 change(service, layout -> layout.peak() == null ? "-" : Words.percent(layout.worstNodeLoss())),
                 change(service, layout -> layout.peak() == null ? "-" : Words.percent(layout.worstZoneLoss())));

@@ -17,7 +17,10 @@ public record Gates(@Nullable Double maxPeak, Finding.@Nullable Severity failOn)
                     .map(service -> service.key() + " at "
                             + Words.rounded(service.outcome().peakOrZero()))
                     .toList();
-            List<String> down = report.services().stream().filter(ServiceResult::down).map(ServiceResult::key).toList();
+            List<String> down = report.services().stream()
+                    .filter(ServiceResult::down)
+                    .map(ServiceResult::key)
+                    .toList();
             if (!down.isEmpty()) {
                 failures.add("--max-peak " + limit + " cannot be met by " + Words.some(down) + ", where no pod serves");
             }

@@ -12,9 +12,13 @@ import org.jspecify.annotations.Nullable;
  * @param nodes those with a serving pod, in name order
  * @param cutOff the nodes, in name order, whose callers or NodePort  reach no pod
  * @param peakAfterNodeLoss against as many pods; null where one node's loss leaves none to serve
-
+ *
  */
-public record ServiceLayout(@Nullable Double peak, List<NodeLoad> nodes, List<String> cutOff, @Nullable Double peakAfterNodeLoss) {
+public record ServiceLayout(
+        @Nullable Double peak,
+        List<NodeLoad> nodes,
+        List<String> cutOff,
+        @Nullable Double peakAfterNodeLoss) {
     private static final int NAMED_CUT_OFF = 100;
 
     /** Below this a peak prints as 1.00. */

@@ -7,7 +7,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * One Service's traffic.
  *
-  * @param down whether it ends with pods of which none gets traffic
+ * @param down whether it ends with pods of which none gets traffic
  * @param current the cluster as it was read, before any what-if
  * @param planned null in an audit
  */
@@ -15,7 +15,9 @@ public record ServiceResult(
         String namespace,
         String name,
         String split,
-        String splitReason, BalancerSummary balancer, boolean down,
+        String splitReason,
+        BalancerSummary balancer,
+        boolean down,
         ServiceLayout current,
         @Nullable ServiceLayout planned) {
 
@@ -55,11 +57,7 @@ public record ServiceResult(
 
     /** Whether there is anything to see in its layouts. */
     public boolean notable() {
-        return down
-                || dropsTraffic()
-                || current.uneven()
-                || outcome().uneven()
-                || (changes() && dependsOnPlacement());
+        return down || dropsTraffic() || current.uneven() || outcome().uneven() || (changes() && dependsOnPlacement());
     }
 
     private double highestPeak() {

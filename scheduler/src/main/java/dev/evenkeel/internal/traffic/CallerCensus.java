@@ -1,6 +1,5 @@
 package dev.evenkeel.internal.traffic;
 
-import dev.evenkeel.internal.state.Resident;
 import dev.evenkeel.api.Node;
 import dev.evenkeel.api.Pod;
 import dev.evenkeel.api.PodQuery;
@@ -9,6 +8,7 @@ import dev.evenkeel.internal.model.Controller;
 import dev.evenkeel.internal.model.ControllerProfile;
 import dev.evenkeel.internal.state.ClusterState;
 import dev.evenkeel.internal.state.NodeSlot;
+import dev.evenkeel.internal.state.Resident;
 import dev.evenkeel.internal.workload.Workloads;
 import java.util.BitSet;
 import java.util.HashMap;
@@ -94,8 +94,11 @@ final class CallerCensus {
 
     /** Daemons and the system's own pods are on every node, the control plane's included, and seldom call. */
     private static boolean runsAnApplication(NodeSlot node) {
-        return node.residents().stream().map(Resident::pod).anyMatch(pod -> !ControllerProfile.DAEMON_SET.controls(pod)
-                && !pod.namespace().equals("kube-system") && !pod.meta().deleting());
+        return node.residents().stream()
+                .map(Resident::pod)
+                .anyMatch(pod -> !ControllerProfile.DAEMON_SET.controls(pod)
+                        && !pod.namespace().equals("kube-system")
+                        && !pod.meta().deleting());
     }
 
     private static boolean isUntainted(Node node) {

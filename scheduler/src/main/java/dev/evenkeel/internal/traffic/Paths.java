@@ -86,7 +86,7 @@ final class Paths {
         Integer fall = takesTimings ? settings.fallSeconds() : null;
         List<String> assumptions = new ArrayList<>(declared != null || evenedOut ? List.of() : balancer.assumptions());
         Basis basis = declared != null ? Basis.DECLARED : assumptions.isEmpty() ? Basis.RECOGNISED : Basis.ASSUMED;
-        
+
         if (split.followsCallers() && settings.callers() == null) {
             assumptions.add("every node makes as many calls");
         }
@@ -107,7 +107,10 @@ final class Paths {
                 balancer.targetsPods() || split.targetsPods() || hiddenPodTargets,
                 rise != null ? rise : direct ? balancer.riseSeconds() : 0,
                 fall != null ? fall : direct ? balancer.fallSeconds() : 0,
- direct && fall == null && (balancer.name().equals(UNKNOWN) || !balancer.assumptions().isEmpty()));
+                direct
+                        && fall == null
+                        && (balancer.name().equals(UNKNOWN)
+                                || !balancer.assumptions().isEmpty()));
     }
 
     private String declaredBy() {

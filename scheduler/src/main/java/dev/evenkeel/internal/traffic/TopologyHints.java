@@ -1,19 +1,21 @@
 package dev.evenkeel.internal.traffic;
 
 import static java.util.Objects.requireNonNull;
-import java.util.Set;
-import java.util.TreeMap;
-import java.util.stream.Collectors;
-import java.util.Collections;
-import java.util.Optional;
-import java.util.SortedMap;
+
+import dev.evenkeel.api.Node;
+import dev.evenkeel.api.Resources;
 import dev.evenkeel.api.Taint;
 import dev.evenkeel.internal.model.Service;
-import dev.evenkeel.api.Resources;
-import java.util.Map;
-import java.util.List;
-import dev.evenkeel.api.Node;
 import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
+
 /**
  * What {@code topology-mode: Auto} does, after {@code topologycache/} of kubernetes/endpointslice. Each zone is given
  * endpoints in proportion to its CPUs, borrowing from others if need be, so placement makes no difference.
@@ -22,8 +24,10 @@ public final class TopologyHints {
     private static final double OVERLOAD = 0.2;
     private static final String MODE = "service.kubernetes.io/topology-mode";
     private static final String OLD_MODE = "service.kubernetes.io/topology-aware-hints";
-    private static final Set<String> CONTROL_PLANE = Set.of("node-role.kubernetes.io/control-plane", "node-role.kubernetes.io/master");
-    private static final Set<String> NOT_READY = Set.of("node.kubernetes.io/not-ready", "node.kubernetes.io/unreachable");
+    private static final Set<String> CONTROL_PLANE =
+            Set.of("node-role.kubernetes.io/control-plane", "node-role.kubernetes.io/master");
+    private static final Set<String> NOT_READY =
+            Set.of("node.kubernetes.io/not-ready", "node.kubernetes.io/unreachable");
 
     /** Each zone's part of the CPUs. */
     private final SortedMap<String, Double> ratios = new TreeMap<>();
@@ -49,14 +53,16 @@ public final class TopologyHints {
 
     /** The older annotation wins, and a node-local or headless Service never uses the hints. */
     public static boolean askedFor(Service service) {
-        String mode = service.annotations().getOrDefault(OLD_MODE, service.annotations().getOrDefault(MODE, ""));
+        String mode = service.annotations()
+                .getOrDefault(OLD_MODE, service.annotations().getOrDefault(MODE, ""));
         return (mode.equals("Auto") || mode.equals("auto")) && !service.headless() && !service.internalLocal();
     }
 
     /** Why no number of endpoints would get hints, as a clause. */
     public Optional<String> impossible() {
         if (!undescribed.isEmpty()) {
-            return Optional.of("node " + undescribed.getFirst() + " lacks the label " + Node.ZONE_LABEL + " or allocatable CPU");
+            return Optional.of(
+                    "node " + undescribed.getFirst() + " lacks the label " + Node.ZONE_LABEL + " or allocatable CPU");
         }
         return ratios.size() < 2 ? Optional.of("the nodes are not in two zones or more") : Optional.empty();
     }
@@ -64,14 +70,18 @@ public final class TopologyHints {
     public boolean areOn(int endpoints) {
         return impossible().isEmpty()
                 && endpoints >= ratios.size()
-                && ratios.keySet().stream().mapToInt(zone -> minimum(zone, endpoints)).sum() <= endpoints;
+                && ratios.keySet().stream()
+                                .mapToInt(zone -> minimum(zone, endpoints))
+                                .sum()
+                        <= endpoints;
     }
 
     /** The zone that each endpoint serves, given the zone that each is in. Which ones are lent is the controller's choice. */
     public List<String> assign(List<String> zones) {
         Map<String, Double> surplus = new TreeMap<>();
         ratios.forEach((zone, ratio) -> surplus.put(
-                zone, Collections.frequency(zones, zone) - Math.max(ratio * zones.size(), minimum(zone, zones.size()))));
+                zone,
+                Collections.frequency(zones, zone) - Math.max(ratio * zones.size(), minimum(zone, zones.size()))));
         List<String> served = new ArrayList<>(zones);
         while (true) {
             Map.Entry<String, Double> giver = Collections.max(surplus.entrySet(), Map.Entry.comparingByValue());
@@ -96,7 +106,8 @@ public final class TopologyHints {
                 .sum();
         Map<String, Long> serving = served.stream().collect(Collectors.groupingBy(zone -> zone, Collectors.counting()));
         return served.stream()
-                .mapToDouble(zone -> ratios.getOrDefault(zone, 0.0) / requireNonNull(serving.get(zone)) + unserved / served.size())
+                .mapToDouble(zone ->
+                        ratios.getOrDefault(zone, 0.0) / requireNonNull(serving.get(zone)) + unserved / served.size())
                 .toArray();
     }
 

@@ -1,6 +1,5 @@
 package dev.evenkeel.internal.traffic;
 
-import org.jspecify.annotations.Nullable;
 import static java.util.Objects.requireNonNull;
 
 import dev.evenkeel.api.Arguments;
@@ -15,19 +14,13 @@ import dev.evenkeel.internal.state.NodeSlot;
 import dev.evenkeel.internal.state.Resident;
 import dev.evenkeel.internal.workload.Workload;
 import dev.evenkeel.internal.workload.Workloads;
-import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.BitSet;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
-import java.util.SortedMap;
-import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.function.Predicate;
-import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Tells how each Service is reached, and how its connections fall on its pods. */
 public final class TrafficModel {
@@ -80,7 +73,8 @@ public final class TrafficModel {
 
     /** The load on the pods that serve now: Ready and not terminating. */
     public Load serving(Service service) {
-        return load(service,
+        return load(
+                service,
                 state.pods(podsOf(service)).stream()
                         .filter(resident -> resident.pod().status().ready() || service.publishesNotReady())
                         .toList());
@@ -94,7 +88,7 @@ public final class TrafficModel {
     /** Each pod's share, were the same pods behind another split. */
     public Map<String, Double> sharesUnder(String split, Service service, Load load) {
         Route route = route(of(service), load.path().withSplit(requireNonNull(splits.get(split), split)));
-return weighing(service, load).on(List.of(route), List.of()).shares();
+        return weighing(service, load).on(List.of(route), List.of()).shares();
     }
 
     /** The highest load, against as many pods as now, once any one node is lost; null if no pod would be left to serve. */
@@ -136,7 +130,10 @@ return weighing(service, load).on(List.of(route), List.of()).shares();
 
     private Load load(Service service, List<Resident> residents) {
         Load load = new Weighing(residents).on(routes(service), state.nodes());
-        boolean hinted = TopologyHints.askedFor(service) && !load.path().direct() && !load.path().dependsOnPlacement() && load.peak() != null;
+        boolean hinted = TopologyHints.askedFor(service)
+                && !load.path().direct()
+                && !load.path().dependsOnPlacement()
+                && load.peak() != null;
         return hinted ? new Weighing(residents).under(hints(), load) : load;
     }
 

@@ -28,7 +28,8 @@ public record TrafficPath(
         boolean direct,
         boolean targetsPods,
         int riseSeconds,
-        int fallSeconds, boolean timingsAssumed) {
+        int fallSeconds,
+        boolean timingsAssumed) {
 
     /** Whether placement has any effect on the pods' shares. */
     public boolean dependsOnPlacement() {
@@ -56,6 +57,8 @@ public record TrafficPath(
                 cutsOff,
                 direct,
                 targetsPods || other.targetsPods(),
-                riseSeconds, fallSeconds, timingsAssumed);
+                riseSeconds,
+                fallSeconds,
+                timingsAssumed);
     }
 }

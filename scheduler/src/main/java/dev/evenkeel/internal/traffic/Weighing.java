@@ -1,20 +1,22 @@
 package dev.evenkeel.internal.traffic;
 
 import static java.util.Objects.requireNonNull;
-import java.util.Arrays;
-import java.util.Set;
-import java.util.TreeMap;
-import dev.evenkeel.internal.state.Resident;
-import java.util.Collections;
-import java.util.SortedMap;
-import java.util.HashSet;
-import java.util.Comparator;
-import java.util.stream.Stream;
-import java.util.Map;
-import java.util.List;
+
 import dev.evenkeel.internal.state.NodeSlot;
+import dev.evenkeel.internal.state.Resident;
 import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+
 /** A Service's bound pods, grouped by node for routes to weigh. */
 final class Weighing {
     /** Up to this many nodes each loss is tried. Beyond it, one of each kind. */
@@ -30,7 +32,9 @@ final class Weighing {
         for (Resident resident : residents) {
             NodeSlot node = resident.node();
             if (node != null) {
-                podsByNode.computeIfAbsent(node, unused -> new ArrayList<>()).add(resident.pod().name());
+                podsByNode
+                        .computeIfAbsent(node, unused -> new ArrayList<>())
+                        .add(resident.pod().name());
             }
         }
         nodes = podsByNode.keySet().toArray(NodeSlot[]::new);
@@ -47,21 +51,26 @@ final class Weighing {
         for (Route route : routes) {
             double peak = route.weigh(nodes, counts, loads);
             double badness = peak == 0 && pods > 0 ? Double.MAX_VALUE : peak;
-            boolean tellsMore = route.path().dependsOnPlacement() && !worst.path().dependsOnPlacement();
+            boolean tellsMore =
+                    route.path().dependsOnPlacement() && !worst.path().dependsOnPlacement();
             if (badness > highest + 1e-9 || (tellsMore && badness > highest - 1e-9)) {
                 worst = route;
                 highest = badness;
             }
             if (route.cutOff() > 0) {
-                Stream<NodeSlot> stranded = everyNode.stream().filter(node -> route.dependents(node) > 0 && !podsByNode.containsKey(node));
-                cutOff.add(new Load.CutOff(route.path(), stranded.map(NodeSlot::name).toList(), route.cutOff()));
+                Stream<NodeSlot> stranded =
+                        everyNode.stream().filter(node -> route.dependents(node) > 0 && !podsByNode.containsKey(node));
+                cutOff.add(new Load.CutOff(
+                        route.path(), stranded.map(NodeSlot::name).toList(), route.cutOff()));
             }
         }
         double peak = worst.weigh(nodes, counts, loads);
-        List<String> excluded = Arrays.stream(nodes).filter(worst::excludes).map(NodeSlot::name).toList();
+        List<String> excluded =
+                Arrays.stream(nodes).filter(worst::excludes).map(NodeSlot::name).toList();
         SortedMap<String, Integer> podsPerNode = new TreeMap<>();
         podsByNode.forEach((node, names) -> podsPerNode.put(node.name(), names.size()));
-        return new Load(worst.path(), peak == 0 ? null : peak, podsPerNode, shares(), cutOff, excluded, worst.failure());
+        return new Load(
+                worst.path(), peak == 0 ? null : peak, podsPerNode, shares(), cutOff, excluded, worst.failure());
     }
 
     /** An even load as hints would skew it. A node's pods get their mean share, since nobody knows which one is lent. */
@@ -70,7 +79,8 @@ final class Weighing {
             return even;
         }
         List<String> zones = new ArrayList<>();
-        podsByNode.forEach((node, names) -> zones.addAll(Collections.nCopies(names.size(), node.node().zone())));
+        podsByNode.forEach((node, names) ->
+                zones.addAll(Collections.nCopies(names.size(), node.node().zone())));
         double[] shares = hints.shares(zones);
         int from = 0;
         for (int i = 0; i < nodes.length; i++) {
@@ -87,7 +97,10 @@ final class Weighing {
         double worst = 0;
         for (int lost = 0; lost < nodes.length; lost++) {
             NodeSlot node = nodes[lost];
-            List<Object> kind = List.of(node.node().zone(), counts[lost], routes.stream().map(route -> route.excludes(node)).toList());
+            List<Object> kind = List.of(
+                    node.node().zone(),
+                    counts[lost],
+                    routes.stream().map(route -> route.excludes(node)).toList());
             if (!tried.add(kind) && nodes.length > EVERY_LOSS) {
                 continue;
             }

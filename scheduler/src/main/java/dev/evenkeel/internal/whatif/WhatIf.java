@@ -3,6 +3,7 @@ package dev.evenkeel.internal.whatif;
 import dev.evenkeel.api.Meta;
 import dev.evenkeel.api.Node;
 import dev.evenkeel.api.Pod;
+import dev.evenkeel.api.PodQuery;
 import dev.evenkeel.api.PodStatus;
 import dev.evenkeel.internal.model.Controller;
 import dev.evenkeel.internal.model.ControllerProfile;
@@ -33,13 +34,13 @@ public record WhatIf(
      *
      * @param changes in words
      * @param lost pods that went with their node and that no controller  brings back
- * @param evicted pods that a drain has to evict
-
+     * @param evicted pods that a drain has to evict
+     *
      */
     public record Outcome(List<String> changes, List<Pod> lost, List<Pod> evicted) {}
 
     public Outcome applyTo(ClusterState state) {
-        Outcome outcome = new Outcome(new ArrayList<>(), new ArrayList<>(),  new ArrayList<>());
+        Outcome outcome = new Outcome(new ArrayList<>(), new ArrayList<>(), new ArrayList<>());
         // Every name is looked up first: the flags speak of the cluster as it is, whatever their order.
         List<NodeSlot> drained = drain.stream().map(name -> node(state, name)).toList();
         List<NodeSlot> gone =
@@ -72,9 +73,9 @@ public record WhatIf(
     private static void vacate(ClusterState state, NodeSlot node, boolean nodeIsGone, Outcome outcome) {
         for (Resident resident : List.copyOf(node.residents())) {
             Pod pod = resident.pod();
-            Meta.Owner owner = pod.meta().controller();
-            if (ControllerProfile.DAEMON_SET.controls(pod)
-                    || (owner != null && owner.kind().equals("Node"))
+            String owner = ownerKind(state, pod);
+            if (owner.equals(ControllerProfile.DAEMON_SET.apiName())
+                    || owner.equals("Node")
                     || pod.annotations().containsKey("kubernetes.io/config.mirror")) {
                 if (nodeIsGone) {
                     state.remove(pod);
@@ -85,7 +86,7 @@ public record WhatIf(
                 if (!nodeIsGone) {
                     outcome.evicted.add(pod);
                 }
-                if (owner == null) {
+                if (owner.isEmpty()) {
                     state.remove(pod);
                     outcome.lost.add(pod);
                 } else {
@@ -93,6 +94,23 @@ public record WhatIf(
                 }
             }
         }
+    }
+
+    /** Empty if it has none. A pod typed by hand is adopted later, by a controller that selects it and has no other. */
+    private static String ownerKind(ClusterState state, Pod pod) {
+        Meta.Owner owner = pod.meta().controller();
+        if (owner != null) {
+            return owner.kind();
+        }
+        return state.all(Controller.class, pod.namespace()).stream()
+                .filter(controller -> pod.meta().uid().isEmpty()
+                        && pod.meta().resourceVersion().isEmpty())
+                .filter(controller -> controller.selector().matches(pod.labels()))
+                .filter(controller -> state.pods(PodQuery.in(pod.namespace(), controller.selector())).stream()
+                        .allMatch(other -> other.pod().meta().controller() == null))
+                .map(controller -> controller.kind().apiName())
+                .findFirst()
+                .orElse("");
     }
 
     private static String scale(ClusterState state, String name, int replicas) {

@@ -44,7 +44,7 @@ class OutputTest {
                 .out();
 
         assertThat(table)
-                .startsWith("The hottest pod of edge/gw takes 1.50× its share.")
+                .startsWith("edge/gw: 3 pods do the work of 2. The hottest takes 1.50× its share.")
                 .doesNotContain("\033");
         assertThat(table)
                 .containsPattern("n2 +a +1 +█{24} +50.0% 1.50×")
