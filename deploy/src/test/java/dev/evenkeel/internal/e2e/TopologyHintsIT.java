@@ -1,11 +1,28 @@
 package dev.evenkeel.internal.e2e;
 
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.within;
+
+import dev.evenkeel.internal.bench.cluster.App;
+import dev.evenkeel.internal.bench.cluster.EvenkeelProcess;
+import dev.evenkeel.internal.bench.cluster.KubeBinaries;
+import dev.evenkeel.internal.bench.cluster.LocalCluster;
+import dev.evenkeel.internal.bench.cluster.Nodes;
+import dev.evenkeel.internal.bench.cluster.Wait;
 import io.fabric8.kubernetes.api.model.Node;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.api.model.Service;
 import io.fabric8.kubernetes.api.model.ServiceBuilder;
 import io.fabric8.kubernetes.api.model.discovery.v1.Endpoint;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.json.JsonMapper;
 
 /** Predicted hints against the real EndpointSlice controller's, which the shared lean cluster does not run. */
 class TopologyHintsIT {
@@ -16,14 +33,15 @@ class TopologyHintsIT {
 
     @Test
     void hintsAndTheirPeakArePredictedAtEveryCount() {
-        Prerequisites.assume(KubeBinaries::locate);
-try (LocalCluster cluster = LocalCluster.start()) {
+        Prerequisites.assume(KubeBinaries::requireControlPlane);
+        try (LocalCluster cluster = LocalCluster.start()) {
             EQUAL.forEach((zone, cpus) -> cluster.create(node(zone, cpus)));
             // Half the pods are in one zone, so that endpoints must be lent.
             IntStream.rangeClosed(1, MOST).forEach(pod -> cluster.create(pod(pod, "caab".charAt(pod % 4) + "1")));
             compare(cluster, "equal", EQUAL);
 
-            UNEQUAL.forEach((zone, cpus) -> cluster.client().resource(node(zone, cpus)).updateStatus());
+            UNEQUAL.forEach(
+                    (zone, cpus) -> cluster.client().resource(node(zone, cpus)).updateStatus());
             compare(cluster, "unequal", UNEQUAL);
         }
     }
@@ -34,19 +52,34 @@ try (LocalCluster cluster = LocalCluster.start()) {
         for (int count = FEWEST; count <= MOST; count++) {
             String service = name + "-" + count;
             int wanted = count;
-            Wait.until(service + " has its endpoints", () -> ready(cluster, service).size() == wanted);
+            Wait.until(
+                    service + " has its endpoints",
+                    () -> ready(cluster, service).size() == wanted);
             real.put(service, ready(cluster, service));
         }
-        JsonNode audit = JsonMapper.shared().readTree(EvenkeelProcess.run("audit", "-o", "json", "--kubeconfig", cluster.admin().file().toString()).orThrow());
+        JsonNode audit = JsonMapper.shared()
+                .readTree(EvenkeelProcess.run(
+                                "audit",
+                                "-o",
+                                "json",
+                                "--kubeconfig",
+                                cluster.admin().file().toString())
+                        .orThrow());
 
-        Set<String> off = audit.get("findings").valueStream()
+        Set<String> off = audit.get("findings")
+                .valueStream()
                 .filter(finding -> finding.get("code").asString().equals("topology-hints-off"))
                 .map(finding -> finding.get("object").asString().replace("Service/default/", ""))
                 .filter(real::containsKey)
                 .collect(Collectors.toSet());
-        assertThat(off).isNotEmpty().containsExactlyInAnyOrderElementsOf(
-                real.keySet().stream().filter(service -> real.get(service).getFirst().getHints() == null).toList());
-        assertThat(audit.get("services").valueStream().filter(service -> real.containsKey(service.get("name").asString())))
+        assertThat(off)
+                .isNotEmpty()
+                .containsExactlyInAnyOrderElementsOf(real.keySet().stream()
+                        .filter(service -> real.get(service).getFirst().getHints() == null)
+                        .toList());
+        assertThat(audit.get("services")
+                        .valueStream()
+                        .filter(service -> real.containsKey(service.get("name").asString())))
                 .hasSize(real.size())
                 .allSatisfy(service -> assertThat(service.at("/current/peak").doubleValue())
                         .as(service.get("name").asString())
@@ -59,16 +92,26 @@ try (LocalCluster cluster = LocalCluster.start()) {
         }
         double total = cpus.values().stream().mapToInt(Integer::intValue).sum();
         return endpoints.stream()
-                .collect(Collectors.groupingBy(endpoint -> endpoint.getHints().getForZones().getFirst().getName(), Collectors.counting()))
-                .entrySet().stream()
+                .collect(Collectors.groupingBy(
+                        endpoint -> endpoint.getHints().getForZones().getFirst().getName(), Collectors.counting()))
+                .entrySet()
+                .stream()
                 .mapToDouble(zone -> cpus.get(zone.getKey()) / total / zone.getValue() * endpoints.size())
                 .max()
                 .orElseThrow();
     }
 
     private static List<Endpoint> ready(LocalCluster cluster, String service) {
-        return cluster.client().discovery().v1().endpointSlices().inNamespace("default")
-                .withLabel("kubernetes.io/service-name", service).list().getItems().stream()
+        return cluster
+                .client()
+                .discovery()
+                .v1()
+                .endpointSlices()
+                .inNamespace("default")
+                .withLabel("kubernetes.io/service-name", service)
+                .list()
+                .getItems()
+                .stream()
                 .flatMap(slice -> slice.getEndpoints().stream())
                 .filter(endpoint -> Boolean.TRUE.equals(endpoint.getConditions().getReady()))
                 .toList();
@@ -81,14 +124,26 @@ try (LocalCluster cluster = LocalCluster.start()) {
     /** The n-th pod is behind every Service of n endpoints or more. */
     private static Pod pod(int number, String node) {
         Pod pod = App.named("gw").in("default").podOn("gw-" + number, node);
-        pod.getMetadata().setLabels(IntStream.rangeClosed(number, MOST).boxed().collect(Collectors.toMap(count -> "of-" + count, count -> "yes")));
+        pod.getMetadata()
+                .setLabels(IntStream.rangeClosed(number, MOST)
+                        .boxed()
+                        .collect(Collectors.toMap(count -> "of-" + count, count -> "yes")));
         return pod;
     }
 
     private static Service service(String name, int endpoints) {
         return new ServiceBuilder()
-                .withNewMetadata().withName(name).withNamespace("default").addToAnnotations("service.kubernetes.io/topology-mode", "Auto").endMetadata()
-                .withNewSpec().addToSelector("of-" + endpoints, "yes").addNewPort().withPort(80).endPort().endSpec()
+                .withNewMetadata()
+                .withName(name)
+                .withNamespace("default")
+                .addToAnnotations("service.kubernetes.io/topology-mode", "Auto")
+                .endMetadata()
+                .withNewSpec()
+                .addToSelector("of-" + endpoints, "yes")
+                .addNewPort()
+                .withPort(80)
+                .endPort()
+                .endSpec()
                 .build();
     }
 }

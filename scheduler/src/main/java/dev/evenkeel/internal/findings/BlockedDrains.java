@@ -61,9 +61,7 @@ final class BlockedDrains {
                 .map(member -> member.pod().status())
                 .filter(status -> status.ready() || status.phase() == PodStatus.Phase.PENDING)
                 .count();
-        boolean stranded = end.pod(pod.namespace(), pod.name())
-                .filter(member -> member.node() == null)
-                .isPresent();
+        boolean stranded = unplaced.isPresent();
         // The last eviction goes before its replacement is there, if one ever is.
         long during = stranded ? healthy : healthy - 1;
         int desired = budget.desiredHealthy(covered.size());
