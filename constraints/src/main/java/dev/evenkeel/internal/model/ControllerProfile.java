@@ -16,7 +16,7 @@ public enum ControllerProfile {
     DEPLOYMENT("Deployment", Pod.TEMPLATE_HASH_LABEL, Replacement.DETACH),
     REPLICA_SET("ReplicaSet", null, Replacement.NONE),
     STATEFUL_SET("StatefulSet", "controller-revision-hash", Replacement.EVICT_FIRST),
-    DAEMON_SET("DaemonSet", null, Replacement.NONE),
+    DAEMON_SET("DaemonSet", "controller-revision-hash", Replacement.NONE),
     ARGO_ROLLOUT("Rollout", ArgoSpec.HASH_LABEL, Replacement.NONE),
     JOB("Job", null, Replacement.NONE);
 

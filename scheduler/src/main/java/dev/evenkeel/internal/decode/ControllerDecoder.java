@@ -17,6 +17,7 @@ import java.util.regex.Pattern;
 /** Reads the controllers of pods, their disruption budgets and their priority classes. */
 final class ControllerDecoder {
     private static final String OLDEST_API = "extensions/v1beta1";
+    private static final Map<String, Boolean> ROLLS = Map.of("RollingUpdate", true, "OnDelete", false);
     private static final Map<String, Boolean> RECREATES = Map.of("Recreate", true, "RollingUpdate", false);
     private static final Map<String, Boolean> PREEMPTS = Map.of("PreemptLowerPriority", true, "Never", false);
     private static final Pattern PERCENTAGE = Pattern.compile("\\d{1,6}%");
@@ -69,7 +70,7 @@ final class ControllerDecoder {
                 replicas,
                 borrowsTemplate ? Selectors.read(spec.get("selector")) : selector(spec),
                 template,
-                kind.ownsReplicaSets() ? strategy(object, kind, replicas) : Controller.Strategy.NONE,
+                strategy(object, kind, replicas),
                 count(spec.get("minReadySeconds"), 0),
                 argo != null ? ArgoDecoder.rollingOut(object) : rollingOut(object, kind),
                 TemplateDecoder.instances(spec, meta),
@@ -91,7 +92,30 @@ final class ControllerDecoder {
         return selector;
     }
 
-    private static Controller.Strategy strategy(JsonField deployment, ControllerProfile kind, int replicas) {
+    private static Controller.Strategy strategy(JsonField object, ControllerProfile kind, int replicas) {
+        if (kind == ControllerProfile.DAEMON_SET) {
+            return daemonStrategy(object);
+        }
+        return kind.ownsReplicaSets() ? deploymentStrategy(object, kind, replicas) : Controller.Strategy.NONE;
+    }
+
+    /** None under OnDelete, where nothing is replaced until someone deletes it. */
+    private static Controller.Strategy daemonStrategy(JsonField daemons) {
+        JsonField strategy = daemons.get("spec").get("updateStrategy");
+        if (!strategy.get("type").oneOf(ROLLS, !daemons.get("apiVersion").text().equals(OLDEST_API))) {
+            return Controller.Strategy.NONE;
+        }
+        JsonField surge = strategy.get("rollingUpdate").get("maxSurge");
+        JsonField unavailable = strategy.get("rollingUpdate").get("maxUnavailable");
+        return new Controller.Strategy(
+                false,
+                surge.present() ? amount(surge) : NO_PODS,
+                unavailable.present() ? amount(unavailable) : new DisruptionBudget.Amount(1, false),
+                0,
+                Controller.Strategy.DEFAULT_DEADLINE_SECONDS);
+    }
+
+    private static Controller.Strategy deploymentStrategy(JsonField deployment, ControllerProfile kind, int replicas) {
         JsonField strategy = deployment.get("spec").get("strategy");
         int deadline = count(
                 deployment.get("spec").get("progressDeadlineSeconds"), Controller.Strategy.DEFAULT_DEADLINE_SECONDS);

@@ -69,6 +69,7 @@ final class Findings {
                     .map(TrafficSnapshot::traffic)
                     .toList();
             rules.of(workload).forEach(findings::add);
+            new DaemonSetFindings(state, workload, services).rollout().ifPresent(findings::add);
             new DrainFindings(workload, services).all().forEach(findings::add);
         }
         state.all(PlacementPolicy.class).stream()

@@ -4,9 +4,12 @@ import dev.evenkeel.api.AffinityTerm;
 import dev.evenkeel.api.Node;
 import dev.evenkeel.api.PlacementPolicy;
 import dev.evenkeel.api.Pod;
+import dev.evenkeel.internal.model.ControllerProfile;
 import dev.evenkeel.internal.state.ClusterState;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 
 /**
@@ -25,7 +28,10 @@ record OnePerDomainRule(String rule, String topologyKey, boolean spansRevisions,
                 exclusions.add(new OnePerDomainRule(
                         "required pod anti-affinity on " + term.topologyKey(),
                         term.topologyKey(),
-                        !term.selector().reads(Pod.TEMPLATE_HASH_LABEL),
+                        Arrays.stream(ControllerProfile.values())
+                                .map(ControllerProfile::revisionLabel)
+                                .filter(Objects::nonNull)
+                                .noneMatch(term.selector()::reads),
                         Optional.of("add `matchLabelKeys: [pod-template-hash]` to the anti-affinity term (old pods"
                                 + " still carry the old term, so that rollout itself needs one of the other two)")));
             }

@@ -42,6 +42,7 @@ public record Finding(Code code, Severity severity, String object, String messag
         AVAILABILITY_COST,
         PEAK_COST,
         ROLLOUT_DEADLOCK,
+        ROLLOUT_GAP,
         SINGLE_ZONE,
         SHARED_NODE,
         LEAVING_NODE,
