@@ -86,7 +86,8 @@ final class EvictionAdmission implements Component {
                 candidate(eviction).filter(EvictionAdmission::isOnDrainedNode).orElse(null);
         if (pod == null
                 || rights.missing(eviction.namespace).isPresent()
-                || !hold.isWorthwhile(pod.pod(), requireNonNull(pod.node()))) {
+                || !hold.isWorthwhile(
+                        pod.pod(), requireNonNull(pod.node()), cluster.clock().instant())) {
             return Optional.empty();
         }
         Instant now = cluster.clock().instant();

@@ -12,6 +12,7 @@ import dev.evenkeel.internal.solver.TimefoldSolver;
 import dev.evenkeel.internal.state.ClusterState;
 import dev.evenkeel.internal.whatif.WhatIf;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
@@ -123,6 +124,7 @@ final class PlanCommand extends Subcommand {
                 seed,
                 workload -> reporting.scope().covers(workload.ref().namespace()),
                 /* unsafeMoves= */ true,
-                /* placesPending= */ true);
+                /* placesPending= */ true,
+                Instant.now());
     }
 }

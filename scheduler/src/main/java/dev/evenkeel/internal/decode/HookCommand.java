@@ -27,6 +27,8 @@ final class HookCommand {
 
     private enum Outcome {
         CONTINUES,
+        /** The server gets SIGTERM, as it does when a hook ends. */
+        SIGNALS,
         STOPS,
         UNKNOWN
     }
@@ -41,6 +43,11 @@ final class HookCommand {
         return hook.run(command, 0) == Outcome.UNKNOWN
                 ? OptionalLong.empty()
                 : OptionalLong.of(hook.waited.longValue());
+    }
+
+    /** Whether the command ends the server by other means than SIGTERM, so that the server's own wait cannot be counted on. */
+    static boolean stopsServerItself(List<String> command) {
+        return new HookCommand().run(command, 0) == Outcome.STOPS;
     }
 
     private Outcome run(List<String> command, int depth) {
@@ -58,6 +65,9 @@ final class HookCommand {
         if (SHELLS.contains(program)) {
             return depth < DEEPEST_SHELL ? shell(arguments, depth) : Outcome.UNKNOWN;
         }
+        if (program.equals("exit") || program.equals("wait-shutdown")) {
+            return Outcome.SIGNALS;
+        }
         if (stopsServer(program, arguments)) {
             return Outcome.STOPS;
         }
@@ -65,13 +75,10 @@ final class HookCommand {
         return INSTANT.contains(program) && !substitutes ? Outcome.CONTINUES : Outcome.UNKNOWN;
     }
 
-    private boolean stopsServer(String program, List<String> arguments) {
-        return program.equals("exit")
-                || (SIGNALLERS.contains(program) && !arguments.contains("-0"))
+    private static boolean stopsServer(String program, List<String> arguments) {
+        return (SIGNALLERS.contains(program) && !arguments.contains("-0"))
                 || (CONTROLLERS.contains(program) && arguments.stream().anyMatch(STOP_WORDS::contains))
-                || arguments.stream().anyMatch(word -> word.endsWith("/quitquitquit"))
-                // ingress-nginx's hook. Alone it is unknown, since the controller's own flags may add a wait.
-                || (program.equals("wait-shutdown") && waited.signum() > 0);
+                || arguments.stream().anyMatch(word -> word.endsWith("/quitquitquit"));
     }
 
     private Outcome sleep(List<String> durations) {

@@ -58,7 +58,7 @@ final class PodSpecDecoder {
                 .volumes(volumes())
                 .schedulingGates(each("schedulingGates", "name"))
                 .readinessGates(each("readinessGates", "conditionType"))
-                .shutdown(PreStop.shutdown(spec))
+                .shutdown(PreStop.shutdown(spec, pod.annotations()))
                 .unsupportedFields(unsupported.paths())
                 .requiredFeatures(RequiredFeatures.of(spec))
                 .quotaTraits(new QuotaTraits(

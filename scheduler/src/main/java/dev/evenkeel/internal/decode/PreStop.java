@@ -2,52 +2,76 @@ package dev.evenkeel.internal.decode;
 
 import dev.evenkeel.api.Shutdown;
 import dev.evenkeel.internal.json.JsonField;
+import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import java.util.OptionalLong;
-import java.util.regex.Pattern;
+import java.util.Set;
 
-/** Works out how long a deleted pod keeps serving. */
+/** Works out how long a deleted pod keeps serving: until the first of its servers stops, or any container turns unready. */
 final class PreStop {
-    private static final Pattern AUXILIARY_PORT = Pattern.compile("metric|prom|health|admin|debug|pprof");
-
     private PreStop() {}
 
-    /** The pod serves until the first of its servers stops. */
-    static Shutdown shutdown(JsonField spec) {
+    static Shutdown shutdown(JsonField spec, Map<String, String> annotations) {
         long grace = spec.get("terminationGracePeriodSeconds")
                 .number(Shutdown.DEFAULT.graceSeconds(), Long.MIN_VALUE, Long.MAX_VALUE);
-        List<OptionalLong> waits = servers(spec.get("containers").items()).stream()
-                .map(container -> seconds(container.get("lifecycle").get("preStop")))
-                .toList();
+        List<ContainerSpec> containers =
+                spec.get("containers").items().stream().map(ContainerSpec::new).toList();
+        Map<ContainerSpec, ContainerDrain> gateways = new HashMap<>();
+        containers.forEach(container ->
+                gateway(container, containers, annotations).ifPresent(drain -> gateways.put(container, drain)));
+        List<ContainerSpec> servers = servers(containers, gateways.keySet());
+
+        List<OptionalLong> waits = new ArrayList<>();
+        List<Shutdown.Limit> limits = new ArrayList<>();
+        for (ContainerSpec container : containers) {
+            if (gateways.containsKey(container) || servers.contains(container)) {
+                ContainerDrain drain = gateways.getOrDefault(container, ContainerDrain.ofHook(container));
+                waits.add(drain.acceptSeconds());
+                limits.addAll(drain.limits());
+            } else if (container.probe().present()) {
+                limits.addAll(bystander(container));
+            }
+        }
         OptionalLong shortest =
                 waits.stream().flatMapToLong(OptionalLong::stream).min();
         boolean known = waits.stream().allMatch(OptionalLong::isPresent) || shortest.orElse(1) == 0;
         // The API server turns a negative grace period into one second.
-        return new Shutdown(grace < 0 ? 1 : grace, known ? Long.valueOf(shortest.orElse(0)) : null);
+        return new Shutdown(grace < 0 ? 1 : grace, known ? Long.valueOf(shortest.orElse(0)) : null, limits);
     }
 
-    /** The containers with a port for traffic; if none declares one, the first. */
-    private static List<JsonField> servers(List<JsonField> containers) {
-        if (containers.size() <= 1) {
-            return containers;
-        }
-        List<JsonField> servers = containers.stream()
-                .filter(container -> container.get("ports").items().stream()
-                        .anyMatch(port ->
-                                !AUXILIARY_PORT.matcher(port.get("name").text()).find()))
+    private static Optional<ContainerDrain> gateway(
+            ContainerSpec container, List<ContainerSpec> pod, Map<String, String> annotations) {
+        List<String> words = container.words();
+        return EnvoyGatewayDrain.of(container, pod)
+                .or(() -> IstioDrain.of(container, annotations))
+                .or(() -> IngressNginxDrain.of(container, words))
+                .or(() -> TraefikDrain.of(container, words));
+    }
+
+    /** The gateways and the containers with a port for traffic; if there is none, the first. */
+    private static List<ContainerSpec> servers(List<ContainerSpec> containers, Set<ContainerSpec> gateways) {
+        List<ContainerSpec> candidates = containers.stream()
+                .filter(container -> !IstioDrain.isSidecar(container) && !EnvoyGatewayDrain.isManager(container))
                 .toList();
-        return servers.isEmpty() ? containers.subList(0, 1) : servers;
+        List<ContainerSpec> servers = candidates.stream()
+                .filter(container -> gateways.contains(container) || container.hasTrafficPort())
+                .toList();
+        return servers.isEmpty() ? candidates.stream().limit(1).toList() : servers;
     }
 
-    private static OptionalLong seconds(JsonField hook) {
-        if (hook.members().stream().noneMatch(JsonField::present)) {
-            return OptionalLong.of(0);
-        }
-        if (hook.get("sleep").present()) {
-            return OptionalLong.of(hook.get("sleep").get("seconds").number(0, 0, Long.MAX_VALUE));
-        }
-        return hook.get("exec").present()
-                ? HookCommand.secondsBeforeStop(hook.get("exec").get("command").texts())
-                : OptionalLong.empty();
+    /** A container that takes no traffic still makes the pod unready, once it has stopped and its probe has noticed. */
+    private static List<Shutdown.Limit> bystander(ContainerSpec container) {
+        return new ContainerDrain(OptionalLong.empty(), List.of())
+                .unreadyAfterSignal(
+                        container,
+                        container.probeLagSeconds(),
+                        true,
+                        "container " + container.name()
+                                + " is taken to stop at SIGTERM, and then fails its readiness probe",
+                        ContainerDrain.SLEEP + " on that container")
+                .limits();
     }
 }

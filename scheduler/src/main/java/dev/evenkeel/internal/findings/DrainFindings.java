@@ -8,12 +8,12 @@ import dev.evenkeel.internal.result.Finding;
 import dev.evenkeel.internal.result.Finding.Code;
 import dev.evenkeel.internal.result.Finding.Severity;
 import dev.evenkeel.internal.state.Resident;
+import dev.evenkeel.internal.traffic.DrainCheck;
 import dev.evenkeel.internal.traffic.ServiceTraffic;
 import dev.evenkeel.internal.workload.Workload;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
-import java.util.OptionalLong;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 
@@ -24,9 +24,9 @@ record DrainFindings(Workload workload, List<ServiceTraffic> services) {
 
     Stream<Finding> all() {
         Optional<Finding> drain = services.stream()
-                .max(Comparator.comparingInt(traffic -> traffic.drainSeconds(true)))
-                .filter(traffic -> traffic.drainSeconds(true) > 0)
-                .flatMap(this::drain);
+                .sorted(Comparator.comparingInt(traffic -> -traffic.drainSeconds(true)))
+                .flatMap(traffic -> drain(traffic).stream())
+                .min(Comparator.comparing(finding -> finding.severity() != Severity.WARNING));
         Optional<Finding> ungated = services.stream()
                 .flatMap(traffic -> traffic.paths().stream()
                         .flatMap(path -> path.balancer().readinessGate().stream())
@@ -36,46 +36,98 @@ record DrainFindings(Workload workload, List<ServiceTraffic> services) {
     }
 
     private Optional<Finding> drain(ServiceTraffic traffic) {
-        int needed = traffic.drainSeconds(true);
-        Shutdown shutdown = workload.sample().spec().shutdown();
+        DrainCheck check = DrainCheck.of(workload.sample(), workload.policy(), traffic, true)
+                .orElse(null);
+        if (check == null) {
+            return Optional.empty();
+        }
+        int needed = check.neededSeconds();
         String service = traffic.service().name();
         String balancer = "the balancer of Service " + service + " keeps sending for " + needed + " s";
-        String when = traffic.drainSeconds(false) > 0 ? "whenever a pod is deleted" : "when a node loses its last pod";
-        String fix = "Keep the pod serving with `lifecycle: {preStop: {sleep: {seconds: " + needed + "}}}`"
-                + (shutdown.graceSeconds() > needed
-                        ? ""
-                        : " and `terminationGracePeriodSeconds: " + (needed + FINISHING_SECONDS) + "`")
-                + ". If the balancer is quicker, set traffic.fallSeconds in a PlacementPolicy.";
         Balancing.Caveat unwarned = traffic.unwarned(true).orElse(null);
         if (unwarned != null) {
             return finding(
                     Code.DRAIN_TOO_SHORT,
                     Severity.WARNING,
-                    "Behind Service " + service + ", connections fail " + when + ". " + unwarned.message(),
+                    "Behind Service " + service + ", connections fail "
+                            + when(traffic.unwarned(false).isPresent()) + ". " + unwarned.message(),
                     unwarned.fix());
         }
-        OptionalLong serving = shutdown.servingSeconds();
-        if (serving.isEmpty() && shutdown.graceSeconds() >= needed) {
+        if (check.missingSeconds() > 0) {
             return finding(
                     Code.DRAIN_TOO_SHORT,
-                    Severity.INFO,
-                    "The length of the preStop hook is unknown: it cannot be read from the manifest. After a deletion "
-                            + balancer + ".",
-                    "Check that the pod serves for " + needed + " s after it is deleted, or start the hook with `sleep "
-                            + needed + "`.");
+                    Severity.WARNING,
+                    "A deleted pod serves for " + check.seconds() + " s" + qualifier(check) + ", but " + balancer
+                            + ". Connections fail for up to " + check.missingSeconds() + " s "
+                            + when(check.targetsPods()) + "."
+                            + check.limit().map(DrainFindings::cause).orElse(""),
+                    fix(check));
         }
-        long serves = serving.orElse(shutdown.graceSeconds());
-        if (serves >= needed) {
-            return Optional.empty();
+        String verify =
+                "Check that the pod serves, and passes its readiness probe, for " + needed + " s after it is deleted";
+        return switch (check.source()) {
+            case MANIFEST -> Optional.empty();
+            case DEFAULTS ->
+                finding(
+                        Code.DRAIN_ASSUMED,
+                        Severity.INFO,
+                        "Moves count as safe only if the gateway's defaults are unchanged, which the manifest does not show. By those a deleted pod serves for "
+                                + check.seconds() + " s, and " + balancer + ".",
+                        "Audit the running pods, which show these settings.");
+            case POLICY ->
+                finding(
+                        Code.DRAIN_ASSUMED,
+                        Severity.INFO,
+                        "Moves count as safe only because the policy's traffic.drainSeconds says that a deleted pod serves for "
+                                + check.seconds() + " s, which the manifest does not show. After a deletion " + balancer
+                                + ".",
+                        verify + ".");
+            case UNKNOWN ->
+                finding(
+                        Code.DRAIN_TOO_SHORT,
+                        Severity.INFO,
+                        "The length of the preStop hook is unknown: it cannot be read from the manifest. After a deletion "
+                                + balancer + ".",
+                        verify + ", and set traffic.drainSeconds in a PlacementPolicy. Or start the hook with `sleep "
+                                + needed + "`.");
+        };
+    }
+
+    private static String when(boolean anyPod) {
+        return anyPod ? "whenever a pod is deleted" : "when a node loses its last pod";
+    }
+
+    private String qualifier(DrainCheck check) {
+        Shutdown shutdown = workload.sample().spec().shutdown();
+        if (check.limit().isPresent()) {
+            return check.source() == DrainCheck.Source.UNKNOWN ? " at most" : "";
         }
-        boolean cutByGrace = !Long.valueOf(serves).equals(shutdown.preStopSeconds());
-        return finding(
-                Code.DRAIN_TOO_SHORT,
-                Severity.WARNING,
-                "A deleted pod serves for " + serves + " s" + (cutByGrace ? " at most, its grace period" : "")
-                        + ", but " + balancer + ". Connections fail for up to " + (needed - serves) + " s " + when
-                        + ".",
-                fix);
+        if (check.seconds() == shutdown.graceSeconds()
+                && !Long.valueOf(check.seconds()).equals(shutdown.preStopSeconds())) {
+            return " at most, its grace period";
+        }
+        return check.source() == DrainCheck.Source.POLICY ? " by the policy's traffic.drainSeconds" : "";
+    }
+
+    private static String cause(Shutdown.Limit limit) {
+        return " That is because " + limit.cause()
+                + (limit.stillAccepts() ? ", and kube-proxy sends nothing to an unready pod." : ".");
+    }
+
+    private String fix(DrainCheck check) {
+        int needed = check.neededSeconds();
+        Shutdown shutdown = workload.sample().spec().shutdown();
+        boolean unseen =
+                check.limit().map(Shutdown.Limit::assumed).orElse(check.seconds() == 0 && shutdown.graceSeconds() > 0);
+        return "Keep the pod serving "
+                + check.limit()
+                        .map(limit -> "for " + needed + " s with " + limit.remedy())
+                        .orElse("with `lifecycle: {preStop: {sleep: {seconds: " + needed + "}}}`")
+                + (shutdown.graceSeconds() > needed
+                        ? ""
+                        : " and `terminationGracePeriodSeconds: " + (needed + FINISHING_SECONDS) + "`")
+                + ". If the balancer is quicker, set traffic.fallSeconds in a PlacementPolicy."
+                + (unseen ? " If the pod serves on after SIGTERM, set traffic.drainSeconds there." : "");
     }
 
     private Optional<Finding> readinessGate(ServiceTraffic traffic, Balancing.ReadinessGate gate) {

@@ -56,13 +56,13 @@ public final class EvictionHold {
     }
 
     /** Whether the pod could be moved off this node, replacement first, and it matters that it serves until then. */
-    public boolean isWorthwhile(Pod pod, NodeSlot node) {
+    public boolean isWorthwhile(Pod pod, NodeSlot node, Instant now) {
         Workload workload = engine.workloads().of(pod);
         return Pause.of(engine.state(), pod.namespace()).isEmpty()
                 && !NodeRemoval.hasDeadline(node.node())
                 && getsTraffic(pod, node, workload)
                 && !Mobility.mustEvictFirst(workload)
-                && (MoveRecord.on(pod).isPresent() || canMove(pod, node, workload));
+                && (MoveRecord.on(pod).isPresent() || canMove(pod, node, workload, now));
     }
 
     /** Whether a hold that began then is still on. The time is another replica's, so it may lie ahead. */
@@ -86,18 +86,18 @@ public final class EvictionHold {
                                 .contains(node.name()));
     }
 
-    private boolean canMove(Pod pod, NodeSlot node, Workload workload) {
+    private boolean canMove(Pod pod, NodeSlot node, Workload workload, Instant now) {
         Mobility mobility = new Mobility(engine);
         Checks checks = engine.checks(pod);
-        return mobility.of(pod).isEmpty()
+        return mobility.of(pod, now).isEmpty()
                 // An earlier batch or a change of replicas is soon over.
                 && mobility.of(workload)
                         .filter(obstacle -> obstacle.kind() != Obstacle.Kind.ROLLOUT || hasTwoRevisions(workload))
                         .isEmpty()
                 && workload.services().stream()
-                        .allMatch(
-                                service -> Mobility.drain(pod, engine.traffic().of(service), true)
-                                        .isEmpty())
+                        .allMatch(service -> Mobility.drain(
+                                        engine, pod, engine.traffic().of(service), true)
+                                .isEmpty())
                 && engine.state().nodes().stream()
                         .anyMatch(other -> other != node
                                 && checks.admits(other)

@@ -64,6 +64,7 @@ final class HarmCheck {
         }
     }
 
+    private final Engine engine;
     private final List<Workload> workloads;
     private final Predicate<Resident> serves;
     private final List<Served> services = new ArrayList<>();
@@ -79,6 +80,7 @@ final class HarmCheck {
             Function<Service, LoadMeter> meters,
             Predicate<Resident> serves,
             Predicate<Resident> cameWithBatch) {
+        this.engine = engine;
         this.workloads = workloads;
         this.serves = serves;
         for (Service service : workloads.stream()
@@ -158,10 +160,10 @@ final class HarmCheck {
         });
     }
 
-    private static Optional<Obstacle> shortDrain(ServiceTraffic traffic, List<Resident> leaving, PodsByNode after) {
-
+    private Optional<Obstacle> shortDrain(ServiceTraffic traffic, List<Resident> leaving, PodsByNode after) {
         return leaving.stream()
-                .flatMap(pod -> Mobility.drain(pod.pod(), traffic, after.on(requireNonNull(pod.node())) == 0).stream())
+                .flatMap(pod ->
+                        Mobility.drain(engine, pod.pod(), traffic, after.on(requireNonNull(pod.node())) == 0).stream())
                 .findFirst();
     }
 

@@ -12,20 +12,24 @@ import dev.evenkeel.internal.model.Controller;
 import dev.evenkeel.internal.model.ControllerProfile;
 import dev.evenkeel.internal.model.ControllerProfile.Replacement;
 import dev.evenkeel.internal.model.DisruptionBudget;
+import dev.evenkeel.internal.model.GoDuration;
 import dev.evenkeel.internal.model.NetworkPolicy;
 import dev.evenkeel.internal.state.ClusterState;
+import dev.evenkeel.internal.traffic.DrainCheck;
 import dev.evenkeel.internal.traffic.ServiceTraffic;
 import dev.evenkeel.internal.workload.Allowances;
 import dev.evenkeel.internal.workload.Selecting;
 import dev.evenkeel.internal.workload.Workload;
 import dev.evenkeel.internal.workload.WorkloadRef;
 import dev.evenkeel.internal.workload.Workloads;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.OptionalLong;
+import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
@@ -45,7 +49,6 @@ public final class Mobility {
     private final Selecting<DisruptionBudget> budgets;
 
     public Mobility(Engine engine) {
-
         this.state = engine.state();
         this.workloads = engine.workloads();
         this.budgets = new Selecting<>(
@@ -64,13 +67,13 @@ public final class Mobility {
                 .or(() -> budget(workload, mustEvictFirst(workload)));
     }
 
-    /** What keeps this one pod in place. */
-    public Optional<Obstacle> of(Pod pod) {
-        return optOut(pod).or(() -> storage(pod));
+    /** What keeps this one pod in place at that time. */
+    public Optional<Obstacle> of(Pod pod, Instant now) {
+        return optOut(pod, now).or(() -> storage(pod));
     }
 
     /** Why deleting the pod would lose connections, given whether it is its node's last behind a Service. */
-    public static Optional<Obstacle> drain(Pod pod, ServiceTraffic traffic, boolean lastOnItsNode) {
+    public static Optional<Obstacle> drain(Engine engine, Pod pod, ServiceTraffic traffic, boolean lastOnItsNode) {
         Balancing.Caveat unwarned = traffic.unwarned(lastOnItsNode).orElse(null);
         if (unwarned != null) {
             return obstacle(
@@ -78,21 +81,31 @@ public final class Mobility {
                     "the balancer of Service " + traffic.service().name() + " gets no warning of a pod's end",
                     unwarned.fix());
         }
-        int needed = traffic.drainSeconds(lastOnItsNode);
-        OptionalLong serves = pod.spec().shutdown().servingSeconds();
-        if (needed == 0 || serves.orElse(0) >= needed) {
-            return Optional.empty();
+        return DrainCheck.of(pod, engine.workloads().policyOf(pod), traffic, lastOnItsNode)
+                .filter(check -> !check.suffices())
+                .map(check -> shortDrain(check, traffic.service().name()));
+    }
+
+    private static Obstacle shortDrain(DrainCheck check, String service) {
+        int needed = check.neededSeconds();
+        String needs = "the balancer of Service " + service + " needs " + needed + " s to stop sending, and ";
+        String sleep = "Sleep at least " + needed
+                + " s in preStop before the server stops, with terminationGracePeriodSeconds above that.";
+        if (check.missingSeconds() <= 0) {
+            return new Obstacle(
+                    Obstacle.Kind.DRAIN,
+                    needs + "the length of the pod's preStop hook is unknown",
+                    sleep + " If the hook already waits that long, set traffic.drainSeconds in a PlacementPolicy.");
         }
-        String has = serves.isPresent()
-                ? "the pod serves for " + serves.getAsLong() + " s after deletion, " + (needed - serves.getAsLong())
-                        + " s too few"
-                : "the length of the pod's preStop hook is unknown";
-        return obstacle(
+        return new Obstacle(
                 Obstacle.Kind.DRAIN,
-                "the balancer of Service " + traffic.service().name() + " needs " + needed + " s to stop sending, and "
-                        + has,
-                "Sleep at least " + needed
-                        + " s in preStop before the server stops, with terminationGracePeriodSeconds above that.");
+                needs + "the pod serves for " + check.seconds() + " s after deletion, " + check.missingSeconds()
+                        + " s too few"
+                        + check.limit().map(limit -> ": " + limit.cause()).orElse(""),
+                check.limit()
+                        .map(limit -> "Keep the pod serving for " + needed + " s with " + limit.remedy()
+                                + ", and terminationGracePeriodSeconds above that.")
+                        .orElse(sleep));
     }
 
     /** Whether a replacement can never run beside the pod that it replaces. */
@@ -212,12 +225,12 @@ public final class Mobility {
                         "Make more pods Ready, or lower the budget's demand.");
     }
 
-    private static Optional<Obstacle> optOut(Pod pod) {
+    private static Optional<Obstacle> optOut(Pod pod, Instant now) {
         Map<String, String> annotations = pod.annotations();
         String annotation = null;
         if ("false".equals(annotations.get(SAFE_TO_EVICT))) {
             annotation = SAFE_TO_EVICT;
-        } else if (!annotations.getOrDefault(DO_NOT_DISRUPT, "false").equals("false")) {
+        } else if (isProtected(pod, now)) {
             annotation = DO_NOT_DISRUPT;
         } else if (annotations.containsKey(PREFER_NO_EVICTION)) {
             annotation = PREFER_NO_EVICTION;
@@ -230,14 +243,32 @@ public final class Mobility {
                         "Remove the annotation.");
     }
 
+    /** As Karpenter reads it: "true", or a duration from the pod's start. Any other value means nothing. */
+    private static boolean isProtected(Pod pod, Instant now) {
+        String value = pod.annotations().get(DO_NOT_DISRUPT);
+        if (value == null) {
+            return false;
+        }
+        // The epoch stands for a start that is not known.
+        Instant started = pod.status().started();
+        return value.equals("true")
+                || GoDuration.parse(value)
+                        .filter(length -> length.isPositive()
+                                && (started == null
+                                        || started.equals(Instant.EPOCH)
+                                        || Duration.between(started, now).compareTo(length) < 0))
+                        .isPresent();
+    }
+
     private Optional<Obstacle> storage(Pod pod) {
         for (PodVolume volume : pod.spec().volumes()) {
             if (volume instanceof PodVolume.Local local && !isDisposable(pod, local)) {
                 return obstacle(
                         Obstacle.Kind.STORAGE,
                         "volume " + local.name() + " keeps data on the node",
-                        "If that data is disposable, list the volume in the pod annotation " + SAFE_TO_EVICT
-                                + "-local-volumes.");
+                        "If that data is disposable, list the volume in "
+                                + (local.hostPath() ? "" : "rebalance.disposableVolumes of a PlacementPolicy, or in ")
+                                + "the pod annotation " + SAFE_TO_EVICT + "-local-volumes.");
             }
             if (volume instanceof PodVolume.Claimed claimed && !isShareable(pod, claimed)) {
                 return obstacle(
@@ -249,7 +280,14 @@ public final class Mobility {
         return Optional.empty();
     }
 
-    private static boolean isDisposable(Pod pod, PodVolume.Local volume) {
+    private boolean isDisposable(Pod pod, PodVolume.Local volume) {
+        Set<String> listed = workloads
+                .policyOf(pod)
+                .map(policy -> policy.rebalance().disposableVolumes())
+                .orElse(Set.of());
+        if (!volume.hostPath() && (listed.contains("*") || listed.contains(volume.name()))) {
+            return true;
+        }
         Map<String, String> annotations = pod.annotations();
         return "true".equals(annotations.get(SAFE_TO_EVICT))
                 || annotations.containsKey(EVICT)

@@ -41,7 +41,7 @@ public record Setback(Kind kind, String reason, Set<String> spoiled) {
 
     static Optional<Setback> of(Engine engine, Mobility mobility, MoveGroup group, Instant now) {
         Optional<Controller> workload = engine.workloads().of(group.sample()).controller();
-        return objection(mobility, group)
+        return objection(mobility, group, now)
                 .map(reason -> of(Kind.NO_EVICTIONS, reason))
                 .or(() -> spoiledDestinations(engine, group))
                 .or(() -> callOff(engine, group, workload).map(reason -> of(Kind.CALLED_OFF, reason)))
@@ -57,12 +57,12 @@ public record Setback(Kind kind, String reason, Set<String> spoiled) {
                 Math.min(workload.strategy().progressDeadlineSeconds(), LONGEST_DEADLINE.toSeconds()));
     }
 
-    private static Optional<String> objection(Mobility mobility, MoveGroup group) {
+    private static Optional<String> objection(Mobility mobility, MoveGroup group, Instant now) {
         return group.oldPods().stream()
                 .map(Resident::pod)
                 .flatMap(old -> !group.record().evictsFirst() && ControllerProfile.revisionOf(old.meta()) != null
                         ? Stream.of("someone has given pod " + old.name() + " its label back")
-                        : mobility.of(old).map(Obstacle::reason).stream())
+                        : mobility.of(old, now).map(Obstacle::reason).stream())
                 .findFirst();
     }
 

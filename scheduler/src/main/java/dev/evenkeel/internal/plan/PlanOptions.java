@@ -2,6 +2,7 @@ package dev.evenkeel.internal.plan;
 
 import dev.evenkeel.internal.workload.Workload;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
@@ -12,6 +13,7 @@ import org.jspecify.annotations.Nullable;
  * @param movable the workloads whose pods may be moved; all others still count
  * @param unsafeMoves whether to list, marked unsafe, moves that lack only drain time
  * @param placesPending whether Pending pods are placed too; if not, their workloads stay as they are
+ * @param now the time by which an opt-out may have run out
  */
 public record PlanOptions(
         int maxMoves,
@@ -20,12 +22,25 @@ public record PlanOptions(
         long seed,
         Predicate<Workload> movable,
         boolean unsafeMoves,
-        boolean placesPending) {
+        boolean placesPending,
+        Instant now) {
 
     public static final PlanOptions DEFAULT =
             new PlanOptions(Integer.MAX_VALUE, null, Duration.ofSeconds(30), 0, workload -> true, true, true);
 
+    /** Without a clock, so that no opt-out runs out. */
+    public PlanOptions(
+            int maxMoves,
+            @Nullable Long moveCostMillionths,
+            Duration timeLimit,
+            long seed,
+            Predicate<Workload> movable,
+            boolean unsafeMoves,
+            boolean placesPending) {
+        this(maxMoves, moveCostMillionths, timeLimit, seed, movable, unsafeMoves, placesPending, Instant.EPOCH);
+    }
+
     public PlanOptions withMoveCost(long millionths) {
-        return new PlanOptions(maxMoves, millionths, timeLimit, seed, movable, unsafeMoves, placesPending);
+        return new PlanOptions(maxMoves, millionths, timeLimit, seed, movable, unsafeMoves, placesPending, now);
     }
 }

@@ -84,7 +84,10 @@ public final class PlanWriter {
                                     .at(left)
                             == 0;
                     return Mobility.drain(
-                            pod.resident.pod(), plan.engine.traffic().of(service), wasLast)
+                            plan.engine,
+                            pod.resident.pod(),
+                            plan.engine.traffic().of(service),
+                            wasLast)
                             .stream();
                 })
                 .findFirst();

@@ -103,7 +103,7 @@ final class ProblemBuilder {
         Set<NodeSlot> anchored = new HashSet<>();
         for (Resident resident : workload.residents) {
             NodeSlot node = resident.node();
-            Optional<Obstacle> obstacle = mobility.of(resident.pod());
+            Optional<Obstacle> obstacle = mobility.of(resident.pod(), options.now());
             if (obstacle.isPresent()) {
                 workload.obstacle = obstacle.get();
                 anchored.add(node);
@@ -126,7 +126,12 @@ final class ProblemBuilder {
                 ? Optional.empty()
                 : source.services().stream()
                         .flatMap(service ->
-                                Mobility.drain(source.sample(), engine.traffic().of(service), lastOnItsNode).stream())
+                                Mobility.drain(
+                                        engine,
+                                        source.sample(),
+                                        engine.traffic().of(service),
+                                        lastOnItsNode)
+                                        .stream())
                         .findFirst();
     }
 

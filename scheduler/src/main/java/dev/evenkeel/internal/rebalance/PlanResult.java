@@ -15,6 +15,7 @@ import dev.evenkeel.internal.solver.TimefoldSolver;
 import dev.evenkeel.internal.state.ClusterState;
 import dev.evenkeel.internal.traffic.TrafficModel;
 import dev.evenkeel.internal.workload.WorkloadRef;
+import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.HashMap;
 import java.util.List;
@@ -46,6 +47,7 @@ record PlanResult(Map<WorkloadRef, Plan> plans, List<List<Plan.Move>> batches, M
             Plugins plugins,
             Map<WorkloadRef, WorkloadFingerprint> considered,
             Set<WorkloadRef> cleared,
+            Instant now,
             Monitor monitor) {
         List<ClusterObject> objects = snapshot.stream()
                 .map(object -> object instanceof Node node ? Destinations.forPlanning(node) : object)
@@ -54,9 +56,10 @@ record PlanResult(Map<WorkloadRef, Plan> plans, List<List<Plan.Move>> batches, M
                 options -> Planner.plan(objects, plugins, options, monitor, TimefoldSolver.DEFAULT);
         // What may be done comes first, and apart: a proposal may count on room that a workload which stays would have
         // made.
-        Optional<Plan> action = cleared.isEmpty() ? Optional.empty() : Optional.of(planner.apply(options(cleared)));
+        Optional<Plan> action =
+                cleared.isEmpty() ? Optional.empty() : Optional.of(planner.apply(options(cleared, now)));
         Plan proposal = action.filter(unused -> cleared.containsAll(considered.keySet()))
-                .orElseGet(() -> planner.apply(options(considered.keySet())));
+                .orElseGet(() -> planner.apply(options(considered.keySet(), now)));
         Map<WorkloadRef, Plan> plans = new HashMap<>();
         considered.keySet().forEach(ref -> plans.put(ref, cleared.contains(ref) ? action.orElseThrow() : proposal));
 
@@ -71,7 +74,7 @@ record PlanResult(Map<WorkloadRef, Plan> plans, List<List<Plan.Move>> batches, M
                         Rank.millionths(peaks.getOrDefault(service.meta().key(), 1.0)) > Rank.millionths(1));
         // A batch that is ready to start should not wait for a figure that it will outdate.
         if (costsHoldBack && action.map(plan -> plan.moves().isEmpty()).orElse(true)) {
-            peaks(planner.apply(options(considered.keySet()).withMoveCost(0)), plugins, services)
+            peaks(planner.apply(options(considered.keySet(), now).withMoveCost(0)), plugins, services)
                     .forEach((service, peak) -> peaks.merge(service, peak, Math::min));
         }
         return new PlanResult(
@@ -83,7 +86,7 @@ record PlanResult(Map<WorkloadRef, Plan> plans, List<List<Plan.Move>> batches, M
                 monitor.cancelled() ? Map.of() : peaks);
     }
 
-    private static PlanOptions options(Set<WorkloadRef> movable) {
+    private static PlanOptions options(Set<WorkloadRef> movable, Instant now) {
         return new PlanOptions(
                 Integer.MAX_VALUE,
                 null,
@@ -91,7 +94,8 @@ record PlanResult(Map<WorkloadRef, Plan> plans, List<List<Plan.Move>> batches, M
                 0,
                 workload -> movable.contains(workload.ref()),
                 false,
-                false);
+                false,
+                now);
     }
 
     private static Map<String, Double> peaks(Plan plan, Plugins plugins, Set<Service> services) {

@@ -147,7 +147,9 @@ final class PlannerRunner {
                 return stop.get() || clock.instant().isAfter(began.plus(TIME_LIMIT));
             }
         };
-        CompletableFuture.supplyAsync(() -> PlanResult.of(snapshot, plugins, considered, cleared, monitor), planning)
+        Instant taken = clock.instant();
+        CompletableFuture.supplyAsync(
+                        () -> PlanResult.of(snapshot, plugins, considered, cleared, taken, monitor), planning)
                 .whenComplete((result, fault) -> cluster.thread().execute(() -> {
                     if (fault != null) {
                         ended(clock.instant().plus(STALE_TO_APPLY));

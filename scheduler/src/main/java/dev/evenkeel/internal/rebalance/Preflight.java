@@ -58,11 +58,11 @@ final class Preflight {
             }
             movers.put(pod, move);
         }
-        Optional<String> refusal = obstacle(movers).or(() -> harm(movers, now));
+        Optional<String> refusal = obstacle(movers, now).or(() -> harm(movers, now));
         return new Result(refusal.isPresent() ? List.of() : departures(movers, now), refusal);
     }
 
-    private Optional<String> obstacle(Map<Resident, Plan.Move> movers) {
+    private Optional<String> obstacle(Map<Resident, Plan.Move> movers, Instant now) {
         Mobility mobility = new Mobility(engine);
         Set<WorkloadRef> checked = new HashSet<>();
         return movers.entrySet().stream()
@@ -72,7 +72,7 @@ final class Preflight {
                             ? obstacle(mobility, engine.workloads().of(pod))
                             : Optional.empty();
                     return ofWorkload
-                            .or(() -> mobility.of(pod).map(Obstacle::reason))
+                            .or(() -> mobility.of(pod, now).map(Obstacle::reason))
                             .or(() -> Destinations.objection(
                                     engine, pod, mover.getValue().to()))
                             .stream();

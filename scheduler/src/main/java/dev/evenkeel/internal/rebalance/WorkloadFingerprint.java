@@ -17,6 +17,7 @@ import dev.evenkeel.internal.state.Resident;
 import dev.evenkeel.internal.traffic.TrafficModel;
 import dev.evenkeel.internal.traffic.TrafficPath;
 import dev.evenkeel.internal.workload.Workload;
+import java.time.Instant;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
@@ -45,11 +46,11 @@ record WorkloadFingerprint(
     private static final long GOLDEN = 0x9E3779B97F4A7C15L;
 
     static WorkloadFingerprint of(
-            Engine engine, Mobility mobility, Workload workload, List<Resident> members, long nodes) {
+            Engine engine, Mobility mobility, Workload workload, List<Resident> members, long nodes, Instant now) {
         long pods = 0;
         for (Resident member : members) {
-            pods += mix(
-                    hashOf(member) + Boolean.hashCode(mobility.of(member.pod()).isPresent()));
+            pods += mix(hashOf(member)
+                    + Boolean.hashCode(mobility.of(member.pod(), now).isPresent()));
         }
         long paths = 0;
         for (Service service : workload.services()) {

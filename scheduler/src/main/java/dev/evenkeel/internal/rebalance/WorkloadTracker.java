@@ -207,7 +207,7 @@ final class WorkloadTracker {
                         known.epoch == state.epoch() && known.sample.spec().equals(sample.spec()))
                 .map(known -> known.fingerprint.nodes())
                 .orElseGet(() -> WorkloadFingerprint.nodesFor(engine, sample));
-        WorkloadFingerprint fingerprint = WorkloadFingerprint.of(engine, mobility, workload, members, nodes);
+        WorkloadFingerprint fingerprint = WorkloadFingerprint.of(engine, mobility, workload, members, nodes, now);
         TrackedWorkload tracked = byNamespace
                 .computeIfAbsent(sample.namespace(), unused -> new HashMap<>())
                 .computeIfAbsent(workload.ref(), ref -> new TrackedWorkload(ref, sample, fingerprint, now));

@@ -48,6 +48,7 @@ public record Finding(Code code, Severity severity, String object, String messag
         LEAVING_NODE,
         EXCLUDED_NODE,
         DRAIN_TOO_SHORT,
+        DRAIN_ASSUMED,
         MISSING_READINESS_GATE,
         UNSUPPORTED_FIELD,
         POD_LOST,

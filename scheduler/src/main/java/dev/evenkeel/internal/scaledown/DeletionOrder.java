@@ -9,6 +9,7 @@ import dev.evenkeel.internal.rank.Rank;
 import dev.evenkeel.internal.state.NodeSlot;
 import dev.evenkeel.internal.state.PodsByNode;
 import dev.evenkeel.internal.state.Resident;
+import dev.evenkeel.internal.traffic.DrainCheck;
 import dev.evenkeel.internal.traffic.ServiceWeigher;
 import dev.evenkeel.internal.traffic.TrafficModel;
 import dev.evenkeel.internal.workload.Workload;
@@ -103,11 +104,14 @@ final class DeletionOrder {
         neighbours.forEach((service, others) -> engine.traffic()
                 .routes(service)
                 .forEach(route -> weighers.add(new ServiceWeigher(route, nodes, others))));
-        long serves = workload.sample().spec().shutdown().servingSeconds().orElse(0);
         boolean mayCloseNodes = workload.rebalance().mode() == PlacementPolicy.Mode.APPLY
                 && workload.rebalance().maxPeakMillionths() < Rank.millionths(Rank.HOT_SPOT_PEAK)
                 && workload.services().stream()
-                        .allMatch(service -> engine.traffic().of(service).drainSeconds(true) <= serves);
+                        .map(engine.traffic()::of)
+                        .allMatch(traffic -> traffic.unwarned(true).isEmpty()
+                                && DrainCheck.of(workload.sample(), workload.policy(), traffic, true)
+                                        .map(DrainCheck::suffices)
+                                        .orElse(true));
         tolerableLoad = mayCloseNodes ? workload.rebalance().maxPeakMillionths() : Long.MAX_VALUE;
         followsCallers = weighers.stream()
                 .anyMatch(weigher -> weigher.route.path().split().followsCallers());

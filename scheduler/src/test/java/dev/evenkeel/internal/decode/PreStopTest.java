@@ -30,7 +30,7 @@ class PreStopTest {
             exec sleep 7; sleep 9 => 7
             sleep 4 # sleep 100 => 4
             sh -c 'sleep 3; sleep 4' => 7
-            /wait-shutdown =>
+            /wait-shutdown => 0
             sleep $DRAIN_SECONDS =>
             sleep 60 & =>
             true || sleep 60 =>

@@ -9,7 +9,6 @@ import dev.evenkeel.api.Node;
 import dev.evenkeel.api.Pod;
 import dev.evenkeel.api.PodSpec;
 import dev.evenkeel.api.Resources;
-import dev.evenkeel.api.Shutdown;
 import dev.evenkeel.api.SpreadConstraint;
 import dev.evenkeel.internal.expand.Expansion;
 import dev.evenkeel.internal.model.Controller;
@@ -96,7 +95,8 @@ class PublicDataTest {
         Service balancer = nginx.all(Service.class).getFirst();
         assertThat(balancer.externalLocal()).isTrue();
         assertThat(balancer.annotations()).containsEntry("service.beta.kubernetes.io/aws-load-balancer-type", "nlb");
-        assertThat(spec(nginx, "ingress-nginx-controller").shutdown()).isEqualTo(new Shutdown(300, null));
+        assertThat(spec(nginx, "ingress-nginx-controller").shutdown().graceSeconds()).isEqualTo(300);
+        assertThat(spec(nginx, "ingress-nginx-controller").shutdown().servingSeconds()).hasValue(0);
         assertThat(manifest("ingress-nginx-baremetal.yaml")
                         .all(Service.class)
                         .getFirst()
