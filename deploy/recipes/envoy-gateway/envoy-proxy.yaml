@@ -5,29 +5,17 @@ metadata:
   name: evenkeel
 spec:
   shutdown:
-    # Stay Ready for longer than the balancer takes to notice, or kube-proxy drops what it still sends.
+    # Stay Ready for as long as the balancer takes to notice, or kube-proxy drops what it still sends.
     # Needs Envoy Gateway 1.9 or newer.
-    healthCheckFailureDelay: 30s
-    minDrainDuration: 30s
-    drainTimeout: 60s
+    healthCheckFailureDelay: 60s
+    # An idle Envoy exits after this, so keep the two equal.
+    minDrainDuration: 60s
+    drainTimeout: 90s
   provider:
     type: Kubernetes
     kubernetes:
       envoyService:
         externalTrafficPolicy: Local
-      envoyDeployment:
-        patch:
-          type: StrategicMerge
-          value:
-            spec:
-              template:
-                spec:
-                  # Unless Evenkeel runs in steer mode, add here: schedulerName: evenkeel
-                  containers:
-                    - name: envoy
-                      lifecycle:
-                        # The stock hook is an HTTP call whose length Evenkeel cannot read, so it would make no move
-                        # that needs a drain. This one waits out drainTimeout; keep the two equal.
-                        preStop:
-                          $patch: replace
-                          sleep: {seconds: 60}
+      # Unless Evenkeel runs in steer mode, add:
+      # envoyDeployment:
+      #   patch: {type: StrategicMerge, value: {spec: {template: {spec: {schedulerName: evenkeel}}}}}

@@ -2,9 +2,9 @@
 controller:
   service:
     externalTrafficPolicy: Local
-  # The stock hook fails the readiness probe at once, and kube-proxy then drops what the balancer still sends.
-  # Sleep for longer than the balancer takes to notice.
+  # The stock hook stops nginx at once. Under --shutdown-grace-period the readiness probe still fails, and kube-proxy then
+  # drops what the balancer sends. So sleep first, for as long as the balancer takes to notice.
   lifecycle:
     preStop:
       exec:
-        command: [/bin/sh, -c, "sleep 30; /wait-shutdown"]
+        command: [/bin/sh, -c, "sleep 60; /wait-shutdown"]
