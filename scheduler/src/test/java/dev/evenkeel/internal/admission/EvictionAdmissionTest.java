@@ -108,23 +108,31 @@ class EvictionAdmissionTest {
     }
 
     @ParameterizedTest
-@CsvSource({"5m, 299, 201", "5m, 300, 429", "1h30m, 3600, 201", "0s, 0, 429", "false, 0, 429", "soon, 0, 429"})
-void anOptOutOfSomeLengthRunsFromThePodsStart(String value, int age, int status) {
-steer.report(serving("a", "metadata: {annotations: {karpenter.sh/do-not-disrupt: '%s'}}".formatted(value), "status: {startTime: '%s'}".formatted(steer.loop.instant().minusSeconds(age))));
+    @CsvSource({"5m, 299, 201", "5m, 300, 429", "1h30m, 3600, 201", "0s, 0, 429", "false, 0, 429", "soon, 0, 429"})
+    void anOptOutOfSomeLengthRunsFromThePodsStart(String value, int age, int status) {
+        steer.report(serving(
+                "a",
+                "metadata: {annotations: {karpenter.sh/do-not-disrupt: '%s'}}".formatted(value),
+                "status: {startTime: '%s'}".formatted(steer.loop.instant().minusSeconds(age))));
 
-assertThat(steer.evict("a")).isEqualTo(status);
-}
+        assertThat(steer.evict("a")).isEqualTo(status);
+    }
 
-@ParameterizedTest
-@CsvSource({"20, tmp, 429", "19, tmp, 201", "20, other, 201"})
-void aPolicyCanVouchForTheDrainAndTheVolumes(int drain, String volume, int status) {
-steer.policy("traffic: {fallSeconds: 20, drainSeconds: %d}, rebalance: {mode: Apply, disposableVolumes: [%s]}".formatted(drain, volume));
-steer.report(serving("a", "spec: {containers: [{lifecycle: {preStop: {httpGet: {port: 80}}}}], volumes: [{name: tmp, emptyDir: {}}]}"));
+    @ParameterizedTest
+    @CsvSource({"20, tmp, 429", "19, tmp, 201", "20, other, 201"})
+    void aPolicyCanVouchForTheDrainAndTheVolumes(int drain, String volume, int status) {
+        steer.policy("traffic: {fallSeconds: 20, drainSeconds: %d}, rebalance: {mode: Apply, disposableVolumes: [%s]}"
+                .formatted(drain, volume));
+        steer.report(
+                serving(
+                        "a",
+                        "spec: {containers: [{lifecycle: {preStop: {httpGet: {port: 80}}}}], volumes: [{name: tmp, emptyDir: {}}]}"));
 
-assertThat(steer.evict("a")).isEqualTo(status);
-}
+        assertThat(steer.evict("a")).isEqualTo(status);
+    }
 
-@Test void nothingIsHeldWithNoLeaderInSight() {
+    @Test
+    void nothingIsHeldWithNoLeaderInSight() {
         steer.leaderInSight = false;
 
         assertThat(steer.evict("a")).isEqualTo(201);

@@ -18,7 +18,10 @@ class GatewayDrainTest {
 
     /** The best move empties a node. */
     private static ClusterYaml uneven(String podSpec, String policy) {
-        return ClusterYaml.withNodes(3).service("gw", "", LOCAL_BALANCER).running("gw", podSpec, 2, 1, 1).policy("gw", policy);
+        return ClusterYaml.withNodes(3)
+                .service("gw", "", LOCAL_BALANCER)
+                .running("gw", podSpec, 2, 1, 1)
+                .policy("gw", policy);
     }
 
     @Test
@@ -26,7 +29,8 @@ class GatewayDrainTest {
         Run audit = audit("envoy-gateway-failure-delay");
 
         assertThat(audit.severity(SHORT)).isEqualTo("warning");
-        assertThat(audit.message(SHORT)).contains("serves for 30 s", "keeps sending for 60 s", "--health-check-failure-delay");
+        assertThat(audit.message(SHORT))
+                .contains("serves for 30 s", "keeps sending for 60 s", "--health-check-failure-delay");
         assertThat(audit.fix(SHORT)).contains("healthCheckFailureDelay");
     }
 
@@ -55,8 +59,12 @@ class GatewayDrainTest {
             {lifecycle: {preStop: {exec: {command: [nginx, -s, quit]}}}} | 40 | false | drain-too-short | its preStop hook does not wait
             {lifecycle: {preStop: {exec: {command: [/wait-shutdown]}}}}  | 40 | false | drain-too-short | serves for 0 s
             """)
-    void aDeclaredDrainStandsInOnlyForWhatCannotBeRead(String container, int declared, boolean safe, String code, String message) {
-        Run plan = uneven("terminationGracePeriodSeconds: 60, containers: [" + container + "]", "traffic: {fallSeconds: 30, drainSeconds: " + declared + "}").plan();
+    void aDeclaredDrainStandsInOnlyForWhatCannotBeRead(
+            String container, int declared, boolean safe, String code, String message) {
+        Run plan = uneven(
+                        "terminationGracePeriodSeconds: 60, containers: [" + container + "]",
+                        "traffic: {fallSeconds: 30, drainSeconds: " + declared + "}")
+                .plan();
 
         assertThat(plan.texts("moves", "safe")).containsExactly(String.valueOf(safe));
         assertThat(plan.message(code)).contains(message);
@@ -65,19 +73,24 @@ class GatewayDrainTest {
 
     @Test
     void theGracePeriodCutsADeclaredDrainShort() {
-        Run audit = uneven(ClusterYaml.STOPS_AT_ONCE, "traffic: {fallSeconds: 40, drainSeconds: 60}").audit();
+        Run audit = uneven(ClusterYaml.STOPS_AT_ONCE, "traffic: {fallSeconds: 40, drainSeconds: 60}")
+                .audit();
 
         assertThat(audit.message(SHORT)).contains("30 s at most, its grace period");
     }
 
     @Test
     void aDrainThatIsReadNeedsNoDeclaration() {
-        assertThat(uneven(ClusterYaml.DRAINS, "traffic: {drainSeconds: 1}").audit().codes()).doesNotContain(SHORT, ASSUMED);
+        assertThat(uneven(ClusterYaml.DRAINS, "traffic: {drainSeconds: 1}")
+                        .audit()
+                        .codes())
+                .doesNotContain(SHORT, ASSUMED);
     }
 
     @Test
     void aDrainThatRestsOnDefaultsSaysSo() {
-        Run plan = uneven("containers: [{name: istio-proxy, image: auto}]", "traffic: {fallSeconds: 5}").plan();
+        Run plan = uneven("containers: [{name: istio-proxy, image: auto}]", "traffic: {fallSeconds: 5}")
+                .plan();
 
         assertThat(plan.texts("moves", "safe")).containsExactly("true");
         assertThat(plan.message(ASSUMED)).contains("defaults are unchanged");
@@ -95,7 +108,9 @@ class GatewayDrainTest {
                 .running("gw", traefik, 1, 1);
 
         assertThat(uneven(traefik, policy).audit().message(SHORT)).contains("serves for 0 s", "/ping", "unready");
-        assertThat(behindNeg.policy("gw", policy).audit().codes()).contains("missing-readiness-gate").doesNotContain(SHORT);
+        assertThat(behindNeg.policy("gw", policy).audit().codes())
+                .contains("missing-readiness-gate")
+                .doesNotContain(SHORT);
     }
 
     @ParameterizedTest
@@ -107,7 +122,10 @@ class GatewayDrainTest {
             hostPath: {path: /a} | "*"   | 0
             """)
     void aMoveMayLoseTheListedEmptyDirs(String source, String listed, int moves) {
-        Run plan = uneven(ClusterYaml.DRAINS + ", volumes: [{name: tmp, " + source + "}]", "rebalance: {disposableVolumes: [" + listed + "]}").plan();
+        Run plan = uneven(
+                        ClusterYaml.DRAINS + ", volumes: [{name: tmp, " + source + "}]",
+                        "rebalance: {disposableVolumes: [" + listed + "]}")
+                .plan();
 
         assertThat(plan.list("moves")).hasSize(moves);
     }
@@ -115,8 +133,11 @@ class GatewayDrainTest {
     @ParameterizedTest
     @CsvSource({"1h, 1", "1000000h, 0"})
     void aPlanMovesPodsWhoseOptOutHasRunOut(String duration, int moves) {
-        String yaml = uneven(ClusterYaml.DRAINS, "rebalance: {}").yaml()
-                .replace("ownerReferences:", "annotations: {karpenter.sh/do-not-disrupt: " + duration + "}, ownerReferences:")
+        String yaml = uneven(ClusterYaml.DRAINS, "rebalance: {}")
+                .yaml()
+                .replace(
+                        "ownerReferences:",
+                        "annotations: {karpenter.sh/do-not-disrupt: " + duration + "}, ownerReferences:")
                 .replace("phase: Running", "phase: Running, startTime: '2020-01-01T00:00:00Z'");
 
         assertThat(Run.of(yaml, "plan", "-", "-o", "json").list("moves")).hasSize(moves);

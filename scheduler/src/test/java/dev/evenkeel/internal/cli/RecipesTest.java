@@ -64,9 +64,13 @@ class RecipesTest {
                    lifecycle: {preStop: {exec: {command: [envoy-gateway, envoy, shutdown, %s]}}},
                    readinessProbe: {httpGet: {path: /healthz, port: 19002}}}]""";
         JsonNode shutdown = read("envoy-gateway/envoy-proxy.yaml").at("/spec/shutdown");
-        String flags = "--health-check-failure-delay=%s, --drain-timeout=%s, --min-drain-duration=%s".formatted(
-                shutdown.required("healthCheckFailureDelay").asString(), shutdown.required("drainTimeout").asString(), shutdown.required("minDrainDuration").asString());
-        String labels = "gateway.envoyproxy.io/owning-gateway-name: eg, gateway.envoyproxy.io/owning-gateway-namespace: default";
+        String flags = "--health-check-failure-delay=%s, --drain-timeout=%s, --min-drain-duration=%s"
+                .formatted(
+                        shutdown.required("healthCheckFailureDelay").asString(),
+                        shutdown.required("drainTimeout").asString(),
+                        shutdown.required("minDrainDuration").asString());
+        String labels =
+                "gateway.envoyproxy.io/owning-gateway-name: eg, gateway.envoyproxy.io/owning-gateway-namespace: default";
         return new Gateway("envoy-gateway", labels, pod.formatted(""), pod.formatted(flags), 0);
     }
 
@@ -74,9 +78,12 @@ class RecipesTest {
         String pod = """
                 terminationGracePeriodSeconds: 300, containers: [{name: controller, args: [/nginx-ingress-controller],
                   lifecycle: %s, readinessProbe: {httpGet: {path: /healthz, port: 10254}}}]""";
-        return new Gateway("ingress-nginx", "app.kubernetes.io/name: ingress-nginx, app.kubernetes.io/component: controller",
+        return new Gateway(
+                "ingress-nginx",
+                "app.kubernetes.io/name: ingress-nginx, app.kubernetes.io/component: controller",
                 pod.formatted("{preStop: {exec: {command: [/wait-shutdown]}}}"),
-                pod.formatted(read("ingress-nginx/values.yaml").requiredAt("/controller/lifecycle")), 0);
+                pod.formatted(read("ingress-nginx/values.yaml").requiredAt("/controller/lifecycle")),
+                0);
     }
 
     /** As the injector leaves it. */
@@ -88,8 +95,12 @@ class RecipesTest {
                 volumes: [{name: workload-socket}, {name: credential-socket, emptyDir: {}}, {name: workload-certs, emptyDir: {}},
                   {name: istio-envoy, emptyDir: {medium: Memory}}, {name: istio-data, emptyDir: {}}]""";
         JsonNode values = read("istio/values.yaml");
-        return new Gateway("istio", "app: istio-ingress", pod.formatted(30, "{}"),
-                pod.formatted(values.required("terminationGracePeriodSeconds"), values.required("lifecycle")), 5);
+        return new Gateway(
+                "istio",
+                "app: istio-ingress",
+                pod.formatted(30, "{}"),
+                pod.formatted(values.required("terminationGracePeriodSeconds"), values.required("lifecycle")),
+                5);
     }
 
     private static Gateway traefik() {
@@ -99,8 +110,12 @@ class RecipesTest {
                   readinessProbe: {httpGet: {path: /ping, port: 8080}, failureThreshold: 1}}],
                 volumes: [{name: data, emptyDir: {}}, {name: tmp, emptyDir: {}}]""";
         JsonNode values = read("traefik/values.yaml").required("deployment");
-        return new Gateway("traefik", "app.kubernetes.io/name: traefik", pod.formatted(60, "null"),
-                pod.formatted(values.required("terminationGracePeriodSeconds"), values.required("lifecycle")), 0);
+        return new Gateway(
+                "traefik",
+                "app.kubernetes.io/name: traefik",
+                pod.formatted(60, "null"),
+                pod.formatted(values.required("terminationGracePeriodSeconds"), values.required("lifecycle")),
+                0);
     }
 
     private static JsonNode read(String file) {

@@ -9,10 +9,15 @@ import org.junit.jupiter.params.provider.CsvSource;
 /** Each row ends with how long the pod accepts connections, and how long it is also Ready. */
 class GatewayShutdownTest {
     private static void check(String annotations, String containers, Long accepts, Long serves) {
-        Shutdown shutdown = Decoded.pod("metadata: {name: p, annotations: {%s}}, spec: {terminationGracePeriodSeconds: 300, containers: [%s]}".formatted(annotations, containers)).spec().shutdown();
+        Shutdown shutdown = Decoded.pod(
+                        "metadata: {name: p, annotations: {%s}}, spec: {terminationGracePeriodSeconds: 300, containers: [%s]}"
+                                .formatted(annotations, containers))
+                .spec()
+                .shutdown();
 
         assertThat(shutdown.preStopSeconds()).isEqualTo(accepts);
-        assertThat(shutdown.servingSeconds().stream().boxed().findFirst().orElse(null)).isEqualTo(serves);
+        assertThat(shutdown.servingSeconds().stream().boxed().findFirst().orElse(null))
+                .isEqualTo(serves);
     }
 
     @ParameterizedTest
@@ -63,7 +68,11 @@ class GatewayShutdownTest {
             proxyMetadata: {EXIT_ON_ZERO_ACTIVE_CONNECTIONS: true} | {name: MINIMUM_DRAIN_DURATION, value: 25s} | 25 | 25
             """)
     void istio(String configuration, String variable, Long accepts, Long serves) {
-        check("proxy.istio.io/config: '" + configuration + "'", "{name: istio-proxy, image: auto, env: [" + variable + "]}", accepts, serves);
+        check(
+                "proxy.istio.io/config: '" + configuration + "'",
+                "{name: istio-proxy, image: auto, env: [" + variable + "]}",
+                accepts,
+                serves);
     }
 
     @ParameterizedTest
@@ -80,10 +89,13 @@ class GatewayShutdownTest {
             --entryPoints.web.GRACE=40s, --entryPoints.web.address=:8000/tcp | {tcpSocket: {port: http}, failureThreshold: 1} | 40 | 40
             """)
     void traefik(String flags, String probe, Long accepts, Long serves) {
-        check("", """
+        check(
+                "",
+                """
                 {image: 'docker.io/traefik:v3', args: [%s], readinessProbe: %s, ports: [{name: http, containerPort: 8000}],
-                 env: [{name: TRAEFIK_ENTRYPOINTS_WEB_TRANSPORT_LIFECYCLE_REQUESTACCEPTGRACETIMEOUT, value: 25s}]}"""
-                .formatted(flags.replace("GRACE", "transport.lifeCycle.requestAcceptGraceTimeout"), probe), accepts, serves);
+                 env: [{name: TRAEFIK_ENTRYPOINTS_WEB_TRANSPORT_LIFECYCLE_REQUESTACCEPTGRACETIMEOUT, value: 25s}]}""".formatted(flags.replace("GRACE", "transport.lifeCycle.requestAcceptGraceTimeout"), probe),
+                accepts,
+                serves);
     }
 
     @ParameterizedTest

@@ -95,8 +95,10 @@ class PublicDataTest {
         Service balancer = nginx.all(Service.class).getFirst();
         assertThat(balancer.externalLocal()).isTrue();
         assertThat(balancer.annotations()).containsEntry("service.beta.kubernetes.io/aws-load-balancer-type", "nlb");
-        assertThat(spec(nginx, "ingress-nginx-controller").shutdown().graceSeconds()).isEqualTo(300);
-        assertThat(spec(nginx, "ingress-nginx-controller").shutdown().servingSeconds()).hasValue(0);
+        assertThat(spec(nginx, "ingress-nginx-controller").shutdown().graceSeconds())
+                .isEqualTo(300);
+        assertThat(spec(nginx, "ingress-nginx-controller").shutdown().servingSeconds())
+                .hasValue(0);
         assertThat(manifest("ingress-nginx-baremetal.yaml")
                         .all(Service.class)
                         .getFirst()
