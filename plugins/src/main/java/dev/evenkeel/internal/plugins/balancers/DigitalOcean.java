@@ -64,8 +64,8 @@ public final class DigitalOcean implements Balancer {
                         "per-node",
                         network ? "a DigitalOcean network load balancer" : "a DigitalOcean regional load balancer")
                 .timings(
-                        interval * checks(settings, "healthcheck-healthy-threshold", 5),
-                        interval * checks(settings, "healthcheck-unhealthy-threshold", 3));
+                        interval * settings.number("healthcheck-healthy-threshold", 5, 1, MOST_CHECKS),
+                        interval * settings.number("healthcheck-unhealthy-threshold", 3, 1, MOST_CHECKS));
         if (network && !settings.text("network").equals("INTERNAL")) {
             balancing.assumption("every node has the public IPv4 address that a network load balancer needs");
         }
@@ -85,10 +85,5 @@ public final class DigitalOcean implements Balancer {
                             "Remove the annotation " + DISOWN + ", or hand the balancer to another Service.");
         }
         return settings.account(balancing).build();
-    }
-
-    private static int checks(Settings settings, String name, int fallback) {
-        int checks = settings.number(name, fallback);
-        return checks >= 1 && checks <= MOST_CHECKS ? checks : settings.notUnderstood(name, fallback);
     }
 }

@@ -5,12 +5,10 @@ import dev.evenkeel.api.Balancing;
 import dev.evenkeel.api.Exposure;
 import dev.evenkeel.api.Fields;
 import dev.evenkeel.api.Meta;
-import dev.evenkeel.api.Node;
 import dev.evenkeel.api.RelatedObject;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.Predicate;
 
 /**
  * MetalLB. The advertisements of the Service's pool give the mode and the nodes, and a ServiceL2Status the announcer.
@@ -21,7 +19,6 @@ import java.util.function.Predicate;
 public final class MetalLb implements Balancer {
     private static final String LAYER_2 = "L2Advertisement";
     private static final String BGP = "BGPAdvertisement";
-    private static final String EXCLUDE_LABEL = "node.kubernetes.io/exclude-from-external-load-balancers";
 
     @Override
     public String name() {
@@ -92,9 +89,11 @@ public final class MetalLb implements Balancer {
             Optional<String> announcer) {
         // The label counts whatever its value, unless the speakers ignore it, as one that announces in spite of it
         // shows.
-        Predicate<Node> labelled = node -> node.labels().containsKey(EXCLUDE_LABEL);
-        if (service.nodes().stream().filter(labelled).noneMatch(node -> announcer.equals(Optional.of(node.name())))) {
-            balancing.exclusion(labelled, "have the label " + EXCLUDE_LABEL);
+
+        if (service.nodes().stream()
+                .filter(node -> node.labels().containsKey(ExcludedLabels.EXCLUDE))
+                .noneMatch(node -> announcer.equals(Optional.of(node.name())))) {
+            ExcludedLabels.add(balancing, ExcludedLabels.EXCLUDE);
         }
         List<List<Fields>> selectors = advertisements.stream()
                 .map(each -> each.spec().get("nodeSelectors").items())

@@ -87,11 +87,11 @@ public final class Oci implements Balancer {
                 : checks.notUnderstood(INTERVAL, 10);
     }
 
-    private static void misplaced(Balancing.Builder balancing, String name, Settings ignored, Settings read) {
-        if (!ignored.text(name).isEmpty() && read.text(name).isEmpty()) {
-            balancing.caveat(
-                    "The annotation " + ignored.key(name) + " is for OCI's other type of balancer, and has no effect.",
-                    "Rename it to " + read.key(name) + ".");
+    private static void misplaced(Balancing.Builder balancing, String name, Settings other, Settings read) {
+        if (read.text(name).isEmpty()) {
+            other.ignored(name, balancing, "this type of OCI balancer", "Rename it to " + read.key(name) + ".");
+        } else {
+            other.harmless(name);
         }
     }
 }
