@@ -20,6 +20,7 @@ record AwsAlbIngress(RelatedObject ingress, AwsController controller, Fields par
 
     private static final Map<String, AwsController> CONTROLLERS =
             Map.of("ingress.k8s.aws/alb", AwsController.OPEN_SOURCE, "eks.amazonaws.com/alb", AwsController.AUTO_MODE);
+    private static final Pattern OTHER_CLASS = Pattern.compile("nginx|traefik|istio|haproxy|kong|contour|cilium");
     private static final Pattern FORWARDS_TO = Pattern.compile("(?i)\"serviceName\"\\s*:\\s*\"([^\"]*)\"");
 
     static List<AwsAlbIngress> allFor(Exposure service) {
@@ -60,7 +61,7 @@ record AwsAlbIngress(RelatedObject ingress, AwsController controller, Fields par
         }
         boolean looksLikeOne =
                 named.equals("alb") || ingress.annotations().keySet().stream().anyMatch(key -> key.startsWith(PREFIX));
-        return looksLikeOne && Whereabouts.mayBeOn(service, "aws")
+        return looksLikeOne && !OTHER_CLASS.matcher(named).find() && Whereabouts.mayBeOn(service, "aws")
                 ? Optional.of(new AwsAlbIngress(
                         ingress,
                         AwsController.ofNodes(service),

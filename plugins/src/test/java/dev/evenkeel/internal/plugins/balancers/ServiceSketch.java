@@ -19,6 +19,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /** A Local Service of type LoadBalancer, {@code edge/gw}, and what is around it. */
 final class ServiceSketch {
@@ -40,6 +41,21 @@ final class ServiceSketch {
         ServiceSketch sketch = new ServiceSketch();
         sketch.providers.add(provider);
         return sketch;
+    }
+
+    /** As in a manifest, which comes without nodes. */
+    static ServiceSketch nowhere() {
+        return new ServiceSketch();
+    }
+
+    /** Words such as {@code key:value}, where {@code ~} stands for the prefix. Null, as from an empty cell, adds none. */
+    ServiceSketch annotatedAll(String prefix, @Nullable String words) {
+        if (words != null) {
+            Arrays.stream(words.replace("~", prefix).split(" +"))
+                    .map(word -> word.split(":", 2))
+                    .forEach(pair -> annotated(pair[0], pair[1]));
+        }
+        return this;
     }
 
     ServiceSketch annotated(String key, String value) {
@@ -113,6 +129,10 @@ final class ServiceSketch {
     Balancing behind(Balancer balancer) {
         PluginContract.of(balancer).withServices(exposure()).verify();
         return balancer.recognise(exposure()).orElseThrow();
+    }
+
+    boolean isBehind(Balancer balancer) {
+        return balancer.recognise(exposure()).isPresent();
     }
 
     /** The names of the nodes that the balancer sends to. */

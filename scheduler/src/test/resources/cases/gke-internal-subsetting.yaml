@@ -1,0 +1,15 @@
+# Run: evenkeel audit gke-internal-subsetting.yaml
+# Right: per-node, 2.00: these NEGs (GCE_VM_IP, port "0") hold nodes; no readiness gate
+apiVersion: v1
+kind: List
+items:
+- {apiVersion: v1, kind: Node, metadata: {name: n1, labels: {kubernetes.io/hostname: n1, topology.kubernetes.io/zone: zone-a}}, spec: {providerID: 'gce://p/z/n1'}, status: {allocatable: {cpu: '8', memory: 32Gi, pods: '110'}, conditions: [{type: Ready, status: 'True'}]}}
+- {apiVersion: v1, kind: Node, metadata: {name: n2, labels: {kubernetes.io/hostname: n2, topology.kubernetes.io/zone: zone-a}}, spec: {providerID: 'gce://p/z/n2'}, status: {allocatable: {cpu: '8', memory: 32Gi, pods: '110'}, conditions: [{type: Ready, status: 'True'}]}}
+- {apiVersion: v1, kind: Node, metadata: {name: n3, labels: {kubernetes.io/hostname: n3, topology.kubernetes.io/zone: zone-a}}, spec: {providerID: 'gce://p/z/n3'}, status: {allocatable: {cpu: '8', memory: 32Gi, pods: '110'}, conditions: [{type: Ready, status: 'True'}]}}
+- {apiVersion: apps/v1, kind: Deployment, metadata: {name: gw, uid: d}, spec: {replicas: 4, selector: {matchLabels: &id001 {app: gw}}, template: {metadata: {labels: *id001}, spec: &id003 {terminationGracePeriodSeconds: 180, containers: &id004 [{name: main, image: example.invalid/gw, ports: [{containerPort: 8080}], lifecycle: {preStop: {sleep: {seconds: 150}}}}]}}}}
+- {apiVersion: apps/v1, kind: ReplicaSet, metadata: {name: gw-h1, uid: rs, labels: &id002 {app: gw, pod-template-hash: h1}, ownerReferences: [{apiVersion: apps/v1, kind: Deployment, name: gw, uid: d, controller: true}]}, spec: {replicas: 4, selector: {matchLabels: *id002}, template: {metadata: {labels: *id002}, spec: *id003}}}
+- {apiVersion: v1, kind: Pod, metadata: {name: gw-h1-0, labels: *id002, ownerReferences: [{apiVersion: apps/v1, kind: ReplicaSet, name: gw-h1, uid: rs, controller: true}], uid: p0}, spec: {terminationGracePeriodSeconds: 180, containers: *id004, nodeName: n1}}
+- {apiVersion: v1, kind: Pod, metadata: {name: gw-h1-1, labels: *id002, ownerReferences: [{apiVersion: apps/v1, kind: ReplicaSet, name: gw-h1, uid: rs, controller: true}], uid: p1}, spec: {terminationGracePeriodSeconds: 180, containers: *id004, nodeName: n1}}
+- {apiVersion: v1, kind: Pod, metadata: {name: gw-h1-2, labels: *id002, ownerReferences: [{apiVersion: apps/v1, kind: ReplicaSet, name: gw-h1, uid: rs, controller: true}], uid: p2}, spec: {terminationGracePeriodSeconds: 180, containers: *id004, nodeName: n1}}
+- {apiVersion: v1, kind: Pod, metadata: {name: gw-h1-3, labels: *id002, ownerReferences: [{apiVersion: apps/v1, kind: ReplicaSet, name: gw-h1, uid: rs, controller: true}], uid: p3}, spec: {terminationGracePeriodSeconds: 180, containers: *id004, nodeName: n2}}
+- {apiVersion: v1, kind: Service, metadata: {name: gw, annotations: {cloud.google.com/neg: '{"ingress":true}', cloud.google.com/neg-status: '{"network_endpoint_groups":{"0":"k8s2-example"},"zones":["zone-a"]}', networking.gke.io/load-balancer-type: Internal}, uid: s, resourceVersion: '1'}, spec: {type: LoadBalancer, externalTrafficPolicy: Local, selector: {app: gw}, ports: [{port: 80, targetPort: 8080}]}}

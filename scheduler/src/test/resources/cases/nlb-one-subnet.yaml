@@ -1,0 +1,11 @@
+# Run: evenkeel audit nlb-one-subnet.yaml
+# Right: a finding that one subnet is one zone, so pods in the other get nothing; not "even"
+apiVersion: v1
+kind: List
+items:
+- {apiVersion: v1, kind: Node, metadata: {name: a1, labels: {kubernetes.io/hostname: a1, topology.kubernetes.io/zone: zone-a}}, spec: {providerID: 'aws:///z/a1'}, status: {allocatable: {cpu: '8', memory: 32Gi, pods: '110'}, conditions: [{type: Ready, status: 'True'}]}}
+- {apiVersion: v1, kind: Node, metadata: {name: b1, labels: {kubernetes.io/hostname: b1, topology.kubernetes.io/zone: zone-b}}, spec: {providerID: 'aws:///z/b1'}, status: {allocatable: {cpu: '8', memory: 32Gi, pods: '110'}, conditions: [{type: Ready, status: 'True'}]}}
+- {apiVersion: apps/v1, kind: Deployment, metadata: {name: gw}, spec: {replicas: 2, selector: {matchLabels: &id001 {app: gw}}, template: {metadata: {labels: *id001}, spec: {terminationGracePeriodSeconds: 180, containers: &id002 [{name: main, image: example.invalid/gw, ports: [{containerPort: 8080}], lifecycle: {preStop: {sleep: {seconds: 150}}}}]}}}}
+- {apiVersion: v1, kind: Pod, metadata: {name: gw-0, labels: *id001}, spec: {terminationGracePeriodSeconds: 180, containers: *id002, nodeName: a1}}
+- {apiVersion: v1, kind: Pod, metadata: {name: gw-1, labels: *id001}, spec: {terminationGracePeriodSeconds: 180, containers: *id002, nodeName: b1}}
+- {apiVersion: v1, kind: Service, metadata: {name: gw, annotations: {service.beta.kubernetes.io/aws-load-balancer-type: external, service.beta.kubernetes.io/aws-load-balancer-nlb-target-type: instance, service.beta.kubernetes.io/aws-load-balancer-subnets: subnet-0000000a}}, spec: {type: LoadBalancer, externalTrafficPolicy: Local, selector: {app: gw}, ports: [{port: 80, targetPort: 8080}]}}
