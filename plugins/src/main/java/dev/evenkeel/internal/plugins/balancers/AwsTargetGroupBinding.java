@@ -3,10 +3,7 @@ package dev.evenkeel.internal.plugins.balancers;
 import dev.evenkeel.api.Balancer;
 import dev.evenkeel.api.Balancing;
 import dev.evenkeel.api.Exposure;
-import dev.evenkeel.api.Fields;
 import dev.evenkeel.api.RelatedObject;
-import dev.evenkeel.api.Requirement;
-import dev.evenkeel.api.Selector;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -82,7 +79,8 @@ public final class AwsTargetGroupBinding implements Balancer {
             controller(service).targetPods(service, USUAL_CHECK, "", balancing);
             return balancing;
         }
-        controller(service).targetNodes(selector(binding.spec().get("nodeSelector")), what, USUAL_CHECK, balancing);
+        controller(service)
+                .targetNodes(LabelSelectors.of(binding.spec().get("nodeSelector")), what, USUAL_CHECK, balancing);
         balancing.assumption("its health check notices a change within " + USUAL_CHECK.fallSeconds() + " s");
         if (service.local() && !service.type().equals("LoadBalancer")) {
             balancing.unwarned(
@@ -103,20 +101,5 @@ public final class AwsTargetGroupBinding implements Balancer {
 
     private static AwsController controller(Exposure service) {
         return AwsController.AUTO_MODE.injectsGates(service) ? AwsController.AUTO_MODE : AwsController.ofNodes(service);
-    }
-
-    private static Selector selector(Fields selector) {
-        List<Requirement> expressions = selector.get("matchExpressions").items().stream()
-                .map(expression -> new Requirement(
-                        expression.get("key").text(),
-                        switch (expression.get("operator").text()) {
-                            case "NotIn" -> Requirement.Operator.NOT_IN;
-                            case "Exists" -> Requirement.Operator.EXISTS;
-                            case "DoesNotExist" -> Requirement.Operator.DOES_NOT_EXIST;
-                            default -> Requirement.Operator.IN;
-                        },
-                        expression.get("values").texts()))
-                .toList();
-        return Selector.of(selector.get("matchLabels").textMap()).and(new Selector(expressions));
     }
 }
