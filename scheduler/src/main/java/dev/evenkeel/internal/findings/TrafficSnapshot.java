@@ -12,7 +12,9 @@ import dev.evenkeel.internal.state.NodeSlot;
 import dev.evenkeel.internal.state.Resident;
 import dev.evenkeel.internal.traffic.Load;
 import dev.evenkeel.internal.traffic.ServiceTraffic;
+import dev.evenkeel.internal.traffic.Splits;
 import dev.evenkeel.internal.traffic.TrafficModel;
+import dev.evenkeel.internal.traffic.TrafficPath;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
@@ -100,7 +102,7 @@ record TrafficSnapshot(
 
     private static Map<Balancing.Remedy, Double> remedies(Engine engine, Service service, Load load) {
         Map<Balancing.Remedy, Double> peaks = new LinkedHashMap<>();
-        for (Balancing.Remedy remedy : load.path().balancer().remedies()) {
+        for (Balancing.Remedy remedy : remedies(load.path())) {
             Map<String, Double> shares = engine.traffic().sharesUnder(remedy.split(), service, load);
             peaks.put(
                     remedy,
@@ -108,6 +110,21 @@ record TrafficSnapshot(
                             * shares.values().stream().max(Double::compare).orElse(0.0));
         }
         return peaks;
+    }
+
+    /** A split by zones that is only declared has no plugin to say how to end it. */
+    private static List<Balancing.Remedy> remedies(TrafficPath path) {
+        String split = path.split().name();
+        String acrossZones = Map.of(Splits.PER_ZONE, Splits.PER_NODE, Splits.PER_ZONE_POD, Splits.PER_POD)
+                .get(split);
+        if (acrossZones == null || split.equals(path.balancer().split())) {
+            return path.balancer().remedies();
+        }
+        return List.of(
+                new Balancing.Remedy(
+                        acrossZones,
+                        "Cross-zone balancing",
+                        "Turn on cross-zone balancing, and change the split that is named for this Service to match. Traffic between zones may be billed."));
     }
 
     private static ServiceLayout layout(Engine engine, Service service, Load load) {
