@@ -1,8 +1,5 @@
 package dev.evenkeel.internal.e2e;
 
-import java.util.stream.Stream;
-import java.util.List;
-import dev.evenkeel.internal.decode.ResourceKind;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.evenkeel.internal.bench.cluster.App;
@@ -12,25 +9,33 @@ import dev.evenkeel.internal.bench.cluster.EvenkeelProcess;
 import dev.evenkeel.internal.bench.cluster.Kubeconfig;
 import dev.evenkeel.internal.bench.cluster.LocalCluster;
 import dev.evenkeel.internal.bench.cluster.Nodes;
+import dev.evenkeel.internal.decode.ResourceKind;
 import io.fabric8.kubernetes.api.model.rbac.ClusterRole;
+import java.util.List;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 /** An image may be upgraded under the RBAC of a release that did not read the optional kinds. */
 @WithCluster
 class OptionalRightsIT {
-private static final String WITHHELD = "resourcequotas, ingresses.networking.k8s.io, ingressclasses.networking.k8s.io";
+    private static final String WITHHELD =
+            "resourcequotas, ingresses.networking.k8s.io, ingressclasses.networking.k8s.io";
+
     @Test
     void itNamesTheMissingRightsOnceAndTakesThemUpWhenTheyAreGranted(LocalCluster cluster) {
         Kubeconfig account = ChartAccount.scheduler(cluster);
         ClusterRole role =
                 cluster.client().rbac().clusterRoles().withName("evenkeel").require();
-        List<String> optional = Stream.of(ResourceKind.values()).filter(ResourceKind::optional).map(ResourceKind::plural).toList();
-role.getRules().forEach(rule -> rule.getResources().removeAll(optional));
-role.getRules().removeIf(rule -> rule.getResources().isEmpty());
+        List<String> optional = Stream.of(ResourceKind.values())
+                .filter(ResourceKind::optional)
+                .map(ResourceKind::plural)
+                .toList();
+        role.getRules().forEach(rule -> rule.getResources().removeAll(optional));
+        role.getRules().removeIf(rule -> rule.getResources().isEmpty());
         cluster.client().resource(role).update();
         // The balancers' CRDs stay absent. RBAC refuses those kinds all the same.
-ArgoRolloutIT.installCrd(cluster);
-cluster.create(Nodes.node("a1", "a"), App.named("web").pod("first"));
+        ArgoRolloutIT.installCrd(cluster);
+        cluster.create(Nodes.node("a1", "a"), App.named("web").pod("first"));
 
         EvenkeelProcess evenkeel =
                 EvenkeelProcess.start(cluster, account, "serve").awaitReady();
@@ -39,12 +44,18 @@ cluster.create(Nodes.node("a1", "a"), App.named("web").pod("first"));
 
         assertThat(Serving.awaitBound(cluster, "first")).isEqualTo("a1");
         assertThat(evenkeel.status("/healthz")).isEqualTo(200);
-        assertThat(audit.out()).contains("no permission to list " + WITHHELD + ", horizontalpodautoscalers.autoscaling, rollouts.argoproj.io, priorityclasses.scheduling.k8s.io;");
+        assertThat(audit.out())
+                .contains(
+                        "no permission to list " + WITHHELD
+                                + ", horizontalpodautoscalers.autoscaling, rollouts.argoproj.io, priorityclasses.scheduling.k8s.io;");
 
         ChartAccount.scheduler(cluster);
 
         evenkeel.await("quotas are watched", () -> evenkeel.log().contains("Watching resourcequotas"));
-evenkeel.await("rollouts are watched", () -> evenkeel.log().contains("Watching rollouts"));
-        assertThat(evenkeel.log().lines().filter(line -> line.contains("No permission"))).singleElement().asString().contains("list and watch " + WITHHELD + ", rollouts.argoproj.io;");
+        evenkeel.await("rollouts are watched", () -> evenkeel.log().contains("Watching rollouts"));
+        assertThat(evenkeel.log().lines().filter(line -> line.contains("No permission")))
+                .singleElement()
+                .asString()
+                .contains("list and watch " + WITHHELD + ", rollouts.argoproj.io;");
     }
 }

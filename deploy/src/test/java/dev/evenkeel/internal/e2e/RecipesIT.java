@@ -1,3 +1,14 @@
+package dev.evenkeel.internal.e2e;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.evenkeel.internal.bench.cluster.Checkout;
+import dev.evenkeel.internal.bench.cluster.Command;
+import dev.evenkeel.internal.bench.cluster.KubeBinaries;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -18,7 +29,14 @@ class RecipesIT {
                 """);
         Path patch = Checkout.path("deploy/recipes/" + recipe + "/scheduler-name.yaml");
 
-        String patched = Command.run(KubeBinaries.path("kubectl").toString(), "patch", "--local", "--filename=" + stock, "--patch-file=" + patch, "--output=yaml").orThrow();
+        String patched = Command.run(
+                        KubeBinaries.path("kubectl").toString(),
+                        "patch",
+                        "--local",
+                        "--filename=" + stock,
+                        "--patch-file=" + patch,
+                        "--output=yaml")
+                .orThrow();
 
         assertThat(patched).contains("schedulerName: evenkeel", "name: proxy");
     }
