@@ -19,7 +19,7 @@ import org.junit.jupiter.api.Test;
 @WithCluster
 class OptionalRightsIT {
     private static final String WITHHELD =
-            "resourcequotas, ingresses.networking.k8s.io, ingressclasses.networking.k8s.io";
+            "resourcequotas, ingresses.networking.k8s.io, ingressclasses.networking.k8s.io, deviceclasses.resource.k8s.io";
 
     @Test
     void itNamesTheMissingRightsOnceAndTakesThemUpWhenTheyAreGranted(LocalCluster cluster) {

@@ -18,6 +18,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
@@ -42,8 +43,23 @@ class TopologyHintsIT {
 
             UNEQUAL.forEach(
                     (zone, cpus) -> cluster.client().resource(node(zone, cpus)).updateStatus());
+            awaitRecount(cluster);
             compare(cluster, "unequal", UNEQUAL);
         }
+    }
+
+    /** The controller counts CPUs anew only when a node comes or goes. Eleven endpoints get hints only in the unequal zones. */
+    private static void awaitRecount(LocalCluster cluster) {
+        Node ignored = node("d", 64);
+        ignored.getMetadata().getLabels().put("node-role.kubernetes.io/control-plane", "");
+        cluster.create(ignored);
+        AtomicInteger probes = new AtomicInteger();
+        Wait.until("the controller has counted the CPUs again", () -> {
+            String probe = "probe-" + probes.incrementAndGet();
+            cluster.create(service(probe, 11));
+            Wait.until(probe + " has its endpoints", () -> ready(cluster, probe).size() == 11);
+            return ready(cluster, probe).getFirst().getHints() != null;
+        });
     }
 
     private static void compare(LocalCluster cluster, String name, Map<String, Integer> cpus) {

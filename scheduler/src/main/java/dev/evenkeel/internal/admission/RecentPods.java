@@ -4,9 +4,10 @@ import dev.evenkeel.api.Pod;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayDeque;
-import java.util.Collections;
+import java.util.Collection;
 import java.util.Deque;
 import java.util.Optional;
+import java.util.function.Predicate;
 
 /** Whether something has worked for the last few pods of one namespace. */
 final class RecentPods {
@@ -14,14 +15,14 @@ final class RecentPods {
     private static final Duration FAULT_REMEMBERED = Duration.ofMinutes(5);
 
     private final int remembered;
-    private final int failuresThatCount;
+    private final Predicate<Collection<Boolean>> failing;
     private final Deque<Boolean> worked = new ArrayDeque<>();
     private String lastFailed = "";
     private Instant failedAt = Instant.MIN;
 
-    RecentPods(int remembered, int failuresThatCount) {
+    RecentPods(int remembered, Predicate<Collection<Boolean>> failing) {
         this.remembered = remembered;
-        this.failuresThatCount = failuresThatCount;
+        this.failing = failing;
     }
 
     void add(Pod pod, boolean success, Instant now) {
@@ -48,7 +49,7 @@ final class RecentPods {
     }
 
     private boolean isFailing() {
-        return Collections.frequency(worked, false) >= failuresThatCount;
+        return !worked.isEmpty() && failing.test(worked);
     }
 
     private boolean isFresh(Instant now) {

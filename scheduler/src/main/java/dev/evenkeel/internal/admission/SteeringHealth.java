@@ -11,6 +11,7 @@ import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.Gauge;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
@@ -21,10 +22,12 @@ import org.jspecify.annotations.Nullable;
  * pods that the watch shows.
  */
 public final class SteeringHealth implements Steering, Component {
-    /** A node can fill up between nomination and binding, and a pod can land on it by chance, so one pod proves little. */
+    /** One pod proves little: its admission can time out, and its node can fill up between nomination and binding. */
     private record Evidence(RecentPods gating, RecentPods nominating) {
         Evidence() {
-            this(new RecentPods(1, 1), new RecentPods(6, 3));
+            this(
+                    new RecentPods(2, gated -> !gated.contains(true)),
+                    new RecentPods(6, followed -> Collections.frequency(followed, false) >= 3));
         }
     }
 

@@ -151,6 +151,17 @@ class GatedPodTest {
         assertThat(gatesBatches()).isTrue();
     }
 
+    @Test
+    void oneAdmissionThatTimesOutAmongGatedPodsStopsNothing() {
+        land("c", "n2");
+
+        steer.report(pod("late"));
+        assertThat(reason()).isEqualTo("Working");
+
+        steer.report(pod("later"));
+        assertThat(reason()).isEqualTo("NotGated");
+    }
+
     /** Nominated to n2, and bound as told. */
     private void land(String name, String node) {
         steer.report(pod(name, GATED));
