@@ -12,7 +12,7 @@ public interface ChangeFeed extends AutoCloseable {
     @FunctionalInterface
     interface Listener {
         /** Null stands for no object. After a relist, the two may be different objects of one name. */
-        void changed(@Nullable Observed before, @Nullable Observed after);
+        void changed(@Nullable Sighting before, @Nullable Sighting after);
     }
 
     /** Completes when the listener has been told of every object, or fails with a {@link KubeException}. */

@@ -25,14 +25,14 @@ public final class ClusterReader {
             List<ResourceKind> forbidden,
             List<ResourceKind> absent,
             List<ResourceKind> failed,
-            List<Observed> unreadable) {
+            List<Sighting> unreadable) {
 
         /** A line for each thing that the result lacks. */
         public List<String> warnings() {
             List<String> warnings = new ArrayList<>();
             lacking("no permission to list ", forbidden).ifPresent(warnings::add);
             lacking("the server failed to list ", failed).ifPresent(warnings::add);
-            unreadable.forEach(observed -> warnings.add("passed over " + observed.complaint()));
+            unreadable.forEach(sighting -> warnings.add("passed over " + sighting.complaint()));
             return warnings;
         }
 
@@ -55,14 +55,14 @@ public final class ClusterReader {
     private static Listing read(Connection connection) {
         record Pending(
                 ResourceKind kind,
-                List<Observed> items,
+                List<Sighting> items,
                 CompletableFuture<Reply> reply,
                 CompletableFuture<Boolean> served) {}
         Decoder decoder = new Decoder();
         List<Pending> lists = new ArrayList<>();
         for (ResourceKind kind : ResourceKind.listed()) {
-            List<Observed> items = new ArrayList<>();
-            BiFunction<String, JsonNode, Observed> reader = (unused, json) -> Observed.decode(decoder, kind, json);
+            List<Sighting> items = new ArrayList<>();
+            BiFunction<String, JsonNode, Sighting> reader = (unused, json) -> Sighting.decode(decoder, kind, json);
             CompletableFuture<Reply> reply =
                     connection.list(kind, kind.fieldSelector(), "application/json", reader, items);
             CompletableFuture<Boolean> served = reply.thenCompose(answer -> answer.status() == Reply.FORBIDDEN
@@ -89,7 +89,7 @@ public final class ClusterReader {
         return listing;
     }
 
-    private static void add(Observed item, Listing listing) {
+    private static void add(Sighting item, Listing listing) {
         if (item.object() != null) {
             listing.objects().add(item.object());
         }

@@ -6,27 +6,27 @@ import io.fabric8.kubernetes.api.model.ObjectMeta;
 
 /** Our model in the shape that a fabric8 informer handles. */
 @SuppressWarnings("serial") // fabric8's interfaces are Serializable, but nothing serializes these.
-record InformerItem(Observed observed) implements HasMetadata {
+record InformerItem(Sighting sighting) implements HasMetadata {
     static final class Items extends DefaultKubernetesResourceList<InformerItem> {}
 
     /** Made on demand, because an ObjectMeta's empty collections outweigh a decoded pod. */
     @Override
     public ObjectMeta getMetadata() {
         ObjectMeta metadata = new ObjectMeta();
-        metadata.setNamespace(observed.meta().namespace());
-        metadata.setName(observed.meta().name());
-        metadata.setResourceVersion(observed.meta().resourceVersion());
+        metadata.setNamespace(sighting.meta().namespace());
+        metadata.setName(sighting.meta().name());
+        metadata.setResourceVersion(sighting.meta().resourceVersion());
         return metadata;
     }
 
     @Override
     public String getKind() {
-        return observed.kind().apiName();
+        return sighting.kind().apiName();
     }
 
     @Override
     public String getApiVersion() {
-        return observed.kind().apiVersion();
+        return sighting.kind().apiVersion();
     }
 
     @Override

@@ -54,14 +54,14 @@ final class InformerSerialization extends KubernetesSerialization {
                 switch (type) {
                     case "ERROR" -> convertValue(object, Status.class);
                     case "BOOKMARK", "DELETED" ->
-                        new InformerItem(new Observed(kindNamed(kind), Observed.identity(object), null, null));
+                        new InformerItem(new Sighting(kindNamed(kind), Sighting.identity(object), null, null));
                     default -> item(kind, object);
                 },
                 type);
     }
 
     private InformerItem item(String kind, JsonNode json) {
-        return new InformerItem(Observed.decode(decoder, kindNamed(kind), json));
+        return new InformerItem(Sighting.decode(decoder, kindNamed(kind), json));
     }
 
     private static ResourceKind kindNamed(String kind) {

@@ -43,18 +43,18 @@ final class InformerStore implements ItemStore<InformerItem> {
 
     @Override
     public String getKey(InformerItem item) {
-        return item.observed().meta().key();
+        return item.sighting().meta().key();
     }
 
     @Override
     public synchronized @Nullable InformerItem put(String key, InformerItem item) {
         received++;
         InformerItem old = items.get(key);
-        Observed before = old == null ? null : old.observed();
+        Sighting before = old == null ? null : old.sighting();
         boolean known = before != null
-                && before.meta().resourceVersion().equals(item.observed().meta().resourceVersion());
+                && before.meta().resourceVersion().equals(item.sighting().meta().resourceVersion());
         if (!retired && !known) {
-            Observed after = item.observed().after(before);
+            Sighting after = item.sighting().after(before);
             items.put(key, new InformerItem(after));
             listener.changed(before, after);
         }
@@ -65,7 +65,7 @@ final class InformerStore implements ItemStore<InformerItem> {
     public synchronized @Nullable InformerItem remove(String key) {
         InformerItem old = retired ? null : items.remove(key);
         if (old != null) {
-            listener.changed(old.observed(), null);
+            listener.changed(old.sighting(), null);
         }
         return old;
     }

@@ -96,7 +96,7 @@ final class Watches implements ChangeFeed {
                         selector,
                         METADATA_ONLY,
                         (kind, pod) ->
-                                ResourceVersions.parse(Observed.identity(pod).resourceVersion()),
+                                ResourceVersions.parse(Sighting.identity(pod).resourceVersion()),
                         versions)
                 .thenApply(reply -> {
                     if (!reply.ok()) {

@@ -3,7 +3,7 @@ package dev.evenkeel.internal.live;
 import dev.evenkeel.api.Meta;
 import dev.evenkeel.api.PlacementPolicy;
 import dev.evenkeel.internal.decode.ResourceKind;
-import dev.evenkeel.internal.kube.Observed;
+import dev.evenkeel.internal.kube.Sighting;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.TreeMap;
@@ -42,7 +42,7 @@ final class FilePolicies implements Component {
 
     void enterInto(Mirror mirror) {
         byKey.values()
-                .forEach(policy -> mirror.apply(null, new Observed(ResourceKind.POLICY, policy.meta(), policy, null)));
+                .forEach(policy -> mirror.apply(null, new Sighting(ResourceKind.POLICY, policy.meta(), policy, null)));
     }
 
     /** Left until the start has succeeded, since one that fails writes a single line. */
@@ -54,8 +54,8 @@ final class FilePolicies implements Component {
     }
 
     /** Takes a change to an overridden policy, which must not reach the state; false for any other change. */
-    boolean intercept(@Nullable Observed before, @Nullable Observed after) {
-        Observed changed = after != null ? after : before;
+    boolean intercept(@Nullable Sighting before, @Nullable Sighting after) {
+        Sighting changed = after != null ? after : before;
         if (changed == null
                 || changed.kind() != ResourceKind.POLICY
                 || !byKey.containsKey(changed.meta().key())) {

@@ -12,9 +12,9 @@ import dev.evenkeel.internal.kube.ApiServer;
 import dev.evenkeel.internal.kube.ChangeFeed;
 import dev.evenkeel.internal.kube.KubeException;
 import dev.evenkeel.internal.kube.Leadership;
-import dev.evenkeel.internal.kube.Observed;
 import dev.evenkeel.internal.kube.Reply;
 import dev.evenkeel.internal.kube.Request;
+import dev.evenkeel.internal.kube.Sighting;
 import dev.evenkeel.internal.kube.Writer;
 import dev.evenkeel.internal.state.ClusterState;
 import dev.evenkeel.internal.state.NodeSlot;
@@ -159,7 +159,7 @@ public final class LiveCluster {
     }
 
     /** The objects whose latest version is invalid, each with the reason. */
-    public Collection<Observed> unreadable() {
+    public Collection<Sighting> unreadable() {
         return mirror.unreadable();
     }
 
@@ -327,7 +327,7 @@ public final class LiveCluster {
         }
     }
 
-    private void observe(@Nullable Observed before, @Nullable Observed after) {
+    private void observe(@Nullable Sighting before, @Nullable Sighting after) {
         if (!filePolicies.intercept(before, after)) {
             mirror.apply(before, after);
         }

@@ -3,7 +3,7 @@ package dev.evenkeel.internal.live;
 import dev.evenkeel.api.ClusterObject;
 import dev.evenkeel.api.Pod;
 import dev.evenkeel.internal.decode.ResourceKind;
-import dev.evenkeel.internal.kube.Observed;
+import dev.evenkeel.internal.kube.Sighting;
 import dev.evenkeel.internal.state.ClusterState;
 import dev.evenkeel.internal.state.NodeSlot;
 import dev.evenkeel.internal.state.Resident;
@@ -21,19 +21,19 @@ final class Mirror {
 
     private final ClusterState state;
     private final BiConsumer<@Nullable ClusterObject, @Nullable ClusterObject> onChange;
-    private final Consumer<Observed> onUnreadable;
-    private final Map<Name, Observed> unreadable = new LinkedHashMap<>();
+    private final Consumer<Sighting> onUnreadable;
+    private final Map<Name, Sighting> unreadable = new LinkedHashMap<>();
 
     Mirror(
             ClusterState state,
             BiConsumer<@Nullable ClusterObject, @Nullable ClusterObject> onChange,
-            Consumer<Observed> onUnreadable) {
+            Consumer<Sighting> onUnreadable) {
         this.state = state;
         this.onChange = onChange;
         this.onUnreadable = onUnreadable;
     }
 
-    void apply(@Nullable Observed before, @Nullable Observed after) {
+    void apply(@Nullable Sighting before, @Nullable Sighting after) {
         noteProblem(before, after);
         ClusterObject old = before == null ? null : before.object();
         ClusterObject now = after == null ? null : after.object();
@@ -48,7 +48,7 @@ final class Mirror {
         }
     }
 
-    Collection<Observed> unreadable() {
+    Collection<Sighting> unreadable() {
         return Collections.unmodifiableCollection(unreadable.values());
     }
 
@@ -66,7 +66,7 @@ final class Mirror {
         }
     }
 
-    private void noteProblem(@Nullable Observed before, @Nullable Observed after) {
+    private void noteProblem(@Nullable Sighting before, @Nullable Sighting after) {
         if (after != null && after.problem() != null) {
             unreadable.put(new Name(after.kind(), after.meta().key()), after);
             if (before == null || !after.problem().equals(before.problem())) {

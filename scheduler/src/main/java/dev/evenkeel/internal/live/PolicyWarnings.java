@@ -5,7 +5,7 @@ import dev.evenkeel.api.Meta;
 import dev.evenkeel.api.PlacementPolicy;
 import dev.evenkeel.internal.decode.ResourceKind;
 import dev.evenkeel.internal.engine.Plugins;
-import dev.evenkeel.internal.kube.Observed;
+import dev.evenkeel.internal.kube.Sighting;
 import dev.evenkeel.internal.policy.PolicyNames;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -43,27 +43,27 @@ final class PolicyWarnings implements Component {
         }
     }
 
-    void unreadable(Observed observed) {
-        if (observed.kind() == ResourceKind.POLICY) {
-            warn(observed.meta(), observed.problem(), effectOf(observed));
+    void unreadable(Sighting sighting) {
+        if (sighting.kind() == ResourceKind.POLICY) {
+            warn(sighting.meta(), sighting.problem(), effectOf(sighting));
         } else {
-            log.warn("Cannot read {}", observed.complaint());
+            log.warn("Cannot read {}", sighting.complaint());
         }
     }
 
     Optional<String> problem(Meta policy) {
         return cluster.unreadable().stream()
-                .filter(observed -> observed.kind() == ResourceKind.POLICY
-                        && observed.meta().key().equals(policy.key()))
+                .filter(sighting -> sighting.kind() == ResourceKind.POLICY
+                        && sighting.meta().key().equals(policy.key()))
                 .findFirst()
-                .map(observed -> effectOf(observed) + " " + observed.problem())
+                .map(sighting -> effectOf(sighting) + " " + sighting.problem())
                 .or(() -> cluster.state()
                         .find(PlacementPolicy.class, policy.namespace(), policy.name())
                         .flatMap(known -> loaded.problems(known).stream().findFirst())
                         .map(problem -> PARTLY_IN_FORCE + " " + problem));
     }
 
-    private static String effectOf(Observed invalid) {
+    private static String effectOf(Sighting invalid) {
         return invalid.object() == null ? "It is not in force." : "Its last valid version stays in force.";
     }
 

@@ -1,6 +1,6 @@
 package dev.evenkeel.internal.live;
 
-import dev.evenkeel.internal.kube.Observed;
+import dev.evenkeel.internal.kube.Sighting;
 import dev.evenkeel.internal.state.ClusterState;
 import dev.evenkeel.internal.state.NodeSlot;
 import dev.evenkeel.internal.state.Resident;
@@ -54,7 +54,7 @@ public record StateReport(
                 reservations,
                 cluster.writer().pending(),
                 cluster.writer().pendingInBackground(),
-                cluster.unreadable().stream().map(Observed::complaint).toList(),
+                cluster.unreadable().stream().map(Sighting::complaint).toList(),
                 state.recount());
     }
 }

@@ -3,7 +3,7 @@ package dev.evenkeel.internal.rebalance;
 import dev.evenkeel.api.Meta;
 import dev.evenkeel.api.PlacementPolicy;
 import dev.evenkeel.internal.decode.ResourceKind;
-import dev.evenkeel.internal.kube.Observed;
+import dev.evenkeel.internal.kube.Sighting;
 import dev.evenkeel.internal.live.LiveCluster;
 import dev.evenkeel.internal.rebalance.status.ServiceGauges;
 import dev.evenkeel.internal.rebalance.status.StatusWriter;
@@ -81,7 +81,7 @@ final class Publisher {
         cluster.state().all(PlacementPolicy.class).stream()
                 .filter(policy -> tracker.covers(policy.namespace()))
                 .forEach(policy -> policies.put(policy.meta().key(), policy.meta()));
-        for (Observed unreadable : cluster.unreadable()) {
+        for (Sighting unreadable : cluster.unreadable()) {
             if (unreadable.kind() == ResourceKind.POLICY) {
                 policies.put(unreadable.meta().key(), unreadable.meta());
             }

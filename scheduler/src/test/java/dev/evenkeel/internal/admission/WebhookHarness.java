@@ -6,8 +6,8 @@ import dev.evenkeel.internal.decode.Decoder;
 import dev.evenkeel.internal.decode.ResourceKind;
 import dev.evenkeel.internal.engine.Plugins;
 import dev.evenkeel.internal.kube.Leadership;
-import dev.evenkeel.internal.kube.Observed;
 import dev.evenkeel.internal.kube.Request;
+import dev.evenkeel.internal.kube.Sighting;
 import dev.evenkeel.internal.live.LiveCluster;
 import dev.evenkeel.internal.move.ActiveMoves;
 import dev.evenkeel.internal.steer.NominationWatch;
@@ -45,7 +45,7 @@ final class WebhookHarness implements Leadership {
     int writeStatus = 200;
 
     private final ScriptedApiServer server = new ScriptedApiServer();
-    private final Map<String, Observed> reported = new HashMap<>();
+    private final Map<String, Sighting> reported = new HashMap<>();
 
     WebhookHarness() {
         var settings = new LiveCluster.Settings("steer", "test", "default-scheduler", Duration.ofMinutes(2));
@@ -131,9 +131,9 @@ final class WebhookHarness implements Leadership {
         ResourceKind kind = ResourceKind.named(object.path("kind").asString()).orElseThrow();
         ObjectNode metadata = object.withObjectProperty("metadata");
         metadata.put("uid", metadata.path("name").asString()).put("resourceVersion", "1");
-        Observed observed = Observed.decode(new Decoder(), kind, object);
-        assertThat(observed.problem()).isNull();
-        server.report(reported.put(kind + observed.meta().name(), observed), observed);
+        Sighting sighting = Sighting.decode(new Decoder(), kind, object);
+        assertThat(sighting.problem()).isNull();
+        server.report(reported.put(kind + sighting.meta().name(), sighting), sighting);
         pass(0);
     }
 

@@ -19,20 +19,20 @@ class InformerSerializationTest {
 
     @Test
     void anUnreadablePodStillCountsOnItsNodeAndIsNeverBoundBlindly() {
-        Observed observed = added("""
+        Sighting sighting = added("""
                 {"kind": "Pod", "metadata": {"namespace": "shop", "name": "web", "labels": {"app": "web"}},
                  "spec": {"nodeName": "n1", "containers": [{"name": "c", "resources": {"requests": {"cpu": "lots"}}}]}}""");
 
-        Pod pod = (Pod) observed.object();
-        assertThat(observed.complaint()).startsWith("Pod shop/web: ").contains("cpu");
+        Pod pod = (Pod) sighting.object();
+        assertThat(sighting.complaint()).startsWith("Pod shop/web: ").contains("cpu");
         assertThat(pod.nodeName()).isEqualTo("n1");
         assertThat(pod.labels()).containsEntry("app", "web");
-        assertThat(pod.spec().unsupportedFields()).containsExactly(observed.problem());
+        assertThat(pod.spec().unsupportedFields()).containsExactly(sighting.problem());
     }
 
     @Test
     void anInvalidEditKeepsTheLastValidVersionButANewObjectOfThatNameDoesNot() {
-        Observed valid = added(policy("one", "3"));
+        Sighting valid = added(policy("one", "3"));
 
         assertThat(added(policy("one", "\"many\"")).after(valid).object())
                 .isEqualTo(valid.object())
@@ -42,10 +42,10 @@ class InformerSerializationTest {
 
     @Test
     void numbersAndTextSurviveThePlainWatchsPadding() {
-        Observed observed = added(policy("café\0\0", "3"));
+        Sighting sighting = added(policy("café\0\0", "3"));
 
-        assertThat(observed.meta().uid()).isEqualTo("café");
-        assertThat(((PlacementPolicy) observed.object()).maxPodsPerNode()).isEqualTo(3);
+        assertThat(sighting.meta().uid()).isEqualTo("café");
+        assertThat(((PlacementPolicy) sighting.object()).maxPodsPerNode()).isEqualTo(3);
     }
 
     @Test
@@ -86,9 +86,9 @@ class InformerSerializationTest {
                  "spec": {"selector": {"matchLabels": {"app": "web"}}, "maxPodsPerNode": %s}}""".formatted(uid, maxPodsPerNode);
     }
 
-    private Observed added(String object) {
+    private Sighting added(String object) {
         WatchEvent event =
                 serialization.unmarshal("{\"type\": \"ADDED\", \"object\": " + object + "}", WatchEvent.class);
-        return ((InformerItem) event.getObject()).observed();
+        return ((InformerItem) event.getObject()).sighting();
     }
 }

@@ -9,7 +9,7 @@ import dev.evenkeel.api.Pod;
 import dev.evenkeel.api.PodSpec;
 import dev.evenkeel.api.Resources;
 import dev.evenkeel.internal.decode.ResourceKind;
-import dev.evenkeel.internal.kube.Observed;
+import dev.evenkeel.internal.kube.Sighting;
 import dev.evenkeel.internal.state.ClusterState;
 import dev.evenkeel.internal.state.NodeSlot;
 import dev.evenkeel.internal.state.Resident;
@@ -26,7 +26,7 @@ class MirrorTest {
     private final List<String> changes = new ArrayList<>();
     private final Mirror mirror =
             new Mirror(state, (before, after) -> changes.add(uid(before) + ">" + uid(after)), unreadable -> {});
-    private final Observed pending = pod("one", null, Map.of());
+    private final Sighting pending = pod("one", null, Map.of());
 
     @BeforeEach
     void assumeThePodOnTheFirstNode() {
@@ -66,9 +66,9 @@ class MirrorTest {
         return object == null ? "" : object.meta().uid();
     }
 
-    private static Observed pod(String uid, String node, Map<String, String> labels) {
+    private static Sighting pod(String uid, String node, Map<String, String> labels) {
         Meta meta = new Meta("shop", "web", uid, "1", labels, Map.of(), null, Instant.EPOCH, false);
-        return new Observed(
+        return new Sighting(
                 ResourceKind.POD, meta, Pod.of(meta, PodSpec.builder().build()).withNodeName(node), null);
     }
 }

@@ -7,7 +7,7 @@ import dev.evenkeel.internal.decode.Decoder;
 import dev.evenkeel.internal.decode.ResourceKind;
 import dev.evenkeel.internal.engine.Plugins;
 import dev.evenkeel.internal.kube.Leadership;
-import dev.evenkeel.internal.kube.Observed;
+import dev.evenkeel.internal.kube.Sighting;
 import dev.evenkeel.internal.live.LiveCluster;
 import dev.evenkeel.internal.state.Resident;
 import dev.evenkeel.internal.testing.ManualLoop;
@@ -42,7 +42,7 @@ class BindingTest {
         server.report(null, node("n1", false));
         server.report(null, node("n2", false));
         server.report(
-                null, observed(ResourceKind.POD, "{'metadata':{'name':'p','namespace':'ns','uid':'u'},'spec':{}}"));
+                null, sighting(ResourceKind.POD, "{'metadata':{'name':'p','namespace':'ns','uid':'u'},'spec':{}}"));
         cluster.start();
         pass(1);
         pod = cluster.state().pods().iterator().next();
@@ -152,14 +152,14 @@ class BindingTest {
         loop.pass(Duration.ofSeconds(seconds));
     }
 
-    private static Observed node(String name, boolean cordoned) {
-        return observed(
+    private static Sighting node(String name, boolean cordoned) {
+        return sighting(
                 ResourceKind.NODE,
                 "{'metadata':{'name':'%s'},'spec':{'unschedulable':%s},'status':{'allocatable':{'pods':'9'}}}"
                         .formatted(name, cordoned));
     }
 
-    private static Observed observed(ResourceKind kind, String json) {
-        return Observed.decode(new Decoder(), kind, JsonMapper.shared().readTree(json.replace('\'', '"')));
+    private static Sighting sighting(ResourceKind kind, String json) {
+        return Sighting.decode(new Decoder(), kind, JsonMapper.shared().readTree(json.replace('\'', '"')));
     }
 }

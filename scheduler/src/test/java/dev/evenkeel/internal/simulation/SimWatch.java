@@ -3,7 +3,7 @@ package dev.evenkeel.internal.simulation;
 import dev.evenkeel.internal.decode.Decoder;
 import dev.evenkeel.internal.decode.ResourceKind;
 import dev.evenkeel.internal.kube.ChangeFeed;
-import dev.evenkeel.internal.kube.Observed;
+import dev.evenkeel.internal.kube.Sighting;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
@@ -16,7 +16,7 @@ final class SimWatch implements ChangeFeed, Store.Listener {
     private final Faults faults;
     private final ChangeFeed.Listener listener;
     private final Decoder decoder = new Decoder();
-    private final Map<Stored, Observed> delivered = new HashMap<>();
+    private final Map<Stored, Sighting> delivered = new HashMap<>();
     private final Map<String, Long> lastDelivery = new HashMap<>();
     private long podVersion;
     private boolean closed;
@@ -48,25 +48,25 @@ final class SimWatch implements ChangeFeed, Store.Listener {
         }
     }
 
-    private Observed observe(Stored object) {
-        Observed observed = ResourceKind.named(object.kind)
-                .map(kind -> Observed.decode(decoder, kind, object.toJson()))
+    private Sighting observe(Stored object) {
+        Sighting sighting = ResourceKind.named(object.kind)
+                .map(kind -> Sighting.decode(decoder, kind, object.toJson()))
                 .orElse(null);
-        if (observed != null && observed.problem() != null) {
-            throw new AssertionError(observed.complaint());
+        if (sighting != null && sighting.problem() != null) {
+            throw new AssertionError(sighting.complaint());
         }
-        return observed;
+        return sighting;
     }
 
-    private void send(Stored object, Observed after) {
+    private void send(Stored object, Sighting after) {
         long version = object.version;
         long now = store.time.now();
         long at = lastDelivery.merge(object.kind, now + faults.watchLatency(), Math::max);
         store.time.after(at - now, () -> deliver(object, version, after));
     }
 
-    private void deliver(Stored object, long version, Observed after) {
-        Observed before = after == null ? delivered.remove(object) : delivered.put(object, after);
+    private void deliver(Stored object, long version, Sighting after) {
+        Sighting before = after == null ? delivered.remove(object) : delivered.put(object, after);
         podVersion = object instanceof SimPod ? Math.max(podVersion, version) : podVersion;
         if (!closed && (before != null || after != null)) {
             listener.changed(before, after);

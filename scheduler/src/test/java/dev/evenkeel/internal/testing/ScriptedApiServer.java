@@ -5,9 +5,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.evenkeel.internal.decode.ResourceKind;
 import dev.evenkeel.internal.kube.ApiServer;
 import dev.evenkeel.internal.kube.ChangeFeed;
-import dev.evenkeel.internal.kube.Observed;
 import dev.evenkeel.internal.kube.Reply;
 import dev.evenkeel.internal.kube.Request;
+import dev.evenkeel.internal.kube.Sighting;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayDeque;
@@ -43,7 +43,7 @@ public final class ScriptedApiServer implements ApiServer {
         atOnce = answers;
     }
 
-    public void report(@Nullable Observed before, @Nullable Observed after) {
+    public void report(@Nullable Sighting before, @Nullable Sighting after) {
         listener.changed(before, after);
     }
 

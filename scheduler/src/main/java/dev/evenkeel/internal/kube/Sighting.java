@@ -20,29 +20,29 @@ import tools.jackson.databind.JsonNode;
  * @param object null if it could not be decoded and no earlier version could
  * @param problem why this version could not be decoded; null if it could
  */
-public record Observed(
+public record Sighting(
         ResourceKind kind,
         Meta meta,
         @Nullable ClusterObject object,
         @Nullable String problem) {
 
     /** Never throws: one bad object must not end a listing or a watch. */
-    public static Observed decode(Decoder decoder, ResourceKind kind, JsonNode json) {
+    public static Sighting decode(Decoder decoder, ResourceKind kind, JsonNode json) {
         try {
             ClusterObject object = decoder.decode(json, kind.apiName()).orElse(null);
-            return new Observed(kind, object == null ? identity(json) : object.meta(), object, null);
+            return new Sighting(kind, object == null ? identity(json) : object.meta(), object, null);
         } catch (RuntimeException e) {
             String problem = Objects.requireNonNullElse(e.getMessage(), e.toString());
             Meta meta = identity(json);
-            return new Observed(kind, meta, kind == ResourceKind.POD ? outline(meta, json, problem) : null, problem);
+            return new Sighting(kind, meta, kind == ResourceKind.POD ? outline(meta, json, problem) : null, problem);
         }
     }
 
     /** An unreadable edit leaves the last readable version in force: a typo must not lift a policy's hard rules. */
-    Observed after(@Nullable Observed earlier) {
+    Sighting after(@Nullable Sighting earlier) {
         boolean fallBack = problem != null && object == null;
         return fallBack && earlier != null && earlier.meta.uid().equals(meta.uid())
-                ? new Observed(kind, meta, earlier.object, problem)
+                ? new Sighting(kind, meta, earlier.object, problem)
                 : this;
     }
 
