@@ -53,6 +53,20 @@ webhook:
     secretName: ""
     caBundle: ""
 
+# Checks each split against measured traffic, for policies that set traffic.observed.
+prometheus:
+  url: ""
+  window: 10m
+  # More metrics, as NAME: PROMQL.
+  queries: {}
+  headers: {}
+  # A Secret for the files below, each given by its key. The password goes with a user.
+  secretName: ""
+  tokenKey: ""
+  user: ""
+  passwordKey: ""
+  caKey: ""
+
 # Probes and metrics.
 statusPort: 8080
 

@@ -165,6 +165,10 @@ spec:
                       type: integer
                       minimum: 0
                       maximum: 86400
+                    observed:
+                      description: The metric that the split is checked against, such as envoy. It needs Evenkeel's --prometheus.
+                      type: string
+                      pattern: '^[a-z0-9]([-a-z0-9]{0,61}[a-z0-9])?$'
                 rebalance:
                   description: When running pods are moved.
                   type: object

@@ -30,6 +30,13 @@ groups:
         annotations:
           summary: "{{ $labels.instance }} is not hearing of changes to the cluster."
           description: Its /healthz names the kinds. Check the API server and the ClusterRole.
+      - alert: EvenkeelModelMismatch
+        expr: max by (namespace, service) (evenkeel_service_model_mismatch) == 1
+        for: 15m
+        labels: {severity: warning}
+        annotations:
+          summary: Measured traffic contradicts the split of {{ $labels.namespace }}/{{ $labels.service }}.
+          description: No pod is moved for evenness. The policy's ModelVerified condition names the split that fits.
       - alert: EvenkeelCannotBind
         expr: sum by (job) (rate(evenkeel_schedule_attempts_total{result="error"}[5m])) > 0
         for: 15m

@@ -49,6 +49,27 @@ app.kubernetes.io/version: {{ .Chart.AppVersion | quote }}
 {{- end -}}
 {{- end }}
 
+{{/* Takes the prometheus values. */}}
+{{- define "evenkeel.prometheusArgs" -}}
+- {{ printf "--prometheus=%s" .url | quote }}
+- {{ printf "--window=%s" (.window | default "10m") | quote }}
+{{- range $name, $query := .queries }}
+- {{ printf "--metric-query=%s=%s" $name $query | quote }}
+{{- end }}
+{{- range $name, $value := .headers }}
+- {{ printf "--prometheus-header=%s=%s" $name $value | quote }}
+{{- end }}
+{{- with .user }}
+- {{ printf "--prometheus-user=%s" . | quote }}
+{{- end }}
+{{- range $file, $key := dict "token" .tokenKey "password" .passwordKey "ca" .caKey }}
+{{- if $key }}
+{{- $_ := required (printf "prometheus.%sKey needs prometheus.secretName" $file) $.secretName }}
+- {{ printf "--prometheus-%s-file=/etc/prometheus/%s" $file $key | quote }}
+{{- end }}
+{{- end }}
+{{- end }}
+
 {{- define "evenkeel.subjects" -}}
 subjects:
   - kind: ServiceAccount

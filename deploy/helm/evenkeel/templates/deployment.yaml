@@ -2,6 +2,7 @@
 {{- $extender := eq .Values.mode "extender" }}
 {{- $webhook := include "evenkeel.hasWebhook" . }}
 {{- $hostNetwork := and $webhook (.Values.webhook).hostNetwork }}
+{{- $prometheus := .Values.prometheus | default dict }}
 {{- $statusPort := .Values.statusPort | default 8080 }}
 {{- with lookup "apps/v1" "Deployment" .Release.Namespace $name }}
 {{- $running := first (first .spec.template.spec.containers).args }}
@@ -86,6 +87,9 @@ spec:
             {{- if .Values.plugins.volume }}
             - --plugins=/plugins
             {{- end }}
+            {{- if $prometheus.url }}
+            {{- include "evenkeel.prometheusArgs" $prometheus | trim | nindent 12 }}
+            {{- end }}
             {{- range .Values.extraArgs }}
             - {{ quote . }}
             {{- end }}
@@ -114,6 +118,9 @@ spec:
             - {name: tmp, mountPath: /tmp}
             {{- if $webhook }}
             - {name: webhook, mountPath: /etc/webhook, readOnly: true}
+            {{- end }}
+            {{- if $prometheus.secretName }}
+            - {name: prometheus, mountPath: /etc/prometheus, readOnly: true}
             {{- end }}
             {{- if .Values.plugins.volume }}
             - {name: plugins, mountPath: /plugins, readOnly: true}
@@ -155,6 +162,10 @@ spec:
         {{- if $webhook }}
         - name: webhook
           secret: {secretName: {{ include "evenkeel.webhookSecret" . | quote }}}
+        {{- end }}
+        {{- with $prometheus.secretName }}
+        - name: prometheus
+          secret: {secretName: {{ quote . }}}
         {{- end }}
         {{- with .Values.plugins.volume }}
         - name: plugins

@@ -41,8 +41,7 @@
               <td>${entry.cells().get(2)}</td>
               <td>${entry.cells().get(3)}</td>
               <td><b class="pill ${entry.heat()}">${entry.peak()}@if(!entry.service().outcome().cutOff().isEmpty()), drops traffic@endif</b></td>
-              <td>${entry.cells().get(5)}</td>
-              <td>${entry.cells().get(6)}</td>
+              @for(var cell : entry.cells().subList(5, entry.cells().size()))<td>${cell}</td>@endfor
             </tr>
           @endfor
           </tbody>
@@ -69,11 +68,22 @@
         <details class="card service" open="${entry.open()}">
           <summary><b>${entry.service().key()}</b> <b class="pill ${entry.heat()}">${entry.peak()}</b></summary>
           <p class="muted small" id="${entry.anchor()}">${entry.basis()}</p>
+          @if(!entry.worth().isEmpty())<p class="worth">${entry.worth()}</p>@endif
           <div class="maps">
             @for(var map : entry.maps())
               @template.map(map)
             @endfor
           </div>
+          @if(!entry.measured().isEmpty() || !entry.ranges().isEmpty())
+            <div class="maps">
+              @for(var measured : entry.measured())
+                @template.measured(measured)
+              @endfor
+              @for(var chart : entry.ranges())
+                @template.range(chart)
+              @endfor
+            </div>
+          @endif
         </details>
       @endfor
     </section>

@@ -78,9 +78,21 @@ figcaption span { display: block; }
 .dense .node.empty { background: none; }
 .dense .pods { gap: 1px; }
 
+.service > p.worth { margin-top: 6px; font-size: 14px; }
+.maps + .maps { border-top: 1px solid var(--line); }
+.maps > * { min-width: 0; }
+.measured table { font-size: 12px; }
+.measured th, .measured td { padding: 2px 10px 2px 0; }
+.bar { width: 16%; }
+.bar span { display: block; height: 9px; border-radius: 2px; background: var(--tone); }
+.range svg { display: block; width: 100%; max-width: 860px; margin-bottom: 6px; }
+.range rect { fill: var(--tone); }
+.range line { stroke: var(--line); }
+.range text { fill: var(--muted); font-size: 13px; }
+
 article { padding: 10px 16px; font-size: 14px; }
 article:not(:first-child) { border-top: 1px solid var(--line); }
 article p { max-width: 110ch; }
-@media print { .scroll { max-height: none; } i, .node, .pill { print-color-adjust: exact; } }
+@media print { .scroll { max-height: none; } i, .node, .pill, .bar span { print-color-adjust: exact; } }
 </style>
 @endraw

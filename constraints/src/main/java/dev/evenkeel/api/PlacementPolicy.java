@@ -41,6 +41,7 @@ public record PlacementPolicy(
      * What cannot be read from the Service and its pods; null leaves a field to inference.
      *
      * @param drainSeconds how long a deleted pod keeps serving, where its manifest does not show that
+     * @param observed the name of the metric that the split is checked against
      */
     public record Traffic(
             @Nullable String split,
@@ -48,17 +49,18 @@ public record PlacementPolicy(
             boolean healthChecked,
             @Nullable Integer riseSeconds,
             @Nullable Integer fallSeconds,
-            @Nullable Integer drainSeconds) {
+            @Nullable Integer drainSeconds,
+            @Nullable String observed) {
         public static final Traffic INFERRED = new Traffic(null, null, false, null, null);
 
-        /** With the drain left to inference. */
+        /** With the drain left to inference, and no metric. */
         public Traffic(
                 @Nullable String split,
                 @Nullable PodQuery callers,
                 boolean healthChecked,
                 @Nullable Integer riseSeconds,
                 @Nullable Integer fallSeconds) {
-            this(split, callers, healthChecked, riseSeconds, fallSeconds, null);
+            this(split, callers, healthChecked, riseSeconds, fallSeconds, null, null);
         }
     }
 

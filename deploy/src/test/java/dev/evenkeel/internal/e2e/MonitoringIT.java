@@ -8,6 +8,7 @@ import dev.evenkeel.internal.bench.cluster.EvenkeelProcess;
 import dev.evenkeel.internal.bench.cluster.LocalCluster;
 import dev.evenkeel.internal.bench.cluster.Nodes;
 import dev.evenkeel.internal.bench.cluster.Observer;
+import dev.evenkeel.internal.bench.cluster.Ports;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -27,10 +28,13 @@ class MonitoringIT {
         App app = App.named("gateway").replicas(2);
         cluster.create(Nodes.grid(1, 2));
         cluster.create(app.objects());
-        EvenkeelProcess serve =
-                EvenkeelProcess.serve(cluster, ChartWebhook.install(cluster).flagsAnd());
+        EvenkeelProcess serve = EvenkeelProcess.serve(
+                cluster,
+                ChartWebhook.install(cluster)
+                        .flagsAnd("--prometheus=http://127.0.0.1:" + Ports.free(), "--metric=envoy"));
         observer.awaitSettled(app);
         serve.await("the Service is measured", () -> serve.metric("evenkeel_service_peak") == 1);
+        serve.await("the query has failed", () -> serve.log().contains("cannot be reached"));
         String exported = serve.get("/metrics");
         serve.stop();
         exported += EvenkeelProcess.extender(cluster).get("/metrics");

@@ -71,9 +71,11 @@ class RestraintIT {
         box.deployLopsided(2, PodStart.ready());
         Sandbox.patch(box.client.resource(box.app.service()), "{\"spec\":{\"internalTrafficPolicy\":\"Local\"}}");
         String service = "namespace=\"" + box.name + "\"";
+        String traffic = box.callFrom("a1", "a2");
+        box.policy(traffic);
         box.await("a caller is cut off", () -> evenkeel.metric("evenkeel_service_cut_off_callers", service) == 1);
 
-        box.policy(APPLY_AT_ONCE);
+        box.policy(traffic + Sandbox.APPLY);
 
         box.awaitCounts(1, 1);
         box.await("none is cut off", () -> evenkeel.metric("evenkeel_service_cut_off_callers", service) == 0);

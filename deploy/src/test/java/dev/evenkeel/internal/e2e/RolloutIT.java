@@ -104,7 +104,7 @@ class RolloutIT {
         box.addNodes("a1", "a2", "b1", "b2", "c1", "c2");
         box.deploy(6, surging(3));
         Sandbox.patch(box.client.resource(box.app.service()), "{\"spec\":{\"internalTrafficPolicy\":\"Local\"}}");
-        box.policy(Sandbox.NO_TIMINGS);
+        box.policy(box.callFrom("a1", "a2", "b1", "b2", "c1", "c2"));
         box.awaitReason("Even");
         box.awaitCosts();
         AtomicInteger started = new AtomicInteger();

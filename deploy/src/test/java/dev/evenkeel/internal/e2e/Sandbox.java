@@ -30,6 +30,7 @@ import java.util.Set;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.stream.Stream;
 
 /** One scenario's namespace, its app, and nodes that a taint keeps for it. */
 final class Sandbox implements AutoCloseable {
@@ -76,6 +77,13 @@ final class Sandbox implements AutoCloseable {
                     .endSpec()
                     .build());
         }
+    }
+
+    /** Starts a caller on each of these nodes, and returns the policy's traffic. Without it, other sandboxes' nodes would call too. */
+    String callFrom(String... shortNames) {
+        App caller = App.named("caller").in(name + "-callers");
+        Stream.of(shortNames).forEach(node -> cluster.create(caller.podOn("on-" + node, node(node))));
+        return "traffic: {riseSeconds: 0, fallSeconds: 0, callers: {namespaces: [%s]}}\n".formatted(caller.namespace());
     }
 
     void addThreeZonesOfFour() {

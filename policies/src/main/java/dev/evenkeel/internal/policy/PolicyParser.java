@@ -91,7 +91,8 @@ public final class PolicyParser {
     }
 
     private static PlacementPolicy.Traffic traffic(JsonField field, String namespace) {
-        field.only(List.of("split", "callers", "healthChecked", "riseSeconds", "fallSeconds", "drainSeconds"));
+        field.only(
+                List.of("split", "callers", "healthChecked", "riseSeconds", "fallSeconds", "drainSeconds", "observed"));
         JsonField split = field.get("split");
         return new PlacementPolicy.Traffic(
                 split.present() ? split.required().text() : null,
@@ -99,7 +100,16 @@ public final class PolicyParser {
                 field.get("healthChecked").flag(),
                 optional(field.get("riseSeconds"), 0, MAX_SECONDS),
                 optional(field.get("fallSeconds"), 0, MAX_SECONDS),
-                optional(field.get("drainSeconds"), 0, MAX_SECONDS));
+                optional(field.get("drainSeconds"), 0, MAX_SECONDS),
+                metric(field.get("observed")));
+    }
+
+    private static @Nullable String metric(JsonField field) {
+        if (field.present() && !DNS_LABEL.matcher(field.text()).matches()) {
+            throw field.invalid(Names.quote(field.text())
+                    + " is not a metric's name, such as envoy; a query goes in --metric-query");
+        }
+        return field.present() ? field.text() : null;
     }
 
     private static @Nullable PodQuery callers(JsonField field, String ownNamespace) {

@@ -27,12 +27,17 @@ final class AuditCommand extends Subcommand {
     @Mixin
     private InputOptions input = new InputOptions();
 
+    @Mixin
+    private ObservedOptions observed = new ObservedOptions();
+
     @Override
     int run(Streams streams) {
         InputOptions.Loaded loaded = input.load(inputs, streams);
         reporting.requireKnownNamespace(loaded.engine().state());
-        ReportBuilder review = new ReportBuilder(loaded.engine(), reporting.scope());
+        ObservedOptions.Measured measured = observed.measure(loaded.engine(), reporting.scope(), inputs, streams);
+        ReportBuilder review =
+                new ReportBuilder(loaded.engine(), reporting.scope(), measured.observations(), loaded.origin());
         Expansion.apply(loaded.engine().state());
-        return reporting.deliver(review.audit(loaded.engine(), loaded.findings()), streams);
+        return reporting.deliver(review.audit(loaded.engine(), loaded.findings(measured.findings())), streams);
     }
 }

@@ -16,6 +16,7 @@ import dev.evenkeel.internal.kube.LeaseElection;
 import dev.evenkeel.internal.kube.Permission;
 import dev.evenkeel.internal.live.EventLoop;
 import dev.evenkeel.internal.live.LiveCluster;
+import dev.evenkeel.internal.observed.RateSource;
 import dev.evenkeel.internal.policy.PolicyNames;
 import dev.evenkeel.internal.rebalance.Rebalancer;
 import dev.evenkeel.internal.rebalance.Steering;
@@ -46,6 +47,7 @@ final class Daemon {
 
     private final Connection connection;
     private final LiveCluster cluster;
+    private final Optional<RateSource> rates;
     private final WebServer web;
     private final StatusRoutes status;
     private final Set<String> addedPlugins = new TreeSet<>();
@@ -65,6 +67,10 @@ final class Daemon {
         Failure.require(
                 !steers || webhookTls.isPresent(),
                 "steer needs --webhook-listen, --webhook-cert-file and --webhook-key-file");
+        rates = options.prometheus.source();
+        Failure.require(
+                rates.isPresent() || !options.prometheus.namesMetric(),
+                "--metric and --metric-query need --prometheus");
         Plugins plugins = options.plugins.load();
         addedPlugins.addAll(plugins.names());
         addedPlugins.removeAll(Plugins.builtIn().names());
@@ -149,6 +155,7 @@ final class Daemon {
         Rebalancer rebalancer = new Rebalancer(
                 cluster,
                 steering,
+                rates,
                 options.maxMovingWorkloads,
                 Thread.ofPlatform().daemon().name("evenkeel-planner")::start);
         cluster.add(rebalancer);

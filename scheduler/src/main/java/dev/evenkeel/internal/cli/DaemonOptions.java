@@ -27,6 +27,9 @@ final class DaemonOptions {
     @Mixin
     WebhookOptions webhook = new WebhookOptions();
 
+    @Mixin
+    PrometheusOptions prometheus = new PrometheusOptions();
+
     @Option(
             names = "--listen",
             paramLabel = "HOST:PORT",

@@ -63,7 +63,7 @@ final class ExplainCommand extends Subcommand {
             }
         }
         streams.finishOutput();
-        loaded.findings().forEach(note -> streams.say(note.message() + " " + note.fix()));
+        loaded.findings(List.of()).forEach(note -> streams.say(note.message() + " " + note.fix()));
         return 0;
     }
 

@@ -9,13 +9,17 @@ import dev.evenkeel.internal.findings.ControllerFindings;
 import dev.evenkeel.internal.input.Input;
 import dev.evenkeel.internal.input.Inputs;
 import dev.evenkeel.internal.kube.ClusterReader;
+import dev.evenkeel.internal.kube.Credentials;
 import dev.evenkeel.internal.model.ForeignController;
 import dev.evenkeel.internal.policy.PolicyNames;
 import dev.evenkeel.internal.result.Finding;
 import dev.evenkeel.internal.result.Finding.Code;
+import dev.evenkeel.internal.result.Origin;
 import dev.evenkeel.internal.state.ClusterState;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
@@ -28,10 +32,15 @@ final class InputOptions {
      *
      * @param missing the kinds that a full answer needs and the input lacks
      */
-    record Loaded(Engine engine, List<String> missing, List<String> warnings, List<ForeignController> passedOver) {
+    record Loaded(
+            Engine engine,
+            List<String> missing,
+            List<String> warnings,
+            List<ForeignController> passedOver,
+            @Nullable Origin origin) {
         /** What the reader should know about the input. Ask once any what-if has added its nodes. */
-        List<Finding> findings() {
-            List<Finding> findings = new ArrayList<>();
+        List<Finding> findings(List<Finding> aboutMeasurements) {
+            List<Finding> findings = new ArrayList<>(aboutMeasurements);
             boolean noNodes = engine.state().nodes().isEmpty();
             List<String> kinds = missing.stream()
                     .filter(kind -> noNodes || !kind.equals("nodes"))
@@ -74,8 +83,11 @@ final class InputOptions {
         List<String> warnings = new ArrayList<>();
         List<PlacementPolicy> policies = policyOptions.read(streams.in(), names);
         List<ClusterObject> base = List.of();
+        Origin origin = null;
         if (live || inputs.isEmpty()) {
-            ClusterReader.Listing listing = ClusterReader.read(cluster.credentials(streams.environment()));
+            Credentials credentials = cluster.credentials(streams.environment());
+            origin = new Origin(credentials.clusterName(), Instant.now());
+            ClusterReader.Listing listing = ClusterReader.read(credentials);
             base = listing.objects();
             warnings.addAll(listing.warnings());
         } else if (cluster.given()) {
@@ -86,6 +98,6 @@ final class InputOptions {
         ClusterState state = ClusterState.of(input.objects());
         policies.forEach(state::put);
         Autoscaling.apply(state);
-        return new Loaded(new Engine(state, plugins), input.missing(), warnings, input.passedOver());
+        return new Loaded(new Engine(state, plugins), input.missing(), warnings, input.passedOver(), origin);
     }
 }

@@ -39,7 +39,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
             "0:Done.",
             "1:A gate failed.",
             "2:Bad usage or input.",
-            "3:The cluster could not be reached or refused us."
+            "3:The cluster or Prometheus could not be reached or refused us."
         },
         subcommands = {
             AuditCommand.class,

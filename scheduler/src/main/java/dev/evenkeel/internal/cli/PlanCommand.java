@@ -10,7 +10,11 @@ import dev.evenkeel.internal.result.Finding;
 import dev.evenkeel.internal.result.Steps;
 import dev.evenkeel.internal.solver.TimefoldSolver;
 import dev.evenkeel.internal.state.ClusterState;
+import dev.evenkeel.internal.state.NodeSlot;
+import dev.evenkeel.internal.state.PodsByNode;
+import dev.evenkeel.internal.whatif.ReplicaSpan;
 import dev.evenkeel.internal.whatif.WhatIf;
+import dev.evenkeel.internal.workload.Workload;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -70,8 +74,9 @@ final class PlanCommand extends Subcommand {
             names = "--scale",
             paramLabel = "NS/NAME=N",
             split = ",",
-            description = "What if the workload had N replicas?")
-    private Map<String, Integer> scale = new LinkedHashMap<>();
+            converter = {Values.Key.class, Values.Replicas.class},
+            description = "What if the workload had N replicas? With MIN..MAX, show its peak at each count.")
+    private Map<String, ReplicaSpan> scale = new LinkedHashMap<>();
 
     @Option(names = "--drain", paramLabel = "NODE", split = ",", description = "What if the node were drained?")
     private Set<String> drain = new LinkedHashSet<>();
@@ -93,20 +98,28 @@ final class PlanCommand extends Subcommand {
     @Mixin
     private InputOptions input = new InputOptions();
 
+    @Mixin
+    private ObservedOptions observed = new ObservedOptions();
+
     @Override
     int run(Streams streams) {
         InputOptions.Loaded loaded = input.load(inputs, streams);
         reporting.requireKnownNamespace(loaded.engine().state());
         Engine engine = loaded.engine();
-        ReportBuilder review = new ReportBuilder(engine, reporting.scope());
+        ObservedOptions.Measured measured = observed.measure(engine, reporting.scope(), inputs, streams);
+        ReportBuilder review = new ReportBuilder(engine, reporting.scope(), measured.observations(), loaded.origin());
         WhatIf.Outcome imagined = new WhatIf(scale, drain, loseZones, addNodes).applyTo(engine.state());
         Expansion.apply(engine.state());
-        List<Finding> notes = loaded.findings();
+        List<Finding> notes = loaded.findings(measured.findings());
         try (Interruption interruption = new Interruption(streams)) {
             Plan plan;
             try (Progress progress = new Progress(streams, interruption)) {
                 plan = Planner.plan(
-                        engine.state().snapshot(), engine.plugins(), options(), progress, TimefoldSolver.DEFAULT);
+                        engine.state().snapshot(),
+                        engine.plugins(),
+                        options(measured),
+                        progress,
+                        TimefoldSolver.DEFAULT);
             }
             Steps.Search search = plan.complete()
                     ? Steps.Search.FINISHED
@@ -116,15 +129,20 @@ final class PlanCommand extends Subcommand {
         }
     }
 
-    private PlanOptions options() {
+    private PlanOptions options(ObservedOptions.Measured measured) {
         return new PlanOptions(
                 maxMoves,
                 moveCost == null ? null : Long.valueOf(Math.round(moveCost * 1e6)),
                 timeLimit,
                 seed,
-                workload -> reporting.scope().covers(workload.ref().namespace()),
+                workload -> reporting.scope().covers(workload.ref().namespace())
+                        && (workload.services().stream().noneMatch(measured::contradicts) || isOnLeavingNode(workload)),
                 /* unsafeMoves= */ true,
                 /* placesPending= */ true,
                 Instant.now());
+    }
+
+    private static boolean isOnLeavingNode(Workload workload) {
+        return PodsByNode.of(workload.members().get()).nodes().stream().anyMatch(NodeSlot::leaving);
     }
 }

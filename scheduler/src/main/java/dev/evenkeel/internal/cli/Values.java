@@ -1,10 +1,13 @@
 package dev.evenkeel.internal.cli;
 
 import dev.evenkeel.internal.result.Finding.Severity;
+import dev.evenkeel.internal.whatif.ReplicaSpan;
 import java.math.BigDecimal;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Locale;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import picocli.CommandLine.ITypeConverter;
 import picocli.CommandLine.TypeConversionException;
 
@@ -75,6 +78,31 @@ final class Values {
                 throw expected("a whole number, 0 or more", value);
             }
             return Integer.valueOf(value);
+        }
+    }
+
+    static final class Replicas implements ITypeConverter<ReplicaSpan> {
+        private static final Pattern FORM = Pattern.compile("\\+?(\\d{1,9})(?:\\.\\.(\\d{1,9}))?");
+
+        @Override
+        public ReplicaSpan convert(String value) {
+            Matcher parts = FORM.matcher(value);
+            if (parts.matches()) {
+                int least = Integer.parseInt(parts.group(1));
+                int most = parts.group(2) == null ? least : Integer.parseInt(parts.group(2));
+                if (least <= most) {
+                    return new ReplicaSpan(least, most);
+                }
+            }
+            throw expected("a count of replicas, or a rising range such as 6..24", value);
+        }
+    }
+
+    /** Leaves a key of a KEY=VALUE as it is, where the value has a converter. */
+    static final class Key implements ITypeConverter<String> {
+        @Override
+        public String convert(String value) {
+            return value;
         }
     }
 

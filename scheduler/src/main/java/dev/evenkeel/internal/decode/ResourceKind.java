@@ -58,6 +58,7 @@ public enum ResourceKind {
     JOB(ControllerProfile.JOB),
     PRIORITY_CLASS(
             "PriorityClass", false, "scheduling.k8s.io/v1 scheduling.k8s.io/v1beta1", ControllerDecoder::priorityClass),
+    POD_METRICS("PodMetrics", true, "metrics.k8s.io/v1beta1 metrics.k8s.io/v1", UsageDecoder::usage),
     // EKS Auto Mode serves two of the kinds above from a group of its own.
     AUTO_MODE_CLASS_PARAMS("IngressClassParams", false, "eks.amazonaws.com/v1"),
     AUTO_MODE_BINDING("TargetGroupBinding", true, "eks.amazonaws.com/v1");
@@ -161,10 +162,10 @@ public enum ResourceKind {
         return this == QUOTA || compareTo(INGRESS) >= 0;
     }
 
-    /** The kinds that a command reads from a cluster. There, a ScaledObject has its HorizontalPodAutoscaler and a Job its pods. */
+    /** The kinds that a command reads from a cluster. There, a ScaledObject has its HorizontalPodAutoscaler and a Job its pods. Measurements count only when they are given. */
     public static List<ResourceKind> listed() {
         return Arrays.stream(values())
-                .filter(kind -> kind != SCALED_OBJECT && kind != JOB)
+                .filter(kind -> kind != SCALED_OBJECT && kind != JOB && kind != POD_METRICS)
                 .toList();
     }
 

@@ -8,6 +8,7 @@ import dev.evenkeel.internal.model.Service;
 import dev.evenkeel.internal.result.Finding;
 import dev.evenkeel.internal.state.ClusterState;
 import dev.evenkeel.internal.traffic.ServiceTraffic;
+import dev.evenkeel.internal.whatif.ReplicaSpan;
 import dev.evenkeel.internal.workload.Workload;
 import dev.evenkeel.internal.workload.WorkloadRef;
 import java.util.ArrayList;
@@ -86,6 +87,10 @@ final class Findings {
                         planned,
                         engine.plugins().splits().keySet())
                 .all();
+    }
+
+    Optional<AutoscalerRange> range(TrafficSnapshot snapshot, Map<String, ReplicaSpan> asked, double peakNow) {
+        return AutoscalerRange.of(engine, snapshot, behind(snapshot), asked, peakNow);
     }
 
     Optional<Workload> workload(WorkloadRef ref) {

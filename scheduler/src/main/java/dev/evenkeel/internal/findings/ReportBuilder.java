@@ -7,6 +7,8 @@ import dev.evenkeel.internal.engine.Engine;
 import dev.evenkeel.internal.plan.Plan;
 import dev.evenkeel.internal.result.BalancerSummary;
 import dev.evenkeel.internal.result.Finding;
+import dev.evenkeel.internal.result.Observation;
+import dev.evenkeel.internal.result.Origin;
 import dev.evenkeel.internal.result.Report;
 import dev.evenkeel.internal.result.ServiceLayout;
 import dev.evenkeel.internal.result.ServiceResult;
@@ -17,16 +19,22 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /** Makes a report. It reads today's traffic as it is created, so create it before anything is imagined or expanded. */
 public final class ReportBuilder {
     private final Scope scope;
+    private final Map<String, Observation> observations;
+    private final @Nullable Origin origin;
     private final Map<String, TrafficSnapshot> today;
     private final Map<String, String> zones = new TreeMap<>();
 
-    public ReportBuilder(Engine engine, Scope scope) {
+    /** {@code observations} are by {@code namespace/name} of the Service. */
+    public ReportBuilder(Engine engine, Scope scope, Map<String, Observation> observations, @Nullable Origin origin) {
+        this.observations = observations;
+        this.origin = origin;
         this.scope = scope;
         this.today = TrafficSnapshot.ofAll(engine, scope, engine.traffic()::serving);
         noteZones(engine);
@@ -34,10 +42,14 @@ public final class ReportBuilder {
 
     /** {@code expanded} has the pods that controllers are yet to create. {@code notes} are findings made elsewhere. */
     public Report audit(Engine expanded, List<Finding> notes) {
-        List<ServiceResult> services = today.values().stream()
-                .map(snapshot -> result(snapshot, snapshot, null, snapshot.down()))
-                .toList();
-        List<Finding> findings = new ArrayList<>(new Findings(expanded, scope).about(today, false));
+        Findings checks = new Findings(expanded, scope);
+        List<Finding> findings = new ArrayList<>(checks.about(today, false));
+        List<ServiceResult> services = new ArrayList<>();
+        for (TrafficSnapshot snapshot : today.values()) {
+            Optional<AutoscalerRange> range = checks.range(snapshot, Map.of(), peakOf(snapshot));
+            range.flatMap(AutoscalerRange::finding).ifPresent(findings::add);
+            services.add(result(snapshot, snapshot, null, snapshot.down(), range));
+        }
         today.values().stream()
                 .filter(TrafficSnapshot::down)
                 .map(OutageFindings::noServingPod)
@@ -57,7 +69,9 @@ public final class ReportBuilder {
             TrafficSnapshot before = requireNonNull(today.get(key));
             // A plan counts on starting pods to serve, which pods that fail today do not deserve.
             boolean down = before.unready() || after.down() || (before.pods() > 0 && after.pods() == 0);
-            services.add(result(before, before.layout().peak() == null ? after : before, after.layout(), down));
+            Optional<AutoscalerRange> range = checks.range(after, imagined.spans(), peakOf(after));
+            range.flatMap(AutoscalerRange::finding).ifPresent(findings::add);
+            services.add(result(before, before.layout().peak() == null ? after : before, after.layout(), down, range));
             if (down && !zones.isEmpty()) {
                 findings.add(OutageFindings.noServingPod(before.unready() ? before : after));
             }
@@ -125,9 +139,21 @@ public final class ReportBuilder {
                 .forEach(node -> zones.put(node.name(), node.node().zone()));
     }
 
+    /** Measurements overrule the model where they contradict it. */
+    private double peakOf(TrafficSnapshot snapshot) {
+        return Optional.ofNullable(observations.get(snapshot.service().meta().key()))
+                .filter(Observation::contradictsModel)
+                .map(Observation::peak)
+                .orElse(snapshot.layout().peakOrZero());
+    }
+
     /** {@code judged} is the reading whose split is reported. */
-    private static ServiceResult result(
-            TrafficSnapshot current, TrafficSnapshot judged, @Nullable ServiceLayout planned, boolean down) {
+    private ServiceResult result(
+            TrafficSnapshot current,
+            TrafficSnapshot judged,
+            @Nullable ServiceLayout planned,
+            boolean down,
+            Optional<AutoscalerRange> range) {
         TrafficPath path = judged.load().path();
         return new ServiceResult(
                 current.service().namespace(),
@@ -143,7 +169,9 @@ public final class ReportBuilder {
                         path.timingsAssumed()),
                 down,
                 current.layout(),
-                planned);
+                planned,
+                observations.get(current.service().meta().key()),
+                range.map(AutoscalerRange::range).orElse(null));
     }
 
     private Report report(
@@ -153,8 +181,10 @@ public final class ReportBuilder {
         Map<String, Integer> places = new HashMap<>();
         worstFirst.forEach(service -> places.put("Service/" + service.key(), places.size()));
         List<Finding> all = new ArrayList<>(findings);
+        observations.forEach(
+                (key, observed) -> all.addAll(ObservedFindings.of(requireNonNull(today.get(key)), observed)));
         all.addAll(notes);
         all.sort(Finding.GRAVEST_FIRST.thenComparingInt(finding -> places.getOrDefault(finding.object(), 0)));
-        return new Report(zones, worstFirst, steps, all);
+        return new Report(zones, worstFirst, steps, all, origin);
     }
 }

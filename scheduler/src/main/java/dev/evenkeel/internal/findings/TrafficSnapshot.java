@@ -130,10 +130,14 @@ record TrafficSnapshot(
     private static ServiceLayout layout(Engine engine, Service service, Load load) {
         ClusterState state = engine.state();
         Map<NodeSlot, List<String>> pods = new TreeMap<>(Comparator.comparing(NodeSlot::name));
-        for (String pod : load.shares().keySet()) {
-            NodeSlot node = requireNonNull(
-                    state.pod(service.namespace(), pod).orElseThrow().node());
-            pods.computeIfAbsent(node, unused -> new ArrayList<>()).add(pod);
+        long cpu = 0;
+        long memory = 0;
+        for (String name : load.shares().keySet()) {
+            Resident pod = state.pod(service.namespace(), name).orElseThrow();
+            pods.computeIfAbsent(requireNonNull(pod.node()), unused -> new ArrayList<>())
+                    .add(name);
+            cpu += pod.pod().spec().requests().cpuMillis();
+            memory += pod.pod().spec().requests().memoryBytes();
         }
         List<ServiceLayout.NodeLoad> nodes = new ArrayList<>();
         pods.forEach((node, names) -> nodes.add(new ServiceLayout.NodeLoad(
@@ -150,6 +154,11 @@ record TrafficSnapshot(
                         .distinct()
                         .sorted()
                         .toList();
-        return new ServiceLayout(load.peak(), nodes, cutOff, engine.traffic().peakAfterNodeLoss(service, load));
+        return new ServiceLayout(
+                load.peak(),
+                nodes,
+                cutOff,
+                engine.traffic().peakAfterNodeLoss(service, load),
+                new ServiceLayout.Requests(cpu, memory));
     }
 }

@@ -60,6 +60,13 @@ public final class Credentials {
         return config.getMasterUrl().replaceFirst("/+$", "");
     }
 
+    /** The kubeconfig's context, or else the server's host. */
+    public String clusterName() {
+        return config.getCurrentContext() == null
+                ? URI.create(server()).getHost()
+                : config.getCurrentContext().getName();
+    }
+
     /** The namespace of the pod that this process runs in. */
     public Optional<String> ownNamespace() {
         return Optional.ofNullable(ownNamespace);

@@ -6,6 +6,7 @@ enum HoldReason {
     CANNOT_STEER("CannotSteer"),
     PAUSED("Paused"),
     INVALID_POLICY("InvalidPolicy"),
+    MODEL_MISMATCH("ModelMismatch"),
     BACKING_OFF("BackingOff"),
     FORBIDDEN("Forbidden"),
     SETTLING("Settling"),

@@ -13,8 +13,10 @@ final class MoveGate {
     private final Steering steering;
     private final InstantSource clock;
     private final MoveRights rights;
+    private final ModelWatch model;
 
-    MoveGate(LiveCluster cluster, Steering steering, InstantSource clock) {
+    MoveGate(LiveCluster cluster, Steering steering, ModelWatch model, InstantSource clock) {
+        this.model = model;
         this.cluster = cluster;
         this.steering = steering;
         this.clock = clock;
@@ -43,6 +45,7 @@ final class MoveGate {
                         .policy()
                         .flatMap(policy -> cluster.policyProblem(policy.meta()))
                         .map(why -> new Hold(HoldReason.INVALID_POLICY, why)))
+                .or(() -> workload.isBeingEvacuated() ? Optional.empty() : model.hold(workload))
                 .or(() -> workload.undos
                         .hold(now, pressing)
                         .or(() -> workload.reversals.hold(now, pressing).filter(unused -> !workload.isBeingEvacuated()))

@@ -19,8 +19,6 @@ import org.jspecify.annotations.Nullable;
 /** Works out a policy's status from the workloads that it governs. */
 final class PolicyAssessment {
     private static final String BALANCED = "Balanced";
-    /** Of several workloads the policy shows the one that is worst off. */
-    private static final List<String> WORST_FIRST = List.of("False", "Unknown", "True");
 
     private PolicyAssessment() {}
 
@@ -30,6 +28,7 @@ final class PolicyAssessment {
             Optional<String> problem,
             ServiceGauges gauges,
             Function<TrackedWorkload, Optional<Hold>> holds,
+            ModelWatch model,
             Set<WorkloadRef> moving) {
         List<Reading> readings = workloads.stream()
                 .flatMap(workload -> workload.fingerprint.services().stream())
@@ -48,8 +47,11 @@ final class PolicyAssessment {
                         .findFirst()
                         .map(why -> new Condition(BALANCED, "Unknown", "PluginFailed", why)))
                 .or(() -> workloads.stream()
-                        .map(workload -> balance(workload, holds, moving.contains(workload.ref)))
-                        .min(Comparator.comparingInt(condition -> WORST_FIRST.indexOf(condition.status())))
+                        .map(workload -> model.mismatch(workload)
+                                .filter(why -> !moving.contains(workload.ref))
+                                .map(why -> about(workload, "Unknown", HoldReason.MODEL_MISMATCH.word, why))
+                                .orElseGet(() -> balance(workload, holds, moving.contains(workload.ref))))
+                        .min(Condition.WORST_FIRST)
                         .map(condition -> qualified(condition, readings)))
                 .orElse(new Condition(
                         BALANCED, "Unknown", "NoPods", "The policy selects no pod, or another takes precedence."));

@@ -15,6 +15,7 @@ import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 
@@ -27,6 +28,7 @@ final class Publisher {
     private final ServiceGauges gauges;
     private final MoveGate gate;
     private final Steering steering;
+    private final ModelWatch model;
     private final InstantSource clock;
     private final StatusWriter writer;
     private Instant publishedAt = Instant.EPOCH;
@@ -37,12 +39,14 @@ final class Publisher {
             ServiceGauges gauges,
             MoveGate gate,
             Steering steering,
+            ModelWatch model,
             InstantSource clock) {
         this.cluster = cluster;
         this.tracker = tracker;
         this.gauges = gauges;
         this.gate = gate;
         this.steering = steering;
+        this.model = model;
         this.clock = clock;
         this.writer = new StatusWriter(cluster.writer(), clock);
     }
@@ -92,18 +96,18 @@ final class Publisher {
                 .collect(Collectors.groupingBy(workload ->
                         workload.fingerprint.policy().orElseThrow().meta().key()));
         return policies.values().stream()
-                .map(policy -> new StatusWriter.Report(
-                        policy,
-                        cluster.state()
-                                .find(PlacementPolicy.class, policy.namespace(), policy.name())
-                                .map(WorkloadFingerprint::specOf),
-                        PolicyAssessment.of(
-                                        governed.getOrDefault(policy.key(), List.of()),
-                                        cluster.policyProblem(policy),
-                                        gauges,
-                                        gate::hold,
-                                        moving)
-                                .with(steering.condition(policy.namespace()))))
+                .map(policy -> report(policy, governed.getOrDefault(policy.key(), List.of()), moving))
                 .toList();
+    }
+
+    private StatusWriter.Report report(Meta policy, List<TrackedWorkload> governed, Set<WorkloadRef> moving) {
+        Optional<PlacementPolicy> inForce =
+                cluster.state().find(PlacementPolicy.class, policy.namespace(), policy.name());
+        return new StatusWriter.Report(
+                policy,
+                inForce.map(WorkloadFingerprint::specOf),
+                PolicyAssessment.of(governed, cluster.policyProblem(policy), gauges, gate::hold, model, moving)
+                        .with(steering.condition(policy.namespace()))
+                        .with(model.condition(inForce, governed)));
     }
 }

@@ -10,6 +10,7 @@ import dev.evenkeel.internal.live.LiveCluster;
 import dev.evenkeel.internal.move.ActiveMoves;
 import dev.evenkeel.internal.move.DestinationHolds;
 import dev.evenkeel.internal.move.DrainWatch;
+import dev.evenkeel.internal.observed.RateSource;
 import dev.evenkeel.internal.rebalance.status.ServiceGauges;
 import dev.evenkeel.internal.state.NodeSlot;
 import dev.evenkeel.internal.state.Resident;
@@ -43,19 +44,25 @@ public final class Rebalancer implements Component {
     private final Mover mover;
     private final CostKeeper costs;
     private final WorkloadTracker tracker;
+    private final ModelWatch model;
     private final Dispatcher dispatcher;
     private final PlannerRunner planner;
     private final Publisher publisher;
 
     /** {@code planning} runs the planner, off the state thread. */
-    public Rebalancer(LiveCluster cluster, Steering steering, int maxMovingWorkloads, Executor planning) {
+    public Rebalancer(
+            LiveCluster cluster,
+            Steering steering,
+            Optional<RateSource> rates,
+            int maxMovingWorkloads,
+            Executor planning) {
         clock = cluster.clock();
         Predicate<Pod> ofOurScheduler = cluster.settings()::places;
         Predicate<Pod> ours = ofOurScheduler.and(pod -> steering.covers(pod.namespace()));
         Engine engine = cluster.engine();
         MoveEvents events = new MoveEvents(cluster, this::tracked, clock);
         ServiceGauges gauges = new ServiceGauges(cluster.meters());
-        MoveGate gate = new MoveGate(cluster, steering, clock);
+
         this.cluster = cluster;
         drains = new DrainWatch(cluster.state(), clock);
         // A batch is seen to its end even if its namespace opts out.
@@ -69,9 +76,11 @@ public final class Rebalancer implements Component {
                 clock);
         costs = new CostKeeper(cluster, events, ours, () -> cluster.leading() && !burst.isOn(), clock);
         tracker = new WorkloadTracker(engine, gauges, costs, events, cluster.clock());
+        model = new ModelWatch(cluster, tracker, gauges, rates);
+        MoveGate gate = new MoveGate(cluster, steering, model, clock);
         dispatcher = new Dispatcher(engine, tracker, gate, mover, maxMovingWorkloads, clock);
         planner = new PlannerRunner(cluster, tracker, gate, dispatcher, gauges, events, ours, planning);
-        publisher = new Publisher(cluster, tracker, gauges, gate, steering, clock);
+        publisher = new Publisher(cluster, tracker, gauges, gate, steering, model, clock);
         Gauge.builder("evenkeel.balanced.workloads", () -> tracker.workloads().count())
                 .description("Workloads that the leader keeps even")
                 .register(cluster.meters());
@@ -125,6 +134,7 @@ public final class Rebalancer implements Component {
         mover.forget();
         costs.forget();
         tracker.forget();
+        model.forget();
         publisher.forget();
     }
 
@@ -149,6 +159,7 @@ public final class Rebalancer implements Component {
 
     private void useQuiet() {
         tracker.work();
+        model.askIfDue();
         costs.flush();
         dispatcher.startWhatMay();
         Set<WorkloadRef> moving = mover.moving();

@@ -3,6 +3,8 @@ package dev.evenkeel.internal.report;
 import dev.evenkeel.internal.result.BalancerSummary;
 import dev.evenkeel.internal.result.Explanation;
 import dev.evenkeel.internal.result.Finding;
+import dev.evenkeel.internal.result.Observation;
+import dev.evenkeel.internal.result.ReplicaRange;
 import dev.evenkeel.internal.result.Report;
 import dev.evenkeel.internal.result.ServiceLayout;
 import dev.evenkeel.internal.result.ServiceResult;
@@ -11,6 +13,8 @@ import dev.evenkeel.internal.result.Words;
 import java.io.PrintWriter;
 import java.math.BigDecimal;
 import java.math.MathContext;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.Locale;
 import java.util.function.Consumer;
@@ -64,6 +68,10 @@ public final class DataWriter implements AutoCloseable {
 
     public void write(Report report) {
         start(report.kind());
+        if (report.origin() != null) {
+            out.writeStringProperty("cluster", report.origin().cluster());
+            time("readAt", report.origin().readAt());
+        }
         objects("services", report.services(), this::service);
         if (report.steps() != null) {
             steps(report.steps());
@@ -115,6 +123,58 @@ public final class DataWriter implements AutoCloseable {
         if (service.planned() != null) {
             layout("planned", service.planned());
         }
+        if (service.observed() != null) {
+            observed(service.observed());
+        }
+        if (service.range() != null) {
+            range(service.range());
+        }
+    }
+
+    private void observed(Observation observed) {
+        out.writeObjectPropertyStart("observed");
+        out.writeStringProperty("source", observed.source());
+        time("at", observed.at());
+        number("peak", observed.peak());
+        number("peakBetweenNodes", observed.peakBetweenNodes());
+        out.writeObjectPropertyStart("shares");
+        observed.shares().forEach(this::share);
+        out.writeEndObject();
+        strings("unmeasured", observed.unmeasured());
+        out.writeStringProperty("bestFit", observed.conclusion().bestFit());
+        out.writeStringProperty("reason", observed.conclusion().kind().word);
+        out.writeStringProperty("message", observed.conclusion().why());
+        out.writeEndObject();
+    }
+
+    private void range(ReplicaRange range) {
+        objects("byReplicas", range.counts(), count -> {
+            out.writeNumberProperty("replicas", count.replicas());
+            number("spreadPeak", count.spreadPeak());
+            number("bestPeak", count.bestPeak());
+        });
+        out.writeNumberProperty("safeUtilization", range.safeUtilization());
+    }
+
+    private void requests(String name, ServiceLayout.@Nullable Requests requests) {
+        if (requests == null) {
+            out.writeNullProperty(name);
+            return;
+        }
+        out.writeObjectPropertyStart(name);
+        out.writeNumberProperty("cpuMillis", requests.cpuMillis());
+        out.writeNumberProperty("memoryBytes", requests.memoryBytes());
+        out.writeEndObject();
+    }
+
+    private void share(String pod, double share) {
+        out.writeNumberProperty(
+                pod, BigDecimal.valueOf(share).round(SHARE_PRECISION).doubleValue());
+    }
+
+    private void time(String name, @Nullable Instant time) {
+        out.writeStringProperty(
+                name, time == null ? null : time.truncatedTo(ChronoUnit.SECONDS).toString());
     }
 
     private void balancer(BalancerSummary balancer) {
@@ -133,17 +193,15 @@ public final class DataWriter implements AutoCloseable {
         number("peak", layout.peak());
         number("effectivePods", layout.effectivePods());
         number("peakAfterNodeLoss", layout.peakAfterNodeLoss());
+        requests("requests", layout.requests());
+        requests("requestsWhenEven", layout.requestsWhenEven());
         out.writeObjectPropertyStart("nodes");
         layout.nodes()
                 .forEach(
                         node -> out.writeNumberProperty(node.name(), node.pods().size()));
         out.writeEndObject();
         out.writeObjectPropertyStart("shares");
-        for (ServiceLayout.NodeLoad node : layout.nodes()) {
-            double share =
-                    BigDecimal.valueOf(node.share()).round(SHARE_PRECISION).doubleValue();
-            node.pods().forEach(pod -> out.writeNumberProperty(pod, share));
-        }
+        layout.nodes().forEach(node -> node.pods().forEach(pod -> share(pod, node.share())));
         out.writeEndObject();
         strings("cutOffNodes", layout.firstCutOff());
         out.writeNumberProperty("cutOffNodeCount", layout.cutOff().size());

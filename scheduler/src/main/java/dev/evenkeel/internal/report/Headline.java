@@ -1,8 +1,11 @@
 package dev.evenkeel.internal.report;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.evenkeel.internal.result.Finding;
 import dev.evenkeel.internal.result.Finding.Code;
 import dev.evenkeel.internal.result.Finding.Severity;
+import dev.evenkeel.internal.result.Observation;
 import dev.evenkeel.internal.result.Report;
 import dev.evenkeel.internal.result.ServiceLayout;
 import dev.evenkeel.internal.result.ServiceResult;
@@ -13,6 +16,9 @@ import java.util.function.Predicate;
 
 /** A report's first sentence: the gravest thing that its reader can act on, and never an unqualified "even" on a guess. */
 final class Headline {
+    /** Up to here a measured peak may be chance. */
+    private static final double NOISY_PEAK = 1.2;
+
     private Headline() {}
 
     static String of(Report report) {
@@ -20,6 +26,7 @@ final class Headline {
         return worst.flatMap(service -> outage(service, report))
                 .or(() -> first(report, finding -> finding.severity() == Severity.ERROR))
                 .or(() -> first(report, finding -> finding.code() == Code.DRAIN_BLOCKED))
+                .or(() -> worst.flatMap(Headline::surprise))
                 .or(() -> worst.flatMap(Headline::heat))
                 .or(() -> first(report, finding -> finding.code() == Code.SELECTOR_UNMATCHED))
                 .orElseGet(() -> calm(report));
@@ -48,6 +55,20 @@ final class Headline {
                 .filter(which)
                 .findFirst()
                 .map(finding -> finding.object() + ": " + finding.message());
+    }
+
+    private static Optional<String> surprise(ServiceResult service) {
+        Observation observed = service.observed();
+        Double peak = observed == null ? null : observed.peak();
+        if (observed == null || peak == null || !service.surprises()) {
+            return Optional.empty();
+        }
+        int pods = observed.shares().size();
+        return Optional.of(
+                service.key() + ": as measured, " + pods + " pods do the work of " + Words.amount(pods / peak) + ". "
+                        + (observed.contradictsModel()
+                                ? "Its split is " + observed.conclusion().bestFit() + ", not " + service.split() + "."
+                                : "Pods of one node differ, which no move mends."));
     }
 
     private static Optional<String> heat(ServiceResult service) {
@@ -82,6 +103,15 @@ final class Headline {
                 .distinct()
                 .toList();
         String provided = guesses.isEmpty() ? "." : ", assuming that " + Words.some(guesses) + ".";
+        List<String> measuredHot = report.services().stream()
+                .filter(service -> service.observed() != null
+                        && requireNonNullElse(service.observed().peak(), 0.0) > NOISY_PEAK)
+                .map(ServiceResult::key)
+                .toList();
+        if (!measuredHot.isEmpty()) {
+            return heed + "The model finds no hot pod, but the measured load of " + Words.some(measuredHot)
+                    + " is uneven.";
+        }
         if (report.services().stream().anyMatch(service -> service.outcome().peak() != null)) {
             return heed + "Traffic is even on every Service that has a serving pod" + provided;
         }

@@ -28,6 +28,18 @@ public final class HtmlReport {
         public String peak() {
             return Summary.peak(service);
         }
+
+        public String worth() {
+            return String.join(" ", Worth.of(service));
+        }
+
+        public List<MeasuredPods> measured() {
+            return MeasuredPods.of(service).stream().toList();
+        }
+
+        public List<RangeChart> ranges() {
+            return RangeChart.of(service).stream().toList();
+        }
     }
 
     private final Report report;
@@ -40,7 +52,7 @@ public final class HtmlReport {
             services.add(new Entry(
                     "service-" + services.size(),
                     service,
-                    Summary.row(service),
+                    Summary.row(report, service),
                     service.outcome().cutOff().isEmpty()
                             ? Heat.of(service.outcome().peakOrZero()).cssClass()
                             : Heat.HOT.cssClass(),
@@ -74,7 +86,7 @@ public final class HtmlReport {
     }
 
     public List<String> columns() {
-        return Summary.COLUMNS;
+        return Summary.columns(report);
     }
 
     public String key() {

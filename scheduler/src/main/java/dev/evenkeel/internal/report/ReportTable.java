@@ -54,13 +54,13 @@ public final class ReportTable {
     private void services() {
         List<ServiceResult> shown = screen.first(report.services(), SERVICES);
         List<List<Span>> rows = new ArrayList<>();
-        rows.add(Summary.COLUMNS.stream()
+        rows.add(Summary.columns(report).stream()
                 .map(title -> Tone.DIM.of(title.toUpperCase(Locale.ROOT)))
                 .toList());
         for (ServiceResult service : shown) {
             List<Span> row = new ArrayList<>(
-                    Summary.row(service).stream().map(Tone.PLAIN::of).toList());
-            row.set(Summary.COLUMNS.indexOf("Peak"), peak(service));
+                    Summary.row(report, service).stream().map(Tone.PLAIN::of).toList());
+            row.set(Summary.PEAK_COLUMN, peak(service));
             if (!service.outcome().cutOff().isEmpty()) {
                 row.add(Tone.HOT.of("drops traffic"));
             }
@@ -103,9 +103,13 @@ public final class ReportTable {
                     Tone.PLAIN.of(drawable ? "  peak " : "  no pod serves"),
                     drawable ? peak(service) : INDENT);
             screen.paragraph(INDENT, Tone.DIM.of(Summary.basis(service)));
+            ServiceDetails details = new ServiceDetails(screen, service);
+            details.printWorth();
             if (drawable) {
                 new Bars(screen, service).draw(report.zones());
             }
+            details.printMeasured();
+            details.printRange();
         }
         screen.omitted("", notable.size() - shown.size(), "charts");
     }

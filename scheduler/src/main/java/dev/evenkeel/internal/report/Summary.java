@@ -12,7 +12,7 @@ import java.util.function.Function;
 
 /** The sentences and cells that the terminal and the page have in common. */
 final class Summary {
-    static final List<String> COLUMNS = List.of("Service", "Split", "Basis", "Pods", "Peak", "Node loss", "Zone loss");
+    static final int PEAK_COLUMN = 4;
 
     static final String WORST_LOAD =
             "Worst load: the hottest pod during that batch, from its start and whichever of its new pods turns Ready first. Where that is above 2 and above the load before, the batch relies on their turning Ready together.";
@@ -37,6 +37,10 @@ final class Summary {
 
     static String totals(Report report) {
         List<String> parts = new ArrayList<>();
+        if (report.origin() != null) {
+            parts.add(report.origin().cluster() + ", "
+                    + Words.time(report.origin().readAt()));
+        }
         parts.add(Words.count(report.services().size(), "Service"));
         parts.add(Words.count(report.zones().size(), "node"));
         Steps steps = report.steps();
@@ -74,9 +78,24 @@ final class Summary {
         return caveats;
     }
 
-    /** One cell for each of {@link #COLUMNS}. */
-    static List<String> row(ServiceResult service) {
-        return List.of(
+    static List<String> columns(Report report) {
+        return withMeasured(report, "Measured", "Service", "Split", "Basis", "Pods", "Peak", "Node loss", "Zone loss");
+    }
+
+    private static List<String> withMeasured(Report report, String measured, String... cells) {
+        List<String> row = new ArrayList<>(List.of(cells));
+        if (report.services().stream().anyMatch(service -> service.observed() != null)) {
+            row.add(PEAK_COLUMN + 1, measured);
+        }
+        return row;
+    }
+
+    /** One cell for each of the {@link #columns}. */
+    static List<String> row(Report report, ServiceResult service) {
+        return withMeasured(
+                report,
+                Words.peak(
+                        service.observed() == null ? null : service.observed().peak()),
                 service.key(),
                 service.split(),
                 service.balancer().basis(),

@@ -13,9 +13,8 @@ public record Gates(@Nullable Double maxPeak, Finding.@Nullable Severity failOn)
         if (maxPeak != null) {
             double limit = maxPeak;
             List<String> over = report.services().stream()
-                    .filter(service -> Words.rounded(service.outcome().peakOrZero()) > limit)
-                    .map(service -> service.key() + " at "
-                            + Words.rounded(service.outcome().peakOrZero()))
+                    .filter(service -> Words.rounded(service.gatedPeak()) > limit)
+                    .map(service -> service.key() + " at " + Words.rounded(service.gatedPeak()))
                     .toList();
             List<String> down = report.services().stream()
                     .filter(ServiceResult::down)

@@ -16,7 +16,8 @@ public record Report(
         Map<String, String> zones,
         List<ServiceResult> services,
         @Nullable Steps steps,
-        List<Finding> findings) {
+        List<Finding> findings,
+        @Nullable Origin origin) {
 
     public String kind() {
         return steps == null ? "Audit" : "Plan";

@@ -10,22 +10,33 @@ import org.jspecify.annotations.Nullable;
  *
  * @param peak the hottest pod's share over an even one; null where no pod serves
  * @param nodes those with a serving pod, in name order
- * @param cutOff the nodes, in name order, whose callers or NodePort  reach no pod
+ * @param cutOff the nodes, in name order, whose callers or NodePort reach no pod
  * @param peakAfterNodeLoss against as many pods; null where one node's loss leaves none to serve
- *
+ * @param requests those of all the serving pods
  */
 public record ServiceLayout(
         @Nullable Double peak,
         List<NodeLoad> nodes,
         List<String> cutOff,
-        @Nullable Double peakAfterNodeLoss) {
+        @Nullable Double peakAfterNodeLoss,
+        Requests requests) {
     private static final int NAMED_CUT_OFF = 100;
 
     /** Below this a peak prints as 1.00. */
-    private static final double EVEN = 1.005;
+    public static final double EVEN = 1.005;
 
     /** One node's pods, each of which takes {@code share} of the Service's new connections. */
     public record NodeLoad(String name, String zone, List<String> pods, double share) {}
+
+    /** In millicores and bytes. */
+    public record Requests(long cpuMillis, long memoryBytes) {}
+
+    /** What even pods would need, each as hot for its size as the hottest of these; null where none serves. */
+    public @Nullable Requests requestsWhenEven() {
+        return peak == null
+                ? null
+                : new Requests(Math.round(requests.cpuMillis / peak), Math.round(requests.memoryBytes / peak));
+    }
 
     public int pods() {
         return nodes.stream().mapToInt(node -> node.pods().size()).sum();

@@ -10,6 +10,8 @@ import org.jspecify.annotations.Nullable;
  * @param down whether it ends with pods of which none gets traffic
  * @param current the cluster as it was read, before any what-if
  * @param planned null in an audit
+ * @param observed null if none of its pods was measured
+ * @param range null without an autoscaler or a range to try
  */
 public record ServiceResult(
         String namespace,
@@ -19,11 +21,14 @@ public record ServiceResult(
         BalancerSummary balancer,
         boolean down,
         ServiceLayout current,
-        @Nullable ServiceLayout planned) {
+        @Nullable ServiceLayout planned,
+        @Nullable Observation observed,
+        @Nullable ReplicaRange range) {
 
     /** Outages and dropped connections come before hot pods, and Services that placement cannot affect come last. */
     public static final Comparator<ServiceResult> WORST_FIRST = Comparator.comparing(ServiceResult::down)
             .thenComparing(ServiceResult::dropsTraffic)
+            .thenComparing(ServiceResult::surprises)
             .thenComparingDouble(service -> Math.round(service.highestPeak() * 1000))
             .thenComparing(ServiceResult::dependsOnPlacement)
             .reversed()
@@ -55,9 +60,26 @@ public record ServiceResult(
         return !current.cutOff().isEmpty() || !outcome().cutOff().isEmpty();
     }
 
+    /** Whether measurements show what the model does not. */
+    public boolean surprises() {
+        return observed != null && (observed.contradictsModel() || observed.unevenNode() != null);
+    }
+
+    /** What a gate judges: the outcome's peak, or the measured one where that is higher and the model is wrong. */
+    public double gatedPeak() {
+        Double measured = observed != null && observed.contradictsModel() ? observed.peak() : null;
+        return Math.max(outcome().peakOrZero(), measured == null ? 0 : measured);
+    }
+
     /** Whether there is anything to see in its layouts. */
     public boolean notable() {
-        return down || dropsTraffic() || current.uneven() || outcome().uneven() || (changes() && dependsOnPlacement());
+        return down
+                || dropsTraffic()
+                || surprises()
+                || (dependsOnPlacement() && (observed != null || range != null))
+                || current.uneven()
+                || outcome().uneven()
+                || (changes() && dependsOnPlacement());
     }
 
     private double highestPeak() {

@@ -2,8 +2,12 @@ package dev.evenkeel.internal.result;
 
 import java.math.BigDecimal;
 import java.math.RoundingMode;
+import java.time.Instant;
+import java.time.ZoneOffset;
+import java.time.format.DateTimeFormatter;
 import java.util.Collection;
 import java.util.List;
+import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
 /** Numbers and lists as every message and report writes them, whatever the locale. */
@@ -34,6 +38,12 @@ public final class Words {
     /** "6", "6.7". */
     public static String amount(@Nullable Double amount) {
         return amount == null ? "-" : fixed(amount, 1).replaceFirst("\\.0$", "");
+    }
+
+    /** "2026-03-02 09:14 UTC". */
+    public static String time(Instant instant) {
+        return DateTimeFormatter.ofPattern("uuuu-MM-dd HH:mm 'UTC'", Locale.ROOT)
+                .format(instant.atOffset(ZoneOffset.UTC));
     }
 
     /** A whole percentage, or "<1%". */

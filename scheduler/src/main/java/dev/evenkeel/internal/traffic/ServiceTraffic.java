@@ -11,9 +11,8 @@ import java.util.Optional;
  *
  * @param paths the external ones first; never empty
  * @param policy the policy that governs its pods
- * @param ignoredOverride a split that an annotation or a policy names and  no plugin provides
+ * @param ignoredOverride a split that an annotation or a policy names and no plugin provides
  * @param failure says so if a balancer's plugin has failed
- *
  */
 public record ServiceTraffic(
         Service service,
@@ -24,6 +23,13 @@ public record ServiceTraffic(
 
     public int riseSeconds() {
         return paths.stream().mapToInt(TrafficPath::riseSeconds).max().orElse(0);
+    }
+
+    /** The change that gives the Service this split. A policy that names one wins over the annotation. */
+    public String howToDeclare(String split) {
+        return policy.filter(known -> known.traffic().split() != null)
+                .map(known -> "Set `traffic.split: " + split + "` in policy " + known.name() + ".")
+                .orElse("Annotate the Service `" + Splits.ANNOTATION + ": " + split + "`.");
     }
 
     /** How long a deleted pod must keep serving. */

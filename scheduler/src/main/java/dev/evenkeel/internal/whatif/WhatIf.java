@@ -12,6 +12,7 @@ import dev.evenkeel.internal.state.ClusterState;
 import dev.evenkeel.internal.state.NodeSlot;
 import dev.evenkeel.internal.state.Resident;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -21,11 +22,11 @@ import java.util.stream.Stream;
  * Changes to imagine before planning. A displaced pod becomes Pending under its own name, so that this works on a dump
  * without controller objects too. Creating and dropping replicas is left to the expansion that follows.
  *
- * @param scale replicas by {@code NAMESPACE/NAME} or {@code NAMESPACE/KIND/NAME}
+ * @param scale replicas by {@code NAMESPACE/NAME} or {@code NAMESPACE/KIND/NAME}. A range changes nothing, and is reported on
  * @param addNodes new nodes by zone
  */
 public record WhatIf(
-        Map<String, Integer> scale, Set<String> drain, Set<String> loseZones, Map<String, Integer> addNodes) {
+        Map<String, ReplicaSpan> scale, Set<String> drain, Set<String> loseZones, Map<String, Integer> addNodes) {
     private static final int MAX_REPLICAS = 150_000;
     private static final int MAX_NODES = 10_000;
 
@@ -33,14 +34,14 @@ public record WhatIf(
      * What was done.
      *
      * @param changes in words
-     * @param lost pods that went with their node and that no controller  brings back
+     * @param lost pods that went with their node and that no controller brings back
      * @param evicted pods that a drain has to evict
-     *
+     * @param spans the ranges to report on, by {@link #withKind}
      */
-    public record Outcome(List<String> changes, List<Pod> lost, List<Pod> evicted) {}
+    public record Outcome(List<String> changes, List<Pod> lost, List<Pod> evicted, Map<String, ReplicaSpan> spans) {}
 
     public Outcome applyTo(ClusterState state) {
-        Outcome outcome = new Outcome(new ArrayList<>(), new ArrayList<>(), new ArrayList<>());
+        Outcome outcome = new Outcome(new ArrayList<>(), new ArrayList<>(), new ArrayList<>(), new HashMap<>());
         // Every name is looked up first: the flags speak of the cluster as it is, whatever their order.
         List<NodeSlot> drained = drain.stream().map(name -> node(state, name)).toList();
         List<NodeSlot> gone =
@@ -55,7 +56,14 @@ public record WhatIf(
                             : " (a new zone, so they are roomy)"));
         });
 
-        scale.forEach((name, replicas) -> outcome.changes.add(scale(state, name, replicas)));
+        scale.forEach((name, span) -> {
+            requireWithin("--scale " + name, span.most(), MAX_REPLICAS);
+            if (span.least() == span.most()) {
+                outcome.changes.add(scale(state, name, span.most()));
+            } else {
+                outcome.spans.put(withKind(controller(state, name)), span);
+            }
+        });
         for (NodeSlot node : drained) {
             state.put(node.node().withUnschedulable(true));
             vacate(state, node, false, outcome);
@@ -114,7 +122,6 @@ public record WhatIf(
     }
 
     private static String scale(ClusterState state, String name, int replicas) {
-        requireWithin("--scale " + name, replicas, MAX_REPLICAS);
         Controller old = controller(state, name);
         state.put(old.withReplicas(replicas));
         return old.meta().key() + " goes from " + old.replicas() + " to " + Words.count(replicas, "replica");
@@ -145,7 +152,8 @@ public record WhatIf(
         return named.getFirst();
     }
 
-    private static String withKind(Controller controller) {
+    /** {@code NAMESPACE/KIND/NAME} */
+    public static String withKind(Controller controller) {
         return controller.namespace() + "/" + controller.kind().apiName() + "/" + controller.name();
     }
 

@@ -7,6 +7,7 @@ import dev.evenkeel.internal.kube.ApiServer;
 import dev.evenkeel.internal.kube.Leadership;
 import dev.evenkeel.internal.live.EventLoop;
 import dev.evenkeel.internal.live.LiveCluster;
+import dev.evenkeel.internal.observed.RateSource;
 import dev.evenkeel.internal.rebalance.Rebalancer;
 import dev.evenkeel.internal.rebalance.Steering;
 import dev.evenkeel.internal.serve.Scheduler;
@@ -32,7 +33,13 @@ final class SimProcess implements EventLoop, Leadership {
     private int stepsLeft;
 
     /** It stands by until its predecessor's Lease has run out. */
-    SimProcess(VirtualTime time, ApiServer server, boolean hasWebhook, long standByMillis, IntSupplier plannerSteps) {
+    SimProcess(
+            VirtualTime time,
+            ApiServer server,
+            boolean hasWebhook,
+            long standByMillis,
+            IntSupplier plannerSteps,
+            Optional<RateSource> rates) {
         this.time = time;
         leadsFrom = time.now() + standByMillis;
         var settings = new LiveCluster.Settings("evenkeel", "simulated", "evenkeel", Duration.ofMinutes(2));
@@ -42,6 +49,7 @@ final class SimProcess implements EventLoop, Leadership {
         Rebalancer rebalancer = new Rebalancer(
                 cluster,
                 health.map(Steering.class::cast).orElse(Steering.DIRECT),
+                rates,
                 3,
                 task -> schedule(Duration.ofMillis(PLANNING_MILLIS), () -> plan(task, plannerSteps.getAsInt())));
         cluster.add(rebalancer);

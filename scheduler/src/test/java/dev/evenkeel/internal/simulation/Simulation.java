@@ -2,6 +2,7 @@ package dev.evenkeel.internal.simulation;
 
 import dev.evenkeel.api.ClusterObject;
 import dev.evenkeel.internal.live.StateReport;
+import dev.evenkeel.internal.observed.RateSource;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -13,6 +14,7 @@ import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.json.JsonMapper;
 
 /** A cluster with Evenkeel in it, in virtual time. It fails at the first broken promise, with its seed and a timeline. */
 final class Simulation implements ScenarioCluster {
@@ -39,6 +41,7 @@ final class Simulation implements ScenarioCluster {
     private final PlainObject namespace = new PlainObject("Namespace", Stored.NAMESPACE, "{}");
     private final List<Moment> history = new ArrayList<>();
     private final WebhookModel webhook = new WebhookModel(time, () -> this.evenkeel.webhook);
+    private final Optional<RateSource> rates;
     private SimProcess evenkeel;
 
     /** Enough for every workload to take its best shape, and for a few steps of the solver. */
@@ -49,6 +52,11 @@ final class Simulation implements ScenarioCluster {
     }
 
     Simulation(long seed, boolean hasWebhook) {
+        this(seed, hasWebhook, Optional.empty());
+    }
+
+    Simulation(long seed, boolean hasWebhook, Optional<RateSource> rates) {
+        this.rates = rates;
         this.seed = seed;
         faults = new Faults(store, seed);
         verifier = new Verifier(store, faults, this::fail);
@@ -71,7 +79,7 @@ final class Simulation implements ScenarioCluster {
         });
         namespace.labels.put("evenkeel.dev/admission", "enabled");
         store.create(namespace);
-        evenkeel = new SimProcess(time, server, hasWebhook, 0, () -> plannerSteps);
+        evenkeel = new SimProcess(time, server, hasWebhook, 0, () -> plannerSteps, rates);
     }
 
     /** The first app, which scenarios are about. */
@@ -148,7 +156,7 @@ final class Simulation implements ScenarioCluster {
         evenkeel.stop();
         server.dropConnections();
         faults.impair(downMillis, "is down");
-        evenkeel = new SimProcess(time, server, evenkeel.webhook.isPresent(), downMillis, () -> plannerSteps);
+        evenkeel = new SimProcess(time, server, evenkeel.webhook.isPresent(), downMillis, () -> plannerSteps, rates);
     }
 
     List<ClusterObject> evenkeelsView() {
@@ -251,7 +259,18 @@ final class Simulation implements ScenarioCluster {
 
     @Override
     public String balance() {
-        JsonNode condition = store.find("PlacementPolicy", app().name).toJson().at("/status/conditions/0");
+        return condition("Balanced");
+    }
+
+    /** The reason and message of one of the policy's conditions. */
+    String condition(String type) {
+        JsonNode condition = store.find("PlacementPolicy", app().name)
+                .toJson()
+                .at("/status/conditions")
+                .valueStream()
+                .filter(each -> each.path("type").asString().equals(type))
+                .findFirst()
+                .orElse(JsonMapper.shared().missingNode());
         return condition.path("reason").asString("") + ": "
                 + condition.path("message").asString("");
     }

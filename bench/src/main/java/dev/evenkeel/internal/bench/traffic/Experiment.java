@@ -14,6 +14,8 @@ public enum Experiment {
     MOVE_WITHOUT_DRAIN,
     /** Evenkeel makes the move, under a policy with {@code rebalance.mode: Apply}. */
     REBALANCE,
+    /** A per-zone balancer behind a Service that is declared per-node, which Prometheus must find out. */
+    WRONG_MODEL,
     /** {@code kubectl drain} of one of three nodes of ten pods that take 0 to 8 s to start, under {@code steer}. */
     HELD_DRAIN;
 

@@ -53,9 +53,10 @@ final class Experimenter {
             case PER_ZONE -> pin(UNEVEN_ZONES);
             case MOVE_WITH_DRAIN, MOVE_WITHOUT_DRAIN -> pin(SPREAD);
             case REBALANCE -> deployOn(SPREAD);
+            case WRONG_MODEL -> deployOn(UNEVEN_ZONES);
             case HELD_DRAIN -> steerOntoThreeNodes();
         }
-        try (Haproxy balancer = new Haproxy(rig, service, experiment == Experiment.PER_ZONE)) {
+        try (Haproxy balancer = new Haproxy(rig, service, isPerZone())) {
             warmUp(balancer);
             Tally moving =
                     switch (experiment) {
@@ -63,6 +64,8 @@ final class Experimenter {
                         case MOVE_WITH_DRAIN, MOVE_WITHOUT_DRAIN ->
                             LoadGenerator.during(balancer.port, this::moveByHand);
                         case REBALANCE -> rebalance(balancer);
+                        case WRONG_MODEL ->
+                            LoadGenerator.during(balancer.port, () -> WrongModelTrial.run(cluster, app));
                         case HELD_DRAIN -> LoadGenerator.during(balancer.port, this::drain);
                     };
             return summarise(moving, LoadGenerator.send(balancer.port, sampleSize));
@@ -88,7 +91,7 @@ final class Experimenter {
 
     /** Evenkeel would never choose this layout, so its pods are bound before it starts. */
     private void deployOn(List<String> nodes) {
-        cluster.create(app.deployment());
+        cluster.create(app.replicas(nodes.size()).deployment());
         Wait.until("the pods exist", () -> observer.pods(app).size() == nodes.size());
         List<Pod> pods = observer.pods(app);
         for (int i = 0; i < nodes.size(); i++) {
@@ -171,8 +174,7 @@ final class Experimenter {
                 .map(pod -> {
                     String name = pod.getMetadata().getName();
                     String node = pod.getSpec().getNodeName();
-                    double model =
-                            experiment == Experiment.PER_ZONE ? layout.perZoneShare(node) : layout.perNodeShare(node);
+                    double model = isPerZone() ? layout.perZoneShare(node) : layout.perNodeShare(node);
                     return new Share(name, node, model, sample.answers().getOrDefault(name, 0));
                 })
                 .sorted(Comparator.comparing(Share::node))
@@ -180,6 +182,10 @@ final class Experimenter {
         int failed = moving.failed() + sample.failed();
         int connections = moving.answered() + sample.answered() + failed;
         return new Measurement(experiment, layout.toString(), connections, failed, shares);
+    }
+
+    private boolean isPerZone() {
+        return experiment == Experiment.PER_ZONE || experiment == Experiment.WRONG_MODEL;
     }
 
     private String podName(int index) {

@@ -52,6 +52,7 @@ final class NetworkNode {
     }
 
     void startPod(String podName, String ip) {
+        Command.run("ip", "route", "replace", ip, "via", address).orThrow();
         order("start " + ip + " " + App.PORT + " " + podName);
     }
 

@@ -10,9 +10,10 @@ import java.net.ServerSocket;
 import java.net.Socket;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.concurrent.atomic.LongAdder;
 
 /**
- * One node's pods, run inside its network namespace. Each is a listener that answers with the pod's name. Reads
+ * One node's pods, run inside its network namespace. Each is a listener that answers with the pod's name, and has {@link PodCounters}. Reads
  * {@code start IP PORT NAME} and {@code stop IP} from standard input, and echoes each line once it is done.
  */
 final class PodServer {
@@ -24,6 +25,7 @@ final class PodServer {
 
     public static void main(String[] arguments) throws IOException {
         Map<String, ServerSocket> listeners = new HashMap<>();
+        PodCounters counters = new PodCounters();
         BufferedReader orders = new BufferedReader(new InputStreamReader(System.in, UTF_8));
         System.out.println(READY);
         for (String order = orders.readLine(); order != null; order = orders.readLine()) {
@@ -36,15 +38,19 @@ final class PodServer {
                 ServerSocket listener =
                         new ServerSocket(Integer.parseInt(words[2]), BACKLOG, InetAddress.getByName(words[1]));
                 listeners.put(words[1], listener);
-                Thread.ofPlatform().daemon().start(() -> answer(listener, words[3]));
+                LongAdder accepted = counters.startAt(words[1], words[3]);
+                Thread.ofPlatform().daemon().start(() -> answer(listener, words[3], accepted));
             }
             System.out.println(order);
         }
+        // The counters' server would outlive the rig.
+        System.exit(0);
     }
 
-    private static void answer(ServerSocket listener, String name) {
+    private static void answer(ServerSocket listener, String name, LongAdder accepted) {
         while (!listener.isClosed()) {
             try (Socket connection = listener.accept()) {
+                accepted.increment();
                 connection.getOutputStream().write((name + "\n").getBytes(UTF_8));
             } catch (IOException e) {
                 System.out.println(name + ": " + e.getMessage());

@@ -1,7 +1,9 @@
 package dev.evenkeel.internal.bench.traffic;
 
 import dev.evenkeel.internal.bench.cluster.ChildProcess;
+import dev.evenkeel.internal.bench.cluster.Command;
 import dev.evenkeel.internal.bench.cluster.Jvm;
+import dev.evenkeel.internal.bench.cluster.UnavailableException;
 import dev.evenkeel.internal.bench.cluster.WorkDirectory;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -25,6 +27,11 @@ public final class Traffic {
     /** Runs the experiments in their declared order on one rig; each ends with {@code sampleSize} connections to measure shares. */
     public static List<Measurement> measure(List<Experiment> experiments, int sampleSize) {
         requireTools();
+        if (experiments.contains(Experiment.WRONG_MODEL)
+                && Command.find("prometheus").isEmpty()) {
+            throw new UnavailableException("The experiment " + Experiment.WRONG_MODEL
+                    + " needs prometheus on PATH. On Debian: apt-get install prometheus");
+        }
         try (WorkDirectory directory = new WorkDirectory()) {
             Path results = directory.newPath("results.json");
             List<String> line = new ArrayList<>(Isolation.inNewNamespace(

@@ -1,5 +1,6 @@
 package dev.evenkeel.internal.rebalance.status;
 
+import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -17,7 +18,10 @@ public record PolicyStatus(
         int movesPending,
         List<Condition> conditions) {
     /** A condition without its times. The status is {@code True}, {@code False} or {@code Unknown}. */
-    public record Condition(String type, String status, String reason, String message) {}
+    public record Condition(String type, String status, String reason, String message) {
+        public static final Comparator<Condition> WORST_FIRST = Comparator.comparingInt(
+                condition -> List.of("False", "Unknown", "True").indexOf(condition.status));
+    }
 
     public PolicyStatus with(Optional<Condition> another) {
         return new PolicyStatus(

@@ -2,6 +2,7 @@ package dev.evenkeel.internal.rebalance.status;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.evenkeel.api.Meta;
 import dev.evenkeel.internal.model.Service;
 import dev.evenkeel.internal.traffic.Load;
 import dev.evenkeel.internal.traffic.TrafficPath;
@@ -29,6 +30,9 @@ public final class ServiceGauges {
         final List<Meter> meters = new ArrayList<>();
         Reading reading;
         int cutOffCallers;
+        boolean observed;
+        double observedPeak;
+        boolean mismatch;
 
         Series(TrafficPath path) {
             reading = new Reading(path, Double.NaN, Double.NaN, Optional.empty());
@@ -47,7 +51,7 @@ public final class ServiceGauges {
     public void measure(Service service, Load load) {
         Series series = byNamespace
                 .computeIfAbsent(service.namespace(), unused -> new HashMap<>())
-                .computeIfAbsent(service.name(), unused -> register(service, new Series(load.path())));
+                .computeIfAbsent(service.name(), unused -> register(service.meta(), new Series(load.path())));
         String key = service.meta().key();
         if (series.reading.failure.isEmpty()) {
             load.failure().ifPresent(why -> log.warn("The peak of Service {} is unknown: {}", key, why));
@@ -69,6 +73,26 @@ public final class ServiceGauges {
         });
     }
 
+    /** These two series begin with a Service's first measurement. */
+    public void observe(String namespace, String service, double peak, boolean mismatch) {
+        Series series = byNamespace.getOrDefault(namespace, Map.of()).get(service);
+        if (series == null) {
+            return;
+        }
+        if (!series.observed) {
+            Meta meta = Meta.of(namespace, service);
+            series.meters.add(gauge(meta, "observed.peak", "The peak that was measured", () -> series.observedPeak));
+            series.meters.add(gauge(
+                    meta,
+                    "model.mismatch",
+                    "1 while measurements contradict the split, and stop moves",
+                    () -> series.mismatch ? 1 : 0));
+        }
+        series.observed = true;
+        series.observedPeak = peak;
+        series.mismatch = mismatch;
+    }
+
     public void retain(String namespace, Set<String> services) {
         byNamespace.computeIfPresent(namespace, (unused, byName) -> {
             for (String name : List.copyOf(byName.keySet())) {
@@ -88,7 +112,7 @@ public final class ServiceGauges {
         return Optional.ofNullable(byNamespace.get(service.namespace())).map(byName -> byName.get(service.name()));
     }
 
-    private Series register(Service service, Series series) {
+    private Series register(Meta service, Series series) {
         series.meters.addAll(List.of(
                 gauge(
                         service,
@@ -104,7 +128,7 @@ public final class ServiceGauges {
         return series;
     }
 
-    private Meter gauge(Service service, String name, String description, Supplier<Number> value) {
+    private Meter gauge(Meta service, String name, String description, Supplier<Number> value) {
         return Gauge.builder("evenkeel.service." + name, value)
                 .description(description)
                 .tags("namespace", service.namespace(), "service", service.name())

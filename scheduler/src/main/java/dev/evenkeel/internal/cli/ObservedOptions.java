@@ -1,0 +1,111 @@
+package dev.evenkeel.internal.cli;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.evenkeel.internal.engine.Engine;
+import dev.evenkeel.internal.findings.ObservedFindings;
+import dev.evenkeel.internal.findings.Scope;
+import dev.evenkeel.internal.input.RatesFile;
+import dev.evenkeel.internal.model.PodUsage;
+import dev.evenkeel.internal.model.Service;
+import dev.evenkeel.internal.observed.ModelCheck;
+import dev.evenkeel.internal.observed.PodRates;
+import dev.evenkeel.internal.observed.RateSource;
+import dev.evenkeel.internal.prometheus.PrometheusException;
+import dev.evenkeel.internal.result.Finding;
+import dev.evenkeel.internal.result.Observation;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.concurrent.CompletionException;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+/** The measurements that {@code audit} and {@code plan} hold the model against. */
+final class ObservedOptions {
+    /** {@code observations} are by {@code namespace/name} of the Service. */
+    record Measured(Map<String, Observation> observations, List<Finding> findings) {
+        boolean contradicts(Service service) {
+            Observation observed = observations.get(service.meta().key());
+            return observed != null && observed.contradictsModel();
+        }
+    }
+
+    @Option(
+            names = "--observed",
+            paramLabel = "FILE",
+            description = "Per-pod rates: a Prometheus query result, the output of kubectl top pods, or CSV.")
+    private @Nullable String file;
+
+    @Mixin
+    private PrometheusOptions prometheus = new PrometheusOptions();
+
+    /** Ask before anything is imagined or expanded. */
+    Measured measure(Engine engine, Scope scope, List<String> inputs, Streams streams) {
+        Optional<RateSource> server = prometheus.source();
+        Failure.require(file == null || server.isEmpty(), "give --observed or --prometheus, not both");
+        Failure.require(
+                !"-".equals(file) || !inputs.contains("-"), "standard input cannot be both an input and --observed");
+        Failure.require(
+                !prometheus.namesMetric() || file != null || server.isPresent(),
+                "--metric and --metric-query need --prometheus");
+        List<Service> services = engine.state().all(Service.class).stream()
+                .filter(service -> service.hasSelector() && scope.covers(service.namespace()))
+                .toList();
+        Map<PodRates, List<Service>> measured = server.isPresent()
+                ? ask(server.get(), engine, services)
+                : saved(engine, streams).map(rates -> Map.of(rates, services)).orElse(Map.of());
+
+        Measured result = new Measured(new LinkedHashMap<>(), new ArrayList<>());
+        measured.forEach((rates, covered) -> {
+            int before = result.observations.size();
+            covered.forEach(service -> ModelCheck.of(engine, service, rates, Instant.now())
+                    .ifPresent(
+                            observed -> result.observations.put(service.meta().key(), observed)));
+            result.findings.addAll(
+                    ObservedFindings.aboutData(engine.state(), rates, result.observations.size() > before));
+        });
+        return result;
+    }
+
+    private Optional<PodRates> saved(Engine engine, Streams streams) {
+        return file == null
+                ? PodRates.of(engine.state().all(PodUsage.class))
+                : Optional.of(RatesFile.read(file, streams.in(), prometheus.namesCpu(), prometheus.window));
+    }
+
+    private static Map<PodRates, List<Service>> ask(RateSource server, Engine engine, List<Service> services) {
+        Map<String, List<Service>> byMetric = new TreeMap<>();
+        for (Service service : services) {
+            server.metricFor(engine.traffic().of(service).policy())
+                    .ifPresent(metric -> byMetric.computeIfAbsent(metric, unused -> new ArrayList<>())
+                            .add(service));
+        }
+        Failure.require(
+                services.isEmpty() || !byMetric.isEmpty(),
+                "--prometheus needs --metric, or a policy with traffic.observed");
+        Map<PodRates, List<Service>> answers = new LinkedHashMap<>();
+        byMetric.forEach((metric, covered) -> {
+            try {
+                answers.put(
+                        server.query(
+                                        metric,
+                                        covered.stream().map(Service::namespace).collect(Collectors.toSet()))
+                                .join(),
+                        covered);
+            } catch (CompletionException wrapped) {
+                PrometheusException fault = (PrometheusException) requireNonNull(wrapped.getCause());
+                throw new Failure(
+                        fault.isMisconfiguration() ? Failure.BAD_INPUT : Failure.CLUSTER_UNAVAILABLE,
+                        fault.getMessage());
+            }
+        });
+        return answers;
+    }
+}

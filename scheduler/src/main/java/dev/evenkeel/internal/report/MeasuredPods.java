@@ -1,0 +1,86 @@
+package dev.evenkeel.internal.report;
+
+import dev.evenkeel.internal.result.Conclusion;
+import dev.evenkeel.internal.result.Observation;
+import dev.evenkeel.internal.result.ServiceLayout;
+import dev.evenkeel.internal.result.ServiceResult;
+import dev.evenkeel.internal.result.Words;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Each pod's predicted share beside its measured one, hottest first. It is public only for the templates.
+ *
+ * @param longest the load that fills a bar
+ */
+public record MeasuredPods(String title, String verdict, List<Pair> pods, double longest) {
+    /** Loads are multiples of an even share. {@code measured} is null for a pod without a number. */
+    public record Pair(
+            String pod,
+            String node,
+            double predictedShare,
+            double predicted,
+            @Nullable Double measuredShare,
+            @Nullable Double measured) {
+        public String predictedText() {
+            return text(predictedShare, predicted);
+        }
+
+        public String measuredText() {
+            return measuredShare == null || measured == null ? "no number" : text(measuredShare, measured);
+        }
+
+        public double measuredOrZero() {
+            return measured == null ? 0 : measured;
+        }
+
+        public String heat() {
+            return Heat.of(measuredOrZero()).cssClass();
+        }
+
+        private static String text(double share, double load) {
+            return Words.share(share) + " " + Words.peak(load) + "×";
+        }
+    }
+
+    static Optional<MeasuredPods> of(ServiceResult service) {
+        Observation observed = service.observed();
+        if (observed == null) {
+            return Optional.empty();
+        }
+        List<Pair> pods = new ArrayList<>();
+        int serving = service.current().pods();
+        for (ServiceLayout.NodeLoad node : service.current().nodes()) {
+            for (String pod : node.pods()) {
+                Double share = observed.shares().get(pod);
+                pods.add(new Pair(
+                        pod,
+                        node.name(),
+                        node.share(),
+                        node.share() * serving,
+                        share,
+                        share == null ? null : share * observed.shares().size()));
+            }
+        }
+        pods.sort(Comparator.comparingDouble(pair -> -pair.measuredOrZero()));
+        Conclusion conclusion = observed.conclusion();
+        return Optional.of(new MeasuredPods(
+                "Measured by " + observed.source() + (observed.at() == null ? "" : ", " + Words.time(observed.at())),
+                (conclusion.bestFit() == null
+                                ? "No verdict: "
+                                : observed.contradictsModel() ? "The model is wrong: " : "The model holds: ")
+                        + conclusion.why() + ".",
+                pods,
+                pods.stream()
+                        .mapToDouble(pair -> Math.max(pair.predicted, pair.measuredOrZero()))
+                        .reduce(1, Math::max)));
+    }
+
+    /** A bar's length, in percent. */
+    public long width(double load) {
+        return Math.round(100 * load / longest);
+    }
+}

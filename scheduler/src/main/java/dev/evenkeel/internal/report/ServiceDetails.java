@@ -1,0 +1,72 @@
+package dev.evenkeel.internal.report;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.evenkeel.internal.report.Screen.Span;
+import dev.evenkeel.internal.report.Screen.Tone;
+import dev.evenkeel.internal.result.ReplicaRange;
+import dev.evenkeel.internal.result.ReplicaRange.AtCount;
+import dev.evenkeel.internal.result.ServiceResult;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.ToDoubleFunction;
+
+/** What the terminal shows of one Service besides its bars: what evenness is worth, measurements, and the replica range. */
+record ServiceDetails(Screen screen, ServiceResult service) {
+    private static final Span INDENT = Tone.PLAIN.of("  ");
+    private static final int PODS = 12;
+    private static final int SPARKS = 60;
+    private static final String LEVELS = "▁▂▃▄▅▆▇█";
+
+    void printWorth() {
+        List<String> sentences = Worth.of(service);
+        if (!sentences.isEmpty()) {
+            screen.paragraph(INDENT, Tone.PLAIN.of(String.join(" ", sentences)));
+        }
+    }
+
+    void printMeasured() {
+        MeasuredPods.of(service).ifPresent(measured -> {
+            screen.blank();
+            screen.paragraph(
+                    INDENT,
+                    (service.surprises() ? Tone.WARM : Tone.PLAIN).of(measured.title() + ". " + measured.verdict()));
+            List<MeasuredPods.Pair> shown = screen.first(measured.pods(), PODS);
+            List<List<Span>> rows = new ArrayList<>(List.of(Screen.header("POD", "NODE", "PREDICTED", "MEASURED")));
+            for (MeasuredPods.Pair pair : shown) {
+                rows.add(List.of(
+                        Tone.PLAIN.of(pair.pod()),
+                        Tone.DIM.of(pair.node()),
+                        Heat.of(pair.predicted()).tone().of("%11s".formatted(pair.predictedText())),
+                        Heat.of(pair.measuredOrZero()).tone().of("%11s".formatted(pair.measuredText()))));
+            }
+            screen.columns("  ", rows);
+            screen.omitted("  ", measured.pods().size() - shown.size(), "pods");
+        });
+    }
+
+    void printRange() {
+        ReplicaRange range = service.range();
+        if (range == null || !service.dependsOnPlacement()) {
+            return;
+        }
+        screen.blank();
+        screen.paragraph(INDENT, Tone.PLAIN.of("Peak from " + Worth.title(range) + ":"));
+        screen.line(INDENT, Tone.DIM.of("spread "), Tone.WARM.of(sparks(range, AtCount::spreadPeak)));
+        screen.line(INDENT, Tone.DIM.of("best   "), Tone.GOOD.of(sparks(range, AtCount::bestPeak)));
+        screen.paragraph(INDENT, Tone.PLAIN.of(String.join(" ", Worth.advice(range))));
+    }
+
+    private static String sparks(ReplicaRange range, ToDoubleFunction<AtCount> peak) {
+        double top = Math.max(1.5, range.worstPeak());
+        return range.counts().stream()
+                        .limit(SPARKS)
+                        .mapToInt(count -> Math.clamp(
+                                Math.round((peak.applyAsDouble(count) - 1) / (top - 1) * (LEVELS.length() - 1)),
+                                0,
+                                LEVELS.length() - 1))
+                        .mapToObj(level -> LEVELS.substring(level, level + 1))
+                        .collect(joining())
+                + (range.counts().size() > SPARKS ? "…" : "");
+    }
+}

@@ -1,0 +1,37 @@
+package dev.evenkeel.internal.result;
+
+import java.time.Instant;
+import java.util.Collections;
+import java.util.List;
+import java.util.SortedMap;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A Service's measured traffic.
+ *
+ * @param at the end of the window, where it is known
+ * @param shares by pod name, among the pods that were measured; empty if they got nothing
+ * @param unmeasured serving pods without a number
+ * @param peakBetweenNodes the peak if each node's pods shared its traffic equally, which is all that moves can mend
+ * @param unevenNode where pods of one node differ most, if chance does not explain it
+ */
+public record Observation(
+        String source,
+        @Nullable Instant at,
+        SortedMap<String, Double> shares,
+        List<String> unmeasured,
+        @Nullable Double peakBetweenNodes,
+        @Nullable UnevenNode unevenNode,
+        Conclusion conclusion) {
+
+    /** {@code pod} takes {@code excess} times the mean of its node's pods. */
+    public record UnevenNode(String node, String pod, double excess) {}
+
+    public @Nullable Double peak() {
+        return shares.isEmpty() ? null : Collections.max(shares.values()) * shares.size();
+    }
+
+    public boolean contradictsModel() {
+        return conclusion.kind() == Conclusion.Kind.MISMATCH;
+    }
+}
