@@ -13,6 +13,7 @@ import dev.evenkeel.internal.bench.scorer.ScorerCommand;
 import dev.evenkeel.internal.bench.solver.ScaleCommand;
 import dev.evenkeel.internal.bench.solver.SolverCommand;
 import dev.evenkeel.internal.bench.speed.ExtenderSpeedCommand;
+import dev.evenkeel.internal.bench.speed.ProductionCommand;
 import dev.evenkeel.internal.bench.speed.ReadingCommand;
 import dev.evenkeel.internal.bench.speed.SteeringDelayCommand;
 import dev.evenkeel.internal.bench.speed.ThroughputCommand;
@@ -37,6 +38,7 @@ import picocli.CommandLine.ScopeType;
             TrafficCommand.class,
             ParityCommand.class,
             ThroughputCommand.class,
+            ProductionCommand.class,
             ExtenderSpeedCommand.class,
             SteeringDelayCommand.class,
             ReadingCommand.class,

@@ -130,6 +130,14 @@ public class ChildProcess implements AutoCloseable {
         return process.info().totalCpuDuration().orElseThrow(() -> new IllegalStateException(logTail()));
     }
 
+    /** NaN where the system does not say. */
+    public double peakMebibytes() {
+        return peakResidentBytes().stream()
+                .mapToDouble(bytes -> bytes / 1048576.0)
+                .findFirst()
+                .orElse(Double.NaN);
+    }
+
     /** The most memory that was ever resident; empty where there is no /proc. */
     public OptionalLong peakResidentBytes() {
         try (Stream<String> status = Files.lines(Path.of("/proc", Long.toString(pid()), "status"))) {

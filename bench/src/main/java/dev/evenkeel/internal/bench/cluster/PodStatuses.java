@@ -50,7 +50,7 @@ public final class PodStatuses {
         return Duration.ofSeconds(Math.min(sleep, grace));
     }
 
-    static PodStatus running(Pod pod, String ip, boolean probesPass, boolean ready) {
+    public static PodStatus running(Pod pod, String ip, boolean probesPass, boolean ready) {
         return new PodStatusBuilder()
                 .withPhase("Running")
                 .withPodIP(ip)

@@ -3,13 +3,13 @@ package dev.evenkeel.internal.bench.speed;
 import dev.evenkeel.internal.bench.cluster.App;
 import dev.evenkeel.internal.bench.cluster.LocalCluster;
 import dev.evenkeel.internal.bench.cluster.Nodes;
-import io.fabric8.kubernetes.api.model.HasMetadata;
+import io.fabric8.kubernetes.client.KubernetesClient;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import java.util.function.IntConsumer;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 
 /** Empty nodes in three zones, and pods that wait for a scheduler. */
 record Backlog(PodProfile shape, int nodes, int pods) {
@@ -32,24 +32,25 @@ record Backlog(PodProfile shape, int nodes, int pods) {
         List<App> apps = IntStream.range(0, Math.ceilDiv(pods, podsPerApp()))
                 .mapToObj(index -> app(index, schedulerName))
                 .toList();
-        create(
-                cluster,
-                IntStream.range(0, nodes)
-                        .mapToObj(n -> Nodes.node("node-%05d".formatted(n), "zone-" + n % 3, "4", "32Gi", 110)));
+        KubernetesClient client = cluster.client();
+        inParallel(
+                nodes,
+                n -> client.resource(Nodes.node("node-%05d".formatted(n), "zone-" + n % 3, "4", "32Gi", 110))
+                        .create());
         if (shape != PodProfile.NO_SERVICES) {
-            create(cluster, apps.stream().map(App::service));
+            inParallel(apps.size(), n -> client.resource(apps.get(n).service()).create());
         }
-        create(
-                cluster,
-                IntStream.range(0, pods)
-                        .mapToObj(n -> apps.get(n / podsPerApp()).pod("pod-%06d".formatted(n))));
+        inParallel(
+                pods,
+                n -> client.resource(apps.get(n / podsPerApp()).pod("pod-%06d".formatted(n)))
+                        .create());
         return cluster;
     }
 
-    private static void create(LocalCluster cluster, Stream<? extends HasMetadata> objects) {
+    static void inParallel(int times, IntConsumer write) {
         try (ExecutorService writers = Executors.newFixedThreadPool(WRITERS)) {
-            CompletableFuture.allOf(objects.map(object -> CompletableFuture.runAsync(
-                                    () -> cluster.client().resource(object).create(), writers))
+            CompletableFuture.allOf(IntStream.range(0, times)
+                            .mapToObj(n -> CompletableFuture.runAsync(() -> write.accept(n), writers))
                             .toArray(CompletableFuture<?>[]::new))
                     .join();
         }

@@ -1,6 +1,7 @@
 package dev.evenkeel.internal.bench.speed;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.util.Objects.requireNonNull;
 
 import dev.evenkeel.internal.bench.cluster.LocalCluster;
 import io.fabric8.kubernetes.api.model.ListOptionsBuilder;
@@ -9,8 +10,8 @@ import io.fabric8.kubernetes.client.http.HttpClient;
 import io.fabric8.kubernetes.client.http.HttpRequest;
 import java.nio.ByteBuffer;
 import java.time.Instant;
-import java.util.ArrayList;
-import java.util.List;
+import java.util.LinkedHashMap;
+import java.util.SequencedMap;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -21,8 +22,10 @@ import java.util.regex.Pattern;
 final class BindingClock implements AutoCloseable {
     private static final Pattern VERSION = Pattern.compile("\"resourceVersion\":\"(\\d+)\"");
 
+    private static final Pattern NAME = Pattern.compile("\"name\":\"([^\"]+)\"");
+
     private final LocalCluster cluster;
-    private final List<Instant> bindings = new ArrayList<>();
+    private final SequencedMap<String, Instant> bindings = new LinkedHashMap<>();
     private String version;
     private AsyncBody watch;
 
@@ -47,11 +50,15 @@ final class BindingClock implements AutoCloseable {
     }
 
     synchronized Instant first() {
-        return bindings.getFirst();
+        return bindings.sequencedValues().getFirst();
     }
 
     synchronized Instant last() {
-        return bindings.getLast();
+        return bindings.sequencedValues().getLast();
+    }
+
+    synchronized Instant of(String pod) {
+        return requireNonNull(bindings.get(pod), pod);
     }
 
     private synchronized String version() {
@@ -86,8 +93,9 @@ final class BindingClock implements AutoCloseable {
             if (seen.find()) {
                 version = seen.group(1);
             }
-            if (event.startsWith("{\"type\":\"ADDED\"")) {
-                bindings.add(Instant.now());
+            Matcher name = NAME.matcher(event);
+            if (event.startsWith("{\"type\":\"ADDED\"") && name.find()) {
+                bindings.put(name.group(1), Instant.now());
             }
         }
     }

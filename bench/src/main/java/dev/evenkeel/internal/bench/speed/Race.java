@@ -44,10 +44,7 @@ record Race(
             awaitBindings(scheduler, clock, backlog.pods());
             awaitEvents(client);
             Duration cpu = scheduler.cpuTime();
-            double mebibytes = scheduler.peakResidentBytes().stream()
-                    .mapToDouble(bytes -> bytes / 1048576.0)
-                    .findFirst()
-                    .orElse(Double.NaN);
+            double mebibytes = scheduler.peakMebibytes();
             List<Node> nodes = client.nodes().list().getItems();
             List<Pod> pods = client.pods().list().getItems();
             return new Race(

@@ -1,0 +1,69 @@
+package dev.evenkeel.internal.bench.speed;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.evenkeel.internal.bench.report.Table;
+import java.util.ArrayList;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.ToDoubleFunction;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+
+/** Both schedulers on one cluster, by turns. */
+@Command(
+        name = "production",
+        description = "Start a scheduler among 30,000 running pods, then create ten pods a second.",
+        showDefaultValues = true)
+public final class ProductionCommand implements Runnable {
+    private static final int WARM_UP_PODS = 100;
+
+    @Option(names = "--quick", description = "A tenth of the nodes and workloads.")
+    boolean quick;
+
+    @Option(names = "--rounds", paramLabel = "N", description = "Starts of each scheduler. The table has the medians.")
+    int rounds = 3;
+
+    @Option(names = "--pods", paramLabel = "N", description = "Pods to create after each start.")
+    int pods = 600;
+
+    private final Map<Racer, List<Trickle>> runs = new EnumMap<>(Racer.class);
+
+    @Override
+    public void run() {
+        System.err.println("Filling the cluster");
+        try (ProductionCluster cluster = quick ? new ProductionCluster(150, 60) : new ProductionCluster(1500, 600)) {
+            // Restarts are what is measured: the first start also writes deletion costs and the class archive.
+            Trickle.run(cluster, Racer.EVENKEEL, WARM_UP_PODS);
+            for (int round = 0; round < rounds; round++) {
+                for (Racer racer : List.of(Racer.KUBE_SCHEDULER, Racer.EVENKEEL)) {
+                    Trickle run = Trickle.run(cluster, racer, pods);
+                    System.err.println(racer + ": " + run);
+                    runs.computeIfAbsent(racer, unused -> new ArrayList<>()).add(run);
+                }
+            }
+        }
+        Table table = new Table("Median of " + rounds, "kube-scheduler", "Evenkeel", "Ratio");
+        add(table, "Launch to first binding (s)", Trickle::secondsToFirst);
+        add(table, "CPU until then (s)", Trickle::startCpuSeconds);
+        add(table, "Peak memory (MiB)", Trickle::peakMebibytes);
+        add(table, "Creation to binding, median (ms)", Trickle::medianMillis);
+        add(table, "Creation to binding, 99th percentile (ms)", Trickle::p99Millis);
+        add(table, "CPU per pod (ms)", Trickle::cpuMillisPerPod);
+        System.out.print(table);
+    }
+
+    private void add(Table table, String title, ToDoubleFunction<Trickle> figure) {
+        double peer = median(Racer.KUBE_SCHEDULER, figure);
+        double ours = median(Racer.EVENKEEL, figure);
+        table.add(title, peer, ours, ours / peer);
+    }
+
+    private double median(Racer racer, ToDoubleFunction<Trickle> figure) {
+        return requireNonNull(runs.get(racer)).stream()
+                .mapToDouble(figure)
+                .sorted()
+                .toArray()[rounds / 2];
+    }
+}
