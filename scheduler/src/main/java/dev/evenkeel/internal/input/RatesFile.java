@@ -35,7 +35,11 @@ public final class RatesFile {
                 throw new InputException(
                         name + ": holds Kubernetes objects; give PodMetrics as an input, not with --observed");
             }
-            return text.stripLeading().matches("(?s)[{\\[].*")
+            boolean json = text.stripLeading().matches("(?s)[{\\[].*");
+            if (!json && text.contains("\"resultType\"")) {
+                throw new Malformed(1, "something stands before the JSON, such as a Markdown fence or a comment");
+            }
+            return json
                     ? QueryResult.read(JsonMapper.shared().readTree(text), name, cores, window)
                     : RatesTable.read(text.lines().toList(), name, cores, window);
         } catch (IOException cause) {
@@ -48,7 +52,8 @@ public final class RatesFile {
             throw new InputException(name
                     + (fault.getLocation() == null
                             ? ""
-                            : ":" + fault.getLocation().getLineNr()) + ": is not one JSON value, or was cut short");
+                            : ":" + fault.getLocation().getLineNr())
+                    + ": is not valid JSON: look for a stray comma or comment, or a file that was cut short");
         }
     }
 

@@ -32,7 +32,7 @@ final class RatesTable {
     /** A space stands for columns that are aligned. */
     private static final List<Character> SEPARATORS = List.of('\t', ',', ';', '|', ' ');
 
-    private record Row(int line, List<String> cells) {
+    private record Row(int line, List<String> cells, boolean wellQuoted) {
         String cell(int column) {
             return column >= 0 && column < cells.size() ? cells.get(column) : "";
         }
@@ -81,6 +81,7 @@ final class RatesTable {
         int values = valueColumn();
         List<Row> rows = IntStream.range(header.line, lines.size())
                 .mapToObj(this::row)
+                .map(this::wellFormed)
                 .filter(row -> !row.cell(podColumn()).isEmpty()
                         && !row.cell(0).startsWith("#")
                         && !row.cells.equals(header.cells))
@@ -88,7 +89,7 @@ final class RatesTable {
         if (rows.isEmpty()) {
             throw new Malformed(header.line, "has a header and no pod");
         }
-        rows.forEach(this::requireWidth);
+
         NumberColumn numbers =
                 new NumberColumn(rows.stream().map(row -> row.cell(values)).toList(), separator == ';');
         boolean cpu = cores || CPU.matcher(titles.get(values)).matches() || numbers.hasCpuUnits();
@@ -112,10 +113,14 @@ final class RatesTable {
                 source, cpu ? Unit.MILLICORES : counts ? Unit.COUNT : Unit.PER_SECOND, rates, window, null, List.of());
     }
 
-    private void requireWidth(Row row) {
+    private Row wellFormed(Row row) {
+        if (!row.wellQuoted) {
+            throw new Malformed(row.line, "a quote is not closed; a cell must stay on one line");
+        }
         if (row.cells.stream().skip(titles.size()).anyMatch(cell -> !cell.isEmpty())) {
             throw new Malformed(row.line, "has more cells than the header; quote a value that holds the separator");
         }
+        return row;
     }
 
     private int podColumn() {
@@ -158,7 +163,7 @@ final class RatesTable {
     private Row row(int index) {
         String line = lines.get(index).replaceAll("[\\u00a0\\u202f]", " ");
         if (line.isBlank()) {
-            return new Row(index + 1, List.of());
+            return new Row(index + 1, List.of(), true);
         }
         try {
             String[] cells = CsvMapper.shared()
@@ -166,9 +171,9 @@ final class RatesTable {
                     .with(CsvSchema.emptySchema().withColumnSeparator(separator))
                     .with(CsvReadFeature.TRIM_SPACES)
                     .readValue(separator == ' ' ? line.strip().replaceAll("\\s+", " ") : line);
-            return new Row(index + 1, Stream.of(cells).map(String::strip).toList());
+            return new Row(index + 1, Stream.of(cells).map(String::strip).toList(), true);
         } catch (JacksonException badQuotes) {
-            return new Row(index + 1, List.of(line));
+            return new Row(index + 1, List.of(), false);
         }
     }
 }

@@ -61,8 +61,8 @@ final class SplitContest {
         }
         List<String> same = plausible(standing.stream().filter(rival -> !differs(rival, model)));
         if (!same.isEmpty()) {
-            return Kind.INDISTINGUISHABLE.because(
-                    "the measured shares agree with " + model.split + ", but on this layout " + Words.some(same) + " would predict the same");
+            return Kind.INDISTINGUISHABLE.because("the measured shares agree with " + model.split
+                    + ", but on this layout " + Words.some(same) + " would predict the same");
         }
         List<String> close = plausible(standing.stream());
         return close.isEmpty()

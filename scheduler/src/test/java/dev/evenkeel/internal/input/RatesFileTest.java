@@ -90,6 +90,8 @@ class RatesFileTest {
                 Arguments.of("pod,rate", "no pod"),
                 Arguments.of("pod;rate\na;1.234\nb;987", ":2: \"1.234\" could have a decimal mark or a thousands mark"),
                 Arguments.of("pod,rate\na,1,5", ":2: has more cells"),
+                Arguments.of("note,pod,rate\n\"two\nlines\",a,1", ":2: a quote is not closed"),
+                Arguments.of("```json\n{\"resultType\":\"vector\"}", "a Markdown fence"),
                 Arguments.of("pod,rate\na,-1", ":2: \"-1\" is not a rate"),
                 Arguments.of("pod,rate\na,1\na,2", ":3: pod \"a\" has a second row"),
                 Arguments.of("pod,requests,connections\na,1,2", "keep one of these columns"),
