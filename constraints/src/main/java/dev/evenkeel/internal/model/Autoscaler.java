@@ -3,11 +3,13 @@ package dev.evenkeel.internal.model;
 import dev.evenkeel.api.ClusterObject;
 import dev.evenkeel.api.Meta;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A HorizontalPodAutoscaler, or the one that KEDA makes of a ScaledObject.
  *
  * @param utilization by resource name, the mean usage that it aims at, in percent of the pods' requests
+ * @param averageCpuMillis the mean that it aims at, where that is given as an amount; else 0
  */
 public record Autoscaler(
         Meta meta,
@@ -15,7 +17,8 @@ public record Autoscaler(
         String targetName,
         int minReplicas,
         int maxReplicas,
-        Map<String, Integer> utilization)
+        Map<String, Integer> utilization,
+        long averageCpuMillis)
         implements ClusterObject {
     public static final String KIND = "HorizontalPodAutoscaler";
     public static final String KEDA_KIND = "ScaledObject";
@@ -26,6 +29,13 @@ public record Autoscaler(
 
     public boolean scales(String kind, String name) {
         return targetKind.equals(kind) && targetName.equals(name);
+    }
+
+    /** The CPU target in percent of this request; null without one. */
+    public @Nullable Integer cpuPercent(long requestMillis) {
+        return averageCpuMillis > 0 && requestMillis > 0
+                ? Integer.valueOf((int) (100 * averageCpuMillis / requestMillis))
+                : utilization.get("cpu");
     }
 
     public boolean allows(int replicas) {

@@ -36,6 +36,7 @@ import org.jspecify.annotations.Nullable;
  * ones are made as they are asked for.
  */
 public final class ClusterState implements Cluster {
+    private static final int MOST_IDLE_COUNTERS = 512;
     private static final String NAMESPACE_NAME_LABEL = "kubernetes.io/metadata.name";
 
     private final Map<String, NodeSlot> slots = new TreeMap<>();
@@ -49,6 +50,12 @@ public final class ClusterState implements Cluster {
     private @Nullable Counters counters;
     private long epoch;
     private long storageVersion;
+    private boolean readsNodeAnnotations = true;
+
+    /** Says that no plugin reads nodes' annotations, which in some clusters change every second. */
+    public void disregardNodeAnnotations() {
+        readsNodeAnnotations = false;
+    }
 
     public static ClusterState of(Iterable<? extends ClusterObject> objects) {
         ClusterState state = new ClusterState();
@@ -266,9 +273,12 @@ public final class ClusterState implements Cluster {
         return storageVersion;
     }
 
-    /** How many counters are kept up. Those of templates that are gone last until the epoch ends. */
-    public int counterCount() {
-        return counters().size();
+    /** Counters of templates that are gone last until the epoch ends. This ends it once they are many, and the most. */
+    public void dropIdleCounters() {
+        long idle = counters().idle();
+        if (idle > MOST_IDLE_COUNTERS && 2 * idle > counters().size()) {
+            startEpoch();
+        }
     }
 
     /** Drops every counter. */
@@ -303,16 +313,19 @@ public final class ClusterState implements Cluster {
     private void putNode(Node node) {
         NodeSlot slot = slots.computeIfAbsent(node.name(), NodeSlot::new);
         // Kubelets report every few minutes, and nearly every report changes nothing that a rule reads.
-        boolean unchanged = slot.present
-                && node.withMeta(
-                                node.meta().withResourceVersion(slot.node.meta().resourceVersion()))
-                        .equals(slot.node);
+        boolean unchanged =
+                slot.present && asRead(node).equals(asRead(slot.node)) && NodeRemoval.isLeaving(node) == slot.leaving;
         slot.node = node;
         slot.present = true;
         slot.leaving = NodeRemoval.isLeaving(node);
         if (!unchanged) {
             startEpoch();
         }
+    }
+
+    private Node asRead(Node node) {
+        Meta meta = node.meta().withResourceVersion("");
+        return node.withMeta(readsNodeAnnotations ? meta : meta.withAnnotations(Map.of()));
     }
 
     private void putPod(Pod pod) {

@@ -10,6 +10,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 
 /** The counters of one epoch. Each is filled once, when it is first asked for, and then fed by its cohorts. */
 final class Counters {
@@ -76,6 +77,12 @@ final class Counters {
                 return terms;
             }
         };
+    }
+
+    long idle() {
+        return Stream.concat(byQuery.values().stream(), byTerm.values().stream())
+                .filter(counter -> counter.total() == 0)
+                .count();
     }
 
     int size() {

@@ -15,6 +15,7 @@ import dev.evenkeel.api.Requirement;
 import dev.evenkeel.api.Resources;
 import dev.evenkeel.api.Selector;
 import dev.evenkeel.internal.model.Namespace;
+import dev.evenkeel.internal.model.NodeRemoval;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -99,6 +100,44 @@ class ClusterStateTest {
         assertThat(state.epoch()).isEqualTo(epoch);
 
         state.put(node.withUnschedulable(true));
+        assertThat(state.epoch()).isGreaterThan(epoch);
+    }
+
+    @Test
+    void aNodesAnnotationStartsAnEpochOnlyIfSomethingMayReadIt() {
+        Node node = Node.of("n1", Map.of(), Resources.NONE).withUnschedulable(true);
+        ClusterState state = ClusterState.of(List.of(node));
+        long epoch = state.epoch();
+
+        state.put(node.withMeta(node.meta().withAnnotations(Map.of("a", "1"))));
+        assertThat(state.epoch()).isEqualTo(epoch + 1);
+
+        state.disregardNodeAnnotations();
+        state.put(node);
+        assertThat(state.epoch()).isEqualTo(epoch + 1);
+
+        state.put(NodeRemoval.asDraining(node));
+        assertThat(state.epoch()).isEqualTo(epoch + 2);
+    }
+
+    @Test
+    void countersAreDroppedWhenMostAreIdleHoweverManyAreInUse() {
+        ClusterState state = ClusterState.of(List.of(Node.of("n1", Map.of(), Resources.NONE)));
+        List<Pod> pods = IntStream.range(0, 600)
+                .mapToObj(app -> Pod.of(
+                                Meta.of("shop", "p" + app).withLabels(Map.of("app", "a" + app)),
+                                PodSpec.builder().build())
+                        .withNodeName("n1"))
+                .toList();
+        pods.forEach(state::put);
+        pods.forEach(pod -> state.count(PodQuery.in("shop", Selector.of(pod.labels())), Node.BY_NAME));
+        long epoch = state.epoch();
+
+        state.dropIdleCounters();
+        assertThat(state.epoch()).isEqualTo(epoch);
+
+        pods.forEach(state::remove);
+        state.dropIdleCounters();
         assertThat(state.epoch()).isGreaterThan(epoch);
     }
 

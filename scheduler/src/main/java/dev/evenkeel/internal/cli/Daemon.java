@@ -32,8 +32,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.Set;
-import java.util.TreeSet;
 import java.util.UUID;
 import java.util.concurrent.CountDownLatch;
 import org.jspecify.annotations.Nullable;
@@ -50,7 +48,7 @@ final class Daemon {
     private final Optional<RateSource> rates;
     private final WebServer web;
     private final StatusRoutes status;
-    private final Set<String> addedPlugins = new TreeSet<>();
+
     private final List<WebServer> otherServers = new ArrayList<>();
     private final List<Permission> permissions = new ArrayList<>(List.of(Permission.RECORD_EVENTS));
 
@@ -72,8 +70,7 @@ final class Daemon {
                 rates.isPresent() || !options.prometheus.namesMetric(),
                 "--metric and --metric-query need --prometheus");
         Plugins plugins = options.plugins.load();
-        addedPlugins.addAll(plugins.names());
-        addedPlugins.removeAll(Plugins.builtIn().names());
+
         List<PlacementPolicy> policies = options.policies.read(
                 streams.in(), new PolicyNames(plugins.splits().keySet(), plugins.names()));
         Map<String, String> environment = streams.environment();
@@ -138,6 +135,7 @@ final class Daemon {
             int port = web.listen();
             Permission.require(connection, permissions);
             cluster.start();
+            List<String> addedPlugins = cluster.engine().plugins().added();
             if (!addedPlugins.isEmpty()) {
                 log.info("Loaded the plugins {}", String.join(", ", addedPlugins));
             }

@@ -32,7 +32,15 @@ final class AutoscalerDecoder {
                 target.get("name").required().text(),
                 min,
                 spec.get("maxReplicas").required().integer(1, Math.max(1, min), Integer.MAX_VALUE),
-                utilization(spec, meta));
+                utilization(spec, meta),
+                spec.get("metrics").items().stream()
+                        .map(metric -> metric.get("resource"))
+                        .filter(resource -> resource.get("name").text().equals("cpu"))
+                        .mapToLong(cpu -> Quantities.exact(cpu.get("target").get("averageValue"))
+                                .movePointRight(3)
+                                .longValue())
+                        .max()
+                        .orElse(0));
     }
 
     /** Under the name that KEDA gives its HorizontalPodAutoscaler, so that the two count once. */
@@ -66,7 +74,8 @@ final class AutoscalerDecoder {
                 target.get("name").required().text(),
                 pausedAt.present() ? quotedNumber(pausedAt) : min,
                 pausedAt.present() ? quotedNumber(pausedAt) : max,
-                utilization);
+                utilization,
+                0);
     }
 
     /** Of several targets for one resource the lowest counts, as it asks for the most replicas. */

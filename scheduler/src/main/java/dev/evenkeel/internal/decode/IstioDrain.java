@@ -20,6 +20,8 @@ import tools.jackson.dataformat.yaml.YAMLMapper;
  * {@code pilot/cmd/pilot-agent}.
  */
 final class IstioDrain {
+    static final String CONFIG = "proxy.istio.io/config";
+
     private static final YAMLMapper YAML = new YAMLMapper();
 
     /** The injector adds a probe that must fail four times, 15 s apart. */
@@ -32,9 +34,7 @@ final class IstioDrain {
 
     private IstioDrain(ContainerSpec proxy, Map<String, String> annotations) {
         environment = proxy.environment();
-        configurations = Stream.of(
-                        annotations.getOrDefault("proxy.istio.io/config", ""),
-                        environment.getOrDefault("PROXY_CONFIG", ""))
+        configurations = Stream.of(annotations.getOrDefault(CONFIG, ""), environment.getOrDefault("PROXY_CONFIG", ""))
                 .map(IstioDrain::parse)
                 .toList();
     }

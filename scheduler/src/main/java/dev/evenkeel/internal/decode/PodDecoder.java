@@ -27,7 +27,7 @@ final class PodDecoder {
         JsonField spec = pod.get("spec");
         JsonField status = pod.get("status");
         String nodeName = Shared.textOrNull(spec.get("nodeName"));
-        PodSpec read = new PodSpecDecoder(spec, meta).read(status);
+        PodSpec read = LastPodSpec.decode(spec, status, meta);
         return new Pod(meta, read, nodeName, status(status, meta, nodeName, read.readinessGates()));
     }
 

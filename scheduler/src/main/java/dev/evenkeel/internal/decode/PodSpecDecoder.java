@@ -14,7 +14,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 
-/** Reads the spec of one pod or template. */
+/** Reads the spec of one pod or template. Whatever it takes from outside the spec, {@link LastPodSpec} must compare. */
 final class PodSpecDecoder {
     private static final List<String> UNSUPPORTED = List.of("resourceClaims", "workloadRef", "schedulingGroup");
     private static final Map<String, Integer> SYSTEM_PRIORITIES =

@@ -68,6 +68,15 @@ public record Plugins(
                 .toList();
     }
 
+    /** The names of those that are not built in. */
+    public List<String> added() {
+        return all().stream()
+                .filter(plugin -> !plugin.getClass().getName().startsWith("dev.evenkeel.internal.plugins."))
+                .map(Plugin::name)
+                .sorted()
+                .toList();
+    }
+
     public Set<String> names() {
         return all().stream().map(Plugin::name).collect(Collectors.toCollection(TreeSet::new));
     }

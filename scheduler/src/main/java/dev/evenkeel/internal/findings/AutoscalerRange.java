@@ -1,6 +1,5 @@
 package dev.evenkeel.internal.findings;
 
-import dev.evenkeel.api.Resources;
 import dev.evenkeel.internal.engine.Engine;
 import dev.evenkeel.internal.model.Autoscaler;
 import dev.evenkeel.internal.place.ReplicaSweep;
@@ -19,9 +18,6 @@ import java.util.Optional;
 
 /** What a Service's peak does across the replica counts that its workload may have, and what that means for the autoscaler. */
 record AutoscalerRange(ReplicaRange range, Optional<Finding> finding) {
-    /** Peaks are highest at low counts, so a longer range is cut at its top. */
-    private static final int MOST_COUNTS = 200;
-
     /** Empty unless one workload has the Service to itself, and an autoscaler or {@code asked} gives it a range. */
     static Optional<AutoscalerRange> of(
             Engine engine,
@@ -42,7 +38,7 @@ record AutoscalerRange(ReplicaRange range, Optional<Finding> finding) {
         if (span == null) {
             return Optional.empty();
         }
-        int most = (int) Math.min(span.most(), span.least() + MOST_COUNTS - 1L);
+        int most = (int) Math.min(span.most(), span.least() + ReplicaRange.MOST_COUNTS - 1L);
         List<AtCount> counts = ReplicaSweep.of(engine, workload, snapshot.service(), span.least(), most);
         if (counts.isEmpty()) {
             return Optional.empty();
@@ -50,13 +46,14 @@ record AutoscalerRange(ReplicaRange range, Optional<Finding> finding) {
         double worst = counts.stream().mapToDouble(AtCount::spreadPeak).reduce(peakNow, Math::max);
         ReplicaRange range = new ReplicaRange(
                 named.isPresent() ? "--scale" : autoscaler.orElseThrow().title(), span.most(), counts, worst);
-        return Optional.of(
-                new AutoscalerRange(range, autoscaler.flatMap(known -> hidesHotPod(snapshot, known, range, peakNow))));
+        return Optional.of(new AutoscalerRange(
+                range, autoscaler.flatMap(known -> hidesHotPod(snapshot, known, workload, range, peakNow))));
     }
 
     private static Optional<Finding> hidesHotPod(
-            TrafficSnapshot snapshot, Autoscaler autoscaler, ReplicaRange range, double peakNow) {
-        Integer target = autoscaler.utilization().get(Resources.CPU);
+            TrafficSnapshot snapshot, Autoscaler autoscaler, Workload workload, ReplicaRange range, double peakNow) {
+        Integer target =
+                autoscaler.cpuPercent(workload.sample().spec().requests().cpuMillis());
         if (target == null
                 || target <= range.safeUtilization()
                 || Words.rounded(range.worstPeak()) < ServiceLayout.EVEN) {
@@ -69,7 +66,8 @@ record AutoscalerRange(ReplicaRange range, Optional<Finding> finding) {
         return Optional.of(
                 Code.HPA_HIDES_HOT_POD.warning(
                         snapshot.object(),
-                        autoscaler.title() + " aims at a mean of " + target + "% CPU. " + when + ", the peak is "
+                        autoscaler.title() + " aims at a mean of " + target + "% of the CPU request. " + when
+                                + ", the peak is "
                                 + Words.peak(range.worstPeak())
                                 + ", so the hottest pod needs " + Math.round(target * range.worstPeak())
                                 + "% of its request, and up to "

@@ -17,6 +17,8 @@ import java.util.stream.Collectors;
 
 /** Drains that would never end, because a disruption budget refuses an eviction for good. */
 final class BlockedDrains {
+    private static final int MANY = 10_000;
+
     private BlockedDrains() {}
 
     /** {@code end} has every replacement that found a node; {@code evicted} are the pods as they were. */
@@ -75,6 +77,8 @@ final class BlockedDrains {
                                 + " there would be " + Math.max(0, during) + ". It refuses the eviction" + never,
                         stranded
                                 ? "Make room for the replacements on other nodes."
-                                : "Run another replica, make the others Ready, or lower the budget's demand. Under `rebalance.mode: Apply`, Evenkeel starts the replacement first."));
+                                : budget.desiredHealthy(MANY) >= MANY
+                                        ? "No number of replicas helps: give the budget `maxUnavailable: 1`, or a minAvailable below 100%."
+                                        : "Run another replica, make the others Ready, or lower the budget's demand. Under `rebalance.mode: Apply`, Evenkeel starts the replacement first."));
     }
 }

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.evenkeel.internal.json.Names;
 import dev.evenkeel.internal.observed.ModelCheck;
 import dev.evenkeel.internal.observed.PodRates;
+import dev.evenkeel.internal.result.Conclusion;
 import dev.evenkeel.internal.result.Finding;
 import dev.evenkeel.internal.result.Finding.Code;
 import dev.evenkeel.internal.result.Observation;
@@ -20,11 +21,16 @@ import java.util.function.BiPredicate;
 
 /** What measurements say against the model, and what they lack. */
 public final class ObservedFindings {
+    private static final Set<Code> FROM_THE_SPLIT =
+            Set.of(Code.UNEVEN_TRAFFIC, Code.BALANCER_SETTING, Code.BETTER_REPLICA_COUNT);
+
     private ObservedFindings() {}
 
-    static List<Finding> of(TrafficSnapshot snapshot, Observation observed) {
-        List<Finding> findings = new ArrayList<>();
+    /** Adds what was measured, and takes out the advice that rests on a refuted split. */
+    static void amend(List<Finding> findings, TrafficSnapshot snapshot, Observation observed) {
         if (observed.contradictsModel()) {
+            findings.removeIf(
+                    finding -> finding.object().equals(snapshot.object()) && FROM_THE_SPLIT.contains(finding.code()));
             findings.add(Code.MODEL_MISMATCH.warning(
                     snapshot.object(),
                     "By " + observed.source() + ", " + observed.conclusion().why() + ". The peak is "
@@ -40,10 +46,14 @@ public final class ObservedFindings {
                             snapshot.object(),
                             "Pods of one node differ: " + uneven.pod() + " takes " + Words.peak(uneven.excess())
                                     + "× the mean of " + uneven.node()
-                                    + ". Of the measured peak of " + Words.peak(observed.peak()) + ", only "
-                                    + Words.peak(observed.peakBetweenNodes())
-                                    + " lies between nodes, where moves can mend it.",
+                                    + ". " + whatMovesMend(observed),
                             "Look for long-lived connections or sticky clients: limit the age of connections, or remove the session affinity."));
+        } else if (observed.conclusion().kind() == Conclusion.Kind.NO_SPLIT_FITS) {
+            findings.add(Code.UNEVEN_TRAFFIC.warning(
+                    snapshot.object(),
+                    "By " + observed.source() + " the peak is " + Words.peak(observed.peak())
+                            + ", and no split explains the shares.",
+                    "Look for a few heavy clients, weights in the balancer, or nodes that it finds unhealthy."));
         }
         if (!observed.unmeasured().isEmpty() && ModelCheck.concerns(snapshot.traffic())) {
             findings.add(Code.INPUT_WARNING.info(
@@ -52,7 +62,11 @@ public final class ObservedFindings {
                             + ". Measured shares are among the other pods.",
                     "Measure every serving pod, at the time that the cluster is read."));
         }
-        return findings;
+    }
+
+    private static String whatMovesMend(Observation observed) {
+        return "No move mends that. Were each node's pods equal, the peak would be "
+                + Words.peak(observed.peakBetweenNodes()) + "; it is " + Words.peak(observed.peak()) + ".";
     }
 
     /** The rates that could not be used. */
@@ -66,15 +80,17 @@ public final class ObservedFindings {
         named(rates, (pod, value) -> value.isNaN()).ifPresent(pods -> problems.add("has NaN or nothing for " + pods));
         named(rates, (pod, value) -> !known.contains(pod))
                 .ifPresent(pods -> problems.add("names pods that the input lacks: " + pods));
+        String fix = "Check the query, and that it is of this cluster and this time.";
+        List<Finding> findings = new ArrayList<>();
+        problems.forEach(problem ->
+                findings.add(Code.INPUT_WARNING.info(Finding.INPUT, rates.source() + " " + problem + ".", fix)));
         if (!anyUsed) {
-            problems.add("has no number for any serving pod");
+            findings.add(Code.INPUT_WARNING.warning(
+                    Finding.INPUT,
+                    rates.source() + " has no number for any serving pod, so nothing was checked.",
+                    fix));
         }
-        return problems.stream()
-                .map(problem -> Code.INPUT_WARNING.info(
-                        Finding.INPUT,
-                        rates.source() + " " + problem + ".",
-                        "Check the query, and that it is of this cluster and this time."))
-                .toList();
+        return findings;
     }
 
     private static Optional<String> named(PodRates rates, BiPredicate<String, Double> which) {

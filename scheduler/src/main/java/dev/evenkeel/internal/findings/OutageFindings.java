@@ -1,6 +1,7 @@
 package dev.evenkeel.internal.findings;
 
 import dev.evenkeel.api.Requirement;
+import dev.evenkeel.internal.json.Names;
 import dev.evenkeel.internal.model.Controller;
 import dev.evenkeel.internal.model.Service;
 import dev.evenkeel.internal.result.Finding;
@@ -59,7 +60,8 @@ final class OutageFindings {
         }
         List<Requirement> wanted = service.selector().requirements();
         String fix = controllers.stream()
-                .filter(controller -> unmet(wanted, controller).size() < wanted.size())
+                .filter(controller ->
+                        unmet(wanted, controller).size() < wanted.size() || isMistyped(wanted.getFirst(), controller))
                 .min(Comparator.comparingInt(
                         controller -> unmet(wanted, controller).size()))
                 .map(near -> "The pods of " + near.kind().apiName() + " " + near.name() + " lack only "
@@ -70,6 +72,13 @@ final class OutageFindings {
                 "No pod or template in " + service.namespace() + " has " + labels(wanted)
                         + ", so every connection would fail.",
                 fix));
+    }
+
+    private static boolean isMistyped(Requirement label, Controller controller) {
+        String value = controller.template().labels().get(label.key());
+        return value != null
+                && Names.nearest(String.join("", label.values()), List.of(value))
+                        .isPresent();
     }
 
     private static List<Requirement> unmet(List<Requirement> wanted, Controller controller) {

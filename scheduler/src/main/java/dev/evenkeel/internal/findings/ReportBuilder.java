@@ -14,6 +14,7 @@ import dev.evenkeel.internal.result.ServiceLayout;
 import dev.evenkeel.internal.result.ServiceResult;
 import dev.evenkeel.internal.result.Steps;
 import dev.evenkeel.internal.traffic.TrafficPath;
+import dev.evenkeel.internal.whatif.ReplicaSpan;
 import dev.evenkeel.internal.whatif.WhatIf;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -46,7 +47,7 @@ public final class ReportBuilder {
         List<Finding> findings = new ArrayList<>(checks.about(today, false));
         List<ServiceResult> services = new ArrayList<>();
         for (TrafficSnapshot snapshot : today.values()) {
-            Optional<AutoscalerRange> range = checks.range(snapshot, Map.of(), peakOf(snapshot));
+            Optional<AutoscalerRange> range = range(checks, snapshot, Map.of());
             range.flatMap(AutoscalerRange::finding).ifPresent(findings::add);
             services.add(result(snapshot, snapshot, null, snapshot.down(), range));
         }
@@ -69,7 +70,7 @@ public final class ReportBuilder {
             TrafficSnapshot before = requireNonNull(today.get(key));
             // A plan counts on starting pods to serve, which pods that fail today do not deserve.
             boolean down = before.unready() || after.down() || (before.pods() > 0 && after.pods() == 0);
-            Optional<AutoscalerRange> range = checks.range(after, imagined.spans(), peakOf(after));
+            Optional<AutoscalerRange> range = range(checks, after, imagined.spans());
             range.flatMap(AutoscalerRange::finding).ifPresent(findings::add);
             services.add(result(before, before.layout().peak() == null ? after : before, after.layout(), down, range));
             if (down && !zones.isEmpty()) {
@@ -139,12 +140,12 @@ public final class ReportBuilder {
                 .forEach(node -> zones.put(node.name(), node.node().zone()));
     }
 
-    /** Measurements overrule the model where they contradict it. */
-    private double peakOf(TrafficSnapshot snapshot) {
-        return Optional.ofNullable(observations.get(snapshot.service().meta().key()))
-                .filter(Observation::contradictsModel)
-                .map(Observation::peak)
-                .orElse(snapshot.layout().peakOrZero());
+    private Optional<AutoscalerRange> range(Findings checks, TrafficSnapshot snapshot, Map<String, ReplicaSpan> asked) {
+        Observation observed = observations.get(snapshot.service().meta().key());
+        double peak = snapshot.layout().peakOrZero();
+        return observed != null && observed.contradictsModel()
+                ? Optional.empty()
+                : checks.range(snapshot, asked, observed == null ? peak : observed.peakOver(peak));
     }
 
     /** {@code judged} is the reading whose split is reported. */
@@ -181,8 +182,7 @@ public final class ReportBuilder {
         Map<String, Integer> places = new HashMap<>();
         worstFirst.forEach(service -> places.put("Service/" + service.key(), places.size()));
         List<Finding> all = new ArrayList<>(findings);
-        observations.forEach(
-                (key, observed) -> all.addAll(ObservedFindings.of(requireNonNull(today.get(key)), observed)));
+        observations.forEach((key, observed) -> ObservedFindings.amend(all, requireNonNull(today.get(key)), observed));
         all.addAll(notes);
         all.sort(Finding.GRAVEST_FIRST.thenComparingInt(finding -> places.getOrDefault(finding.object(), 0)));
         return new Report(zones, worstFirst, steps, all, origin);

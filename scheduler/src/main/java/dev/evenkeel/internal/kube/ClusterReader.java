@@ -1,14 +1,11 @@
 package dev.evenkeel.internal.kube;
 
 import dev.evenkeel.api.ClusterObject;
-import dev.evenkeel.internal.decode.Decoder;
 import dev.evenkeel.internal.decode.ResourceKind;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
-import java.util.function.BiFunction;
-import tools.jackson.databind.JsonNode;
 
 /** Reads a whole cluster once. It needs only {@code list}, and only on nodes, pods and Services. */
 public final class ClusterReader {
@@ -55,27 +52,24 @@ public final class ClusterReader {
     private static Listing read(Connection connection) {
         record Pending(
                 ResourceKind kind,
-                List<Sighting> items,
-                CompletableFuture<Reply> reply,
+                CompletableFuture<PagedList.Result<Sighting>> result,
                 CompletableFuture<Boolean> served) {}
-        Decoder decoder = new Decoder();
         List<Pending> lists = new ArrayList<>();
         for (ResourceKind kind : ResourceKind.listed()) {
-            List<Sighting> items = new ArrayList<>();
-            BiFunction<String, JsonNode, Sighting> reader = (unused, json) -> Sighting.decode(decoder, kind, json);
-            CompletableFuture<Reply> reply =
-                    connection.list(kind, kind.fieldSelector(), "application/json", reader, items);
-            CompletableFuture<Boolean> served = reply.thenCompose(answer -> answer.status() == Reply.FORBIDDEN
-                    ? Discovery.serves(connection, kind)
-                    : CompletableFuture.completedFuture(answer.status() != Reply.NOT_FOUND));
-            lists.add(new Pending(kind, items, reply, served));
+            CompletableFuture<PagedList.Result<Sighting>> result = PagedList.of(connection, kind);
+            CompletableFuture<Boolean> served = result.thenApply(PagedList.Result::reply)
+                    .thenCompose(answer -> answer.status() == Reply.FORBIDDEN
+                            ? Discovery.serves(connection, kind)
+                            : CompletableFuture.completedFuture(answer.status() != Reply.NOT_FOUND));
+            lists.add(new Pending(kind, result, served));
         }
         Listing listing = new Listing(
                 new ArrayList<>(), new ArrayList<>(), new ArrayList<>(), new ArrayList<>(), new ArrayList<>());
         for (Pending list : lists) {
-            Reply reply = KubeException.await(list.reply());
+            PagedList.Result<Sighting> result = KubeException.await(list.result());
+            Reply reply = result.reply();
             if (reply.ok()) {
-                list.items().forEach(item -> add(item, listing));
+                result.items().forEach(item -> add(item, listing));
             } else if (!list.kind().essential() && !KubeException.await(list.served())) {
                 listing.absent().add(list.kind());
             } else if (!list.kind().essential() && reply.status() == Reply.FORBIDDEN) {

@@ -1,8 +1,5 @@
 package dev.evenkeel.internal.kube;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
-import dev.evenkeel.internal.decode.ResourceKind;
 import io.fabric8.kubernetes.client.Config;
 import io.fabric8.kubernetes.client.http.HttpClient;
 import io.fabric8.kubernetes.client.http.HttpRequest;
@@ -15,23 +12,17 @@ import io.vertx.core.file.FileSystemOptions;
 import io.vertx.core.http.PoolOptions;
 import io.vertx.core.http.WebSocketClientOptions;
 import io.vertx.ext.web.client.WebClientOptions;
-import java.net.URLEncoder;
 import java.time.Duration;
-import java.util.List;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.Executor;
 import java.util.concurrent.TimeUnit;
-import java.util.function.BiFunction;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
-import tools.jackson.databind.JsonNode;
 
 /** The way to one API server. Only a rejected token is retried behind the caller's back, and only a {@link Writer} writes. */
 public final class Connection implements ApiServer, AutoCloseable {
     static final Duration TIMEOUT = Duration.ofSeconds(10);
 
-    private static final Duration LIST_TIMEOUT = Duration.ofMinutes(1);
-    private static final int LIST_ATTEMPTS_WHEN_THROTTLED = 5;
+    static final Duration LIST_TIMEOUT = Duration.ofMinutes(1);
 
     /** A healthy watch gets a bookmark every minute, so a longer silence means a dead connection. */
     private static final int WATCH_SILENCE_SECONDS = 90;
@@ -90,7 +81,7 @@ public final class Connection implements ApiServer, AutoCloseable {
         return send(request, "application/json", timeout);
     }
 
-    private CompletableFuture<Reply> send(Request request, String accept, Duration timeout) {
+    CompletableFuture<Reply> send(Request request, String accept, Duration timeout) {
         try {
             HttpRequest.Builder builder = http.newHttpRequestBuilder()
                     .uri(server + request.path())
@@ -107,36 +98,6 @@ public final class Connection implements ApiServer, AutoCloseable {
         } catch (RuntimeException e) {
             return CompletableFuture.completedFuture(Reply.noAnswer(e));
         }
-    }
-
-    /** A consistent listing, read page by page into {@code items}. The reply is the last page's, or the failure. */
-    <T> CompletableFuture<Reply> list(
-            ResourceKind kind,
-            String fieldSelector,
-            String accept,
-            BiFunction<String, JsonNode, T> reader,
-            List<T> items) {
-        String path = kind.listPath() + "?limit=" + ListPage.SIZE + "&fieldSelector=" + encode(fieldSelector);
-        return new Object() {
-            CompletableFuture<Reply> from(String token, int attempt) {
-                return send(Request.get(path + "&continue=" + encode(token)), accept, LIST_TIMEOUT)
-                        .thenComposeAsync(reply -> {
-                            if (reply.status() == Reply.TOO_MANY_REQUESTS && attempt < LIST_ATTEMPTS_WHEN_THROTTLED) {
-                                Executor later = CompletableFuture.delayedExecutor(attempt, TimeUnit.SECONDS);
-                                return CompletableFuture.runAsync(() -> {}, later)
-                                        .thenCompose(unused -> from(token, attempt + 1));
-                            }
-                            if (!reply.ok()) {
-                                return CompletableFuture.completedFuture(reply);
-                            }
-                            ListPage<T> page = ListPage.read(reply.body(), reader);
-                            items.addAll(page.items());
-                            return page.next().isEmpty()
-                                    ? CompletableFuture.completedFuture(reply)
-                                    : from(page.next(), 1);
-                        });
-            }
-        }.from("", 1);
     }
 
     @Override
@@ -161,10 +122,6 @@ public final class Connection implements ApiServer, AutoCloseable {
     public void close() {
         http.close();
         vertx.close();
-    }
-
-    private static String encode(String text) {
-        return URLEncoder.encode(text, UTF_8);
     }
 
     private static final class Transport extends Vertx5HttpClientFactory {

@@ -2,46 +2,18 @@ package dev.evenkeel.internal.kube;
 
 import dev.evenkeel.internal.decode.Decoder;
 import dev.evenkeel.internal.decode.ResourceKind;
-import io.fabric8.kubernetes.api.model.ListMeta;
 import io.fabric8.kubernetes.api.model.Status;
 import io.fabric8.kubernetes.api.model.WatchEvent;
 import io.fabric8.kubernetes.client.utils.KubernetesSerialization;
-import java.io.IOException;
-import java.io.InputStream;
-import java.io.UncheckedIOException;
-import tools.jackson.core.type.TypeReference;
 import tools.jackson.databind.JsonNode;
 
-/** Has informers decode lists and events straight to our model, since fabric8's own is many times as large and slow. */
+/** Has informers decode events straight to our model, since fabric8's own is many times as large and slow. */
 final class InformerSerialization extends KubernetesSerialization {
     private final Decoder decoder = new Decoder();
 
     @Override
-    @SuppressWarnings("unchecked") // T is the type that was just compared.
-    public <T> T unmarshal(InputStream json, TypeReference<T> type) {
-        if (!type.getType().equals(InformerItem.Items.class)) {
-            return super.unmarshal(json, type);
-        }
-        try {
-            return (T) items(ListPage.read(json.readAllBytes(), this::item));
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
-    }
-
-    @Override
     public <T> T unmarshal(String json, Class<T> type) {
         return type == WatchEvent.class ? type.cast(event(json)) : super.unmarshal(json, type);
-    }
-
-    private static InformerItem.Items items(ListPage<InformerItem> page) {
-        ListMeta metadata = new ListMeta();
-        metadata.setResourceVersion(page.resourceVersion());
-        metadata.setContinue(page.next());
-        InformerItem.Items items = new InformerItem.Items();
-        items.setMetadata(metadata);
-        items.setItems(page.items());
-        return items;
     }
 
     private WatchEvent event(String json) {

@@ -15,7 +15,6 @@ final class InformerStore implements ItemStore<InformerItem> {
     private final Map<String, InformerItem> items;
     private final ChangeFeed.Listener listener;
     private boolean retired;
-    private long received;
 
     InformerStore(ChangeFeed.Listener listener) {
         this(new ConcurrentHashMap<>(), listener);
@@ -32,11 +31,6 @@ final class InformerStore implements ItemStore<InformerItem> {
         return new InformerStore(items, listener);
     }
 
-    /** How many objects the informer has delivered, changed or not. */
-    synchronized long received() {
-        return received;
-    }
-
     synchronized void clear() {
         List.copyOf(items.keySet()).forEach(this::remove);
     }
@@ -48,7 +42,7 @@ final class InformerStore implements ItemStore<InformerItem> {
 
     @Override
     public synchronized @Nullable InformerItem put(String key, InformerItem item) {
-        received++;
+
         InformerItem old = items.get(key);
         Sighting before = old == null ? null : old.sighting();
         boolean known = before != null

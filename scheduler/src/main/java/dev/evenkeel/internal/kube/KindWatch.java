@@ -2,10 +2,10 @@ package dev.evenkeel.internal.kube;
 
 import dev.evenkeel.internal.decode.ResourceKind;
 import io.fabric8.kubernetes.client.KubernetesClientException;
-import io.fabric8.kubernetes.client.dsl.base.ResourceDefinitionContext;
 import io.fabric8.kubernetes.client.impl.BaseClient;
 import io.fabric8.kubernetes.client.informers.SharedIndexInformer;
 import io.fabric8.kubernetes.client.informers.cache.Cache;
+import io.fabric8.kubernetes.client.informers.impl.DefaultSharedIndexInformer;
 import java.time.Duration;
 import java.util.Collections;
 import java.util.List;
@@ -32,7 +32,8 @@ final class KindWatch {
 
     private final ResourceKind kind;
     private final Connection connection;
-    private final BaseClient client;
+    private final InformerSource source;
+    private final Executor executor;
     private final Executor thread;
     private final CompletableFuture<Void> synced = new CompletableFuture<>();
     private InformerStore store;
@@ -45,7 +46,7 @@ final class KindWatch {
     private boolean toldOfMissingRight;
     private Duration nextLook = LOOK_FOR_ABSENT_KIND;
     private int failures;
-    private long received;
+
     private long replaceAt = System.nanoTime();
     private volatile long currentAt = System.nanoTime();
 
@@ -57,7 +58,8 @@ final class KindWatch {
             ChangeFeed.Listener listener) {
         this.kind = kind;
         this.connection = connection;
-        this.client = client;
+        this.source = new InformerSource(kind, connection, client);
+        this.executor = client.getExecutor();
         this.thread = thread;
         this.store = new InformerStore(listener);
     }
@@ -84,9 +86,8 @@ final class KindWatch {
         if (watching || absent) {
             currentAt = now;
         }
-        // A long relist is not watching, but it is making progress.
-        boolean relisting = current != null && store.received() != received;
-        received = store.received();
+        // A long relist is not watching, but each page has its own time-out.
+        boolean relisting = current != null && source.isListing();
         if (watching || relisting) {
             replaceAt = now + TIME_TO_RESUME.toNanos();
         } else if (!listing && now - replaceAt >= 0) {
@@ -118,20 +119,8 @@ final class KindWatch {
     @SuppressWarnings("FutureReturnValueIgnored") // The callbacks are the point.
     private void replace() {
         stop();
-        ResourceDefinitionContext resource = new ResourceDefinitionContext.Builder()
-                .withGroup(kind.group())
-                .withVersion(kind.apiVersion().replaceFirst(".*/", ""))
-                .withPlural(kind.plural())
-                .withKind(kind.apiName())
-                .withNamespaced(false) // Here that means: do not narrow to the context's namespace.
-                .build();
-        var objects = client.newHasMetadataOperation(resource, InformerItem.class, InformerItem.Items.class);
-        SharedIndexInformer<InformerItem> fresh = (kind == ResourceKind.POD
-                        ? objects.withoutField("status.phase", "Succeeded").withoutField("status.phase", "Failed")
-                        : objects)
-                // Paging also makes the listing consistent, so that a relist never goes back in time.
-                .withLimit(ListPage.SIZE)
-                .runnableInformer(0)
+        SharedIndexInformer<InformerItem> fresh = new DefaultSharedIndexInformer<>(
+                        InformerItem.class, source, 0, executor)
                 .removeIndexer(Cache.NAMESPACE_INDEX)
                 .itemStore(store)
                 .exceptionHandler((started, fault) -> false);

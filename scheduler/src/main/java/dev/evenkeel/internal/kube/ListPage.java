@@ -1,44 +1,35 @@
 package dev.evenkeel.internal.kube;
 
-import java.util.ArrayList;
-import java.util.List;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.ForkJoinPool;
-import java.util.function.BiFunction;
+import java.util.function.Consumer;
 import tools.jackson.core.JacksonException;
 import tools.jackson.core.JsonParser;
 import tools.jackson.core.JsonToken;
 import tools.jackson.databind.JsonNode;
-import tools.jackson.databind.node.JsonNodeFactory;
 
-/**
- * One page of a listing.
- *
- * @param next the token that asks for the next page; empty on the last
- */
-record ListPage<T>(List<T> items, String resourceVersion, String next) {
+/** Reads one page of a listing. */
+final class ListPage {
     static final long SIZE = 500;
 
-    /** Items are read on other threads while the next are parsed. The reader is also told the item's kind. */
-    static <T> ListPage<T> read(byte[] json, BiFunction<String, JsonNode, T> reader) {
-        List<CompletableFuture<T>> items = new ArrayList<>();
-        JsonNode metadata = JsonNodeFactory.instance.missingNode();
-        String itemKind = "";
+    private ListPage() {}
+
+    /**
+     * Returns the listing's resource version.
+     *
+     * @param next is given the token that asks for the next page, or an empty one, as soon as it is known
+     */
+    static String read(byte[] json, Consumer<String> next, Consumer<JsonNode> reader) {
+        JsonNode metadata = null;
+
         try (JsonParser parser = ApiJson.listParser(json)) {
             parser.nextToken();
             for (String field = parser.nextName(); field != null; field = parser.nextName()) {
                 JsonToken value = parser.nextToken();
-                if (field.equals("kind")) {
-                    itemKind = parser.getString().replaceFirst("List$", "");
-                } else if (field.equals("metadata") && value == JsonToken.START_OBJECT) {
+                if (field.equals("metadata") && value == JsonToken.START_OBJECT) {
                     metadata = ApiJson.readValue(parser);
+                    next.accept(metadata.path("continue").asString(""));
                 } else if (field.equals("items") && value == JsonToken.START_ARRAY) {
                     while (parser.nextToken() == JsonToken.START_OBJECT) {
-                        // Built-in lists name their kind first; custom resources name it in every item.
-                        JsonNode item = ApiJson.readValue(parser);
-                        String kind = item.path("kind").asString(itemKind);
-                        items.add(CompletableFuture.supplyAsync(
-                                () -> reader.apply(kind, item), ForkJoinPool.commonPool()));
+                        reader.accept(ApiJson.readValue(parser));
                     }
                 } else {
                     parser.skipChildren();
@@ -47,13 +38,10 @@ record ListPage<T>(List<T> items, String resourceVersion, String next) {
         } catch (JacksonException e) {
             throw notAList();
         }
-        if (metadata.isMissingNode()) {
+        if (metadata == null) {
             throw notAList();
         }
-        return new ListPage<>(
-                items.stream().map(CompletableFuture::join).toList(),
-                metadata.path("resourceVersion").asString(""),
-                metadata.path("continue").asString(""));
+        return metadata.path("resourceVersion").asString("");
     }
 
     private static KubeException notAList() {

@@ -89,20 +89,17 @@ final class Watches implements ChangeFeed {
     public CompletableFuture<Long> newestPodVersion(@Nullable String schedulerName) {
         String selector = ResourceKind.POD.fieldSelector()
                 + (schedulerName == null ? "" : ",spec.schedulerName=" + schedulerName);
-        List<Long> versions = new ArrayList<>();
-        return connection
-                .list(
+        return PagedList.of(
+                        connection,
                         ResourceKind.POD,
                         selector,
                         METADATA_ONLY,
-                        (kind, pod) ->
-                                ResourceVersions.parse(Sighting.identity(pod).resourceVersion()),
-                        versions)
-                .thenApply(reply -> {
-                    if (!reply.ok()) {
-                        throw KubeException.failed(connection, "list pods", reply);
+                        pod -> ResourceVersions.parse(Sighting.identity(pod).resourceVersion()))
+                .thenApply(list -> {
+                    if (!list.reply().ok()) {
+                        throw KubeException.failed(connection, "list pods", list.reply());
                     }
-                    return versions.stream().max(Long::compare).orElse(0L);
+                    return list.items().stream().max(Long::compare).orElse(0L);
                 });
     }
 

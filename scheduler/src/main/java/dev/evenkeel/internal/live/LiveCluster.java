@@ -62,8 +62,6 @@ public final class LiveCluster {
     private static final Duration UNLED_TIMEOUT = Duration.ofSeconds(5);
     /** A healthy watch is renewed now and then, and is down for less than this. */
     private static final Duration WATCH_RENEWAL = Duration.ofSeconds(2);
-    /** Counters outlive their workloads until an epoch ends, and each may hold an int per node. */
-    private static final int COUNTERS_PER_EPOCH = 512;
 
     private final Settings settings;
     private final ApiServer server;
@@ -97,6 +95,9 @@ public final class LiveCluster {
         this.leadership = leadership;
         this.meters = meters;
         this.engine = new Engine(state, plugins);
+        if (plugins.added().isEmpty()) {
+            state.disregardNodeAnnotations();
+        }
         this.thread = new StateThread(loop, meters);
         this.warnings = new PolicyWarnings(this, plugins);
         components.add(warnings);
@@ -281,7 +282,7 @@ public final class LiveCluster {
                     state.pods().size(),
                     server.server());
             filePolicies.logInForce();
-            thread.every(HOUSEKEEPING, this::dropStaleCounters);
+            thread.every(HOUSEKEEPING, state::dropIdleCounters);
             new LeaderCatchUp(leadership, watches, thread, settings.schedulerName(), this::enterTerm)
                     .start(termBeforeListing);
         });
@@ -335,11 +336,5 @@ public final class LiveCluster {
 
     private void changed(@Nullable ClusterObject before, @Nullable ClusterObject after) {
         tell(component -> component.changed(before, after));
-    }
-
-    private void dropStaleCounters() {
-        if (state.counterCount() > COUNTERS_PER_EPOCH) {
-            state.startEpoch();
-        }
     }
 }

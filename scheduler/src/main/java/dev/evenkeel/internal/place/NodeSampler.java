@@ -1,6 +1,5 @@
 package dev.evenkeel.internal.place;
 
-import dev.evenkeel.api.AffinityTerm;
 import dev.evenkeel.api.PodSpec;
 import dev.evenkeel.api.Preference;
 import dev.evenkeel.api.SpreadConstraint;
@@ -27,7 +26,7 @@ final class NodeSampler {
     NodeSlot best(List<NodeSlot> nodes, PodSpec spec, Checks checks, Predicate<NodeSlot> offered) {
         if (nodes.size() > SAMPLE_SIZE && !statesPreferences(spec) && !checks.hasCosts(Preference.Tier.PLUGIN)) {
             NodeSlot best = checks.best(sample(nodes, node -> offered.test(node) && checks.admits(node)), node -> true);
-            // A cost here comes from a taint or from another pod's affinity, and a node further on may do better.
+            // A cost here comes from a taint or an affinity, and a node further on may do better.
             if (best == null || checks.cost(Preference.Tier.POD, best) == 0) {
                 return best;
             }
@@ -57,9 +56,10 @@ final class NodeSampler {
         return stride;
     }
 
+    /** A soft anti-affinity is not among these: no node does better by it than one that costs nothing. */
     private static boolean statesPreferences(PodSpec spec) {
         return !spec.preferredNodeTerms().isEmpty()
-                || !spec.affinityTerms().stream().allMatch(AffinityTerm::required)
+                || spec.affinityTerms().stream().anyMatch(term -> !term.required() && !term.repels())
                 || !spec.spreadConstraints().stream().allMatch(SpreadConstraint::required);
     }
 }

@@ -110,6 +110,9 @@ public record PrometheusClient(
                     json.path("error").isString() ? ": " + json.path("error").stringValue() : "";
             throw failure("answered HTTP " + status + error.substring(0, Math.min(error.length(), 300)), badQuery);
         }
+        if (!json.isObject()) {
+            throw failure("answered with something other than JSON, as a sign-in page or a wrong path does", false);
+        }
         try {
             return QueryResult.read(json, metric + " from Prometheus", metric.equals(Queries.CPU), window);
         } catch (FieldException e) {

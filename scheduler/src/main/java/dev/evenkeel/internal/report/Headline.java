@@ -64,11 +64,11 @@ final class Headline {
             return Optional.empty();
         }
         int pods = observed.shares().size();
-        return Optional.of(
-                service.key() + ": as measured, " + pods + " pods do the work of " + Words.amount(pods / peak) + ". "
-                        + (observed.contradictsModel()
-                                ? "Its split is " + observed.conclusion().bestFit() + ", not " + service.split() + "."
-                                : "Pods of one node differ, which no move mends."));
+        return Optional.of(service.key() + ": as measured, " + pods + " pods do the work of "
+                + Words.amount(pods / peak) + ". "
+                + (observed.contradictsModel()
+                        ? "Its split is " + observed.conclusion().bestFit() + ", not " + service.split() + "."
+                        : observed.unevenNode() != null ? "Even pods of one node differ." : "No split explains that."));
     }
 
     private static Optional<String> heat(ServiceResult service) {

@@ -9,6 +9,7 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -52,17 +53,27 @@ public record MeasuredPods(String title, String verdict, List<Pair> pods, double
             return Optional.empty();
         }
         List<Pair> pods = new ArrayList<>();
-        int serving = service.current().pods();
+        int measured = service.current().pods() - observed.unmeasured().size();
+        Set<String> unmeasured = Set.copyOf(observed.unmeasured());
+        // Both columns are shares of what the measured pods take.
+        double part = service.current().nodes().stream()
+                .mapToDouble(node -> node.share()
+                        * node.pods().stream()
+                                .filter(pod -> !unmeasured.contains(pod))
+                                .count())
+                .sum();
         for (ServiceLayout.NodeLoad node : service.current().nodes()) {
+            double predicted = part == 0 ? 0 : node.share() / part;
             for (String pod : node.pods()) {
-                Double share = observed.shares().get(pod);
+                Double share =
+                        unmeasured.contains(pod) ? null : observed.shares().getOrDefault(pod, 0.0);
                 pods.add(new Pair(
                         pod,
                         node.name(),
-                        node.share(),
-                        node.share() * serving,
+                        predicted,
+                        predicted * measured,
                         share,
-                        share == null ? null : share * observed.shares().size()));
+                        share == null ? null : share * measured));
             }
         }
         pods.sort(Comparator.comparingDouble(pair -> -pair.measuredOrZero()));

@@ -1,6 +1,7 @@
 package dev.evenkeel.internal.report;
 
 import dev.evenkeel.internal.result.BalancerSummary;
+import dev.evenkeel.internal.result.Observation;
 import dev.evenkeel.internal.result.Report;
 import dev.evenkeel.internal.result.ServiceLayout;
 import dev.evenkeel.internal.result.ServiceResult;
@@ -9,6 +10,7 @@ import dev.evenkeel.internal.result.Words;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /** The sentences and cells that the terminal and the page have in common. */
 final class Summary {
@@ -94,8 +96,7 @@ final class Summary {
     static List<String> row(Report report, ServiceResult service) {
         return withMeasured(
                 report,
-                Words.peak(
-                        service.observed() == null ? null : service.observed().peak()),
+                measuredPeak(service.observed()),
                 service.key(),
                 service.split(),
                 service.balancer().basis(),
@@ -103,6 +104,12 @@ final class Summary {
                 peak(service),
                 change(service, layout -> layout.peak() == null ? "-" : Words.percent(layout.worstNodeLoss())),
                 change(service, layout -> layout.peak() == null ? "-" : Words.percent(layout.worstZoneLoss())));
+    }
+
+    private static String measuredPeak(@Nullable Observation observed) {
+        return observed == null
+                ? "-"
+                : Words.peak(observed.peak()) + (observed.unmeasured().isEmpty() ? "" : " (partial)");
     }
 
     static String peak(ServiceResult service) {

@@ -72,7 +72,12 @@ final class Worth {
     static String title(ReplicaRange range) {
         int last = range.counts().getLast().replicas();
         return range.counts().getFirst().replicas() + " to " + last + " replicas (" + range.setBy()
-                + (last < range.maxReplicas() ? ", which goes on to " + range.maxReplicas() : "") + ")";
+                + (last == range.maxReplicas()
+                        ? ""
+                        : range.counts().size() < ReplicaRange.MOST_COUNTS
+                                ? "; no more fit"
+                                : "; it goes on to " + range.maxReplicas())
+                + ")";
     }
 
     static List<String> advice(ReplicaRange range) {

@@ -1,5 +1,7 @@
 package dev.evenkeel.internal.result;
 
+import static java.util.Objects.requireNonNullElse;
+
 import java.time.Instant;
 import java.util.Collections;
 import java.util.List;
@@ -29,6 +31,17 @@ public record Observation(
 
     public @Nullable Double peak() {
         return shares.isEmpty() ? null : Collections.max(shares.values()) * shares.size();
+    }
+
+    /** Whether it shows, beyond chance, what the model does not. */
+    public boolean surprises() {
+        return contradictsModel() || unevenNode != null || conclusion.kind() == Conclusion.Kind.NO_SPLIT_FITS;
+    }
+
+    /** The peak to go by, given the model's. */
+    public double peakOver(double modelled) {
+        double measured = requireNonNullElse(peak(), 0.0);
+        return contradictsModel() ? measured : surprises() ? Math.max(modelled, measured) : modelled;
     }
 
     public boolean contradictsModel() {

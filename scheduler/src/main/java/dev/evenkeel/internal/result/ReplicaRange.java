@@ -16,6 +16,9 @@ public record ReplicaRange(String setBy, int maxReplicas, List<AtCount> counts, 
     /** An autoscaler rests until the mean is this far above its target. */
     public static final double TOLERANCE = 1.1;
 
+    /** Peaks are highest at low counts, so a longer range is cut at its top. */
+    public static final int MOST_COUNTS = 200;
+
     /** A count with a peak this close to even is worth preferring. */
     private static final double NEARLY_EVEN = 1.05;
 

@@ -62,13 +62,14 @@ public record ServiceResult(
 
     /** Whether measurements show what the model does not. */
     public boolean surprises() {
-        return observed != null && (observed.contradictsModel() || observed.unevenNode() != null);
+        return observed != null && observed.surprises();
     }
 
-    /** What a gate judges: the outcome's peak, or the measured one where that is higher and the model is wrong. */
+    /** What a gate judges. Measurements overrule the model. */
     public double gatedPeak() {
-        Double measured = observed != null && observed.contradictsModel() ? observed.peak() : null;
-        return Math.max(outcome().peakOrZero(), measured == null ? 0 : measured);
+        return observed == null
+                ? outcome().peakOrZero()
+                : observed.peakOver(outcome().peakOrZero());
     }
 
     /** Whether there is anything to see in its layouts. */

@@ -90,6 +90,12 @@ final class Paths {
         if (split.followsCallers() && settings.callers() == null) {
             assumptions.add("every node makes as many calls");
         }
+        if (split.name().equals(Splits.SINGLE_NODE) && balancer.announcer().isEmpty()) {
+            assumptions.add("the node with the fewest pods announces, which is the worst case");
+        }
+        if (service.balancerFields().spec().get("sessionAffinity").text().equals("ClientIP")) {
+            assumptions.add("the clients that session affinity pins are many and alike");
+        }
         boolean cutsOff = external
                 ? direct && balancer.name().equals(KubeProxy.NODE_PORT) && !split.targetsPods() && !split.alwaysEven()
                 : service.internalLocal() && !service.headless();

@@ -41,6 +41,7 @@ class ObservedTest {
         assertThat(observed(plan).at("/shares/gw-h1-3").doubleValue()).isEqualTo(0.5);
         assertThat(plan.fix("model-mismatch")).contains("evenkeel.dev/traffic-split: per-zone");
         assertThat(plan.list("moves")).isEmpty();
+        assertThat(plan.codes()).doesNotContain("uneven-traffic", "better-replica-count");
         assertThat(cluster.plan().list("moves")).isNotEmpty();
         assertThat(cluster.run("audit", "--observed", file, "--max-peak", "1.5").err())
                 .contains("edge/gw at 2.0");
@@ -63,7 +64,8 @@ class ObservedTest {
     void imbalanceWithinANodeIsToldApart() throws IOException {
         Run audit = ClusterYaml.withNodes(2).gateway(2, 2).audit("--observed", rates(18, 2, 10, 10));
 
-        assertThat(audit.message("uneven-within-node")).contains("gw-h1-0 takes 1.80×", "only 1.00 lies between nodes");
+        assertThat(audit.message("uneven-within-node"))
+                .contains("gw-h1-0 takes 1.80×", "the peak would be 1.00; it is 1.80");
         assertThat(audit.codes()).doesNotContain("model-mismatch");
     }
 
@@ -84,6 +86,24 @@ class ObservedTest {
         assertThat(observed(audit).get("bestFit").isNull()).isTrue();
         assertThat(observed(audit).get("reason").asString()).isEqualTo(reason);
         assertThat(observed(audit).get("message").asString()).contains(message);
+    }
+
+    @Test
+    void theGateGoesByWhatWasMeasured() throws IOException {
+        assertThat(cluster.run("audit", "--observed", rates(10, 10, 10, 10), "--max-peak", "1.2")
+                        .status())
+                .isZero();
+        assertThat(cluster.run("audit", "--observed", rates(10, 10, 60, 3), "--max-peak", "2")
+                        .status())
+                .isOne();
+        assertThat(cluster.audit("--observed", rates("NaN")).texts("findings", "message"))
+                .anyMatch(message -> message.contains("nothing was checked"));
+    }
+
+    @Test
+    void aPartialMeasurementIsComparedAmongItsOwnPods() throws IOException {
+        assertThat(cluster.run("audit", "--observed", rates(10, 10, 20)).out())
+                .contains("1.50 (partial)", "50.0% 1.50×  50.0% 1.50×");
     }
 
     @Test

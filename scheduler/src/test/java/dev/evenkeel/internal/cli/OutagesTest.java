@@ -136,6 +136,37 @@ class OutagesTest {
         assertThat(plan.codes()).doesNotContain("topology-hints-off");
     }
 
+    @Test
+    void aBudgetThatNoReplicaCountSatisfiesIsNamed() {
+        Run plan = ClusterYaml.withNodes(2)
+                .gateway(1, 1)
+                .add(
+                        "{apiVersion: policy/v1, kind: PodDisruptionBudget, metadata: {name: gw, namespace: edge}, spec: {maxUnavailable: 0, selector: {matchLabels: {app: gw}}}}")
+                .plan("--drain", "n1");
+
+        assertThat(plan.fix("drain-blocked")).startsWith("No number of replicas helps");
+    }
+
+    @Test
+    void aTypoInASelectorsOnlyLabelNamesTheWorkload() {
+        Run audit = ClusterYaml.withNodes(1)
+                .service("gw", "app: gww", "", "type: ClusterIP")
+                .running("gw", ClusterYaml.DRAINS, 1)
+                .audit();
+
+        assertThat(audit.fix("selector-unmatched")).contains("Deployment gw");
+    }
+
+    @Test
+    void stickyClientsAreNotCalledEvenWithoutAWord() {
+        assertThat(ClusterYaml.withNodes(2)
+                        .service("gw", "", "sessionAffinity: ClientIP")
+                        .running("gw", ClusterYaml.DRAINS, 1, 1)
+                        .run("audit")
+                        .out())
+                .contains("assuming that the clients");
+    }
+
     private static Run onCase(String command) {
         String[] words = command.split(" ");
         words[1] = "src/test/resources/cases/" + words[1] + ".yaml";

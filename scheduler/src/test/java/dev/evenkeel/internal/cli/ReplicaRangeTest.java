@@ -43,6 +43,15 @@ class ReplicaRangeTest {
     }
 
     @Test
+    void aTargetInMillicoresIsHeldAgainstTheRequest() {
+        nodes.running("gw", POD, 2, 2, 2, 1, 2, 1)
+                .add(
+                        "{apiVersion: autoscaling/v2, kind: HorizontalPodAutoscaler, metadata: {name: gw, namespace: edge}, spec: {scaleTargetRef: {apiVersion: apps/v1, kind: Deployment, name: gw}, minReplicas: 10, maxReplicas: 10, metrics: [{type: Resource, resource: {name: cpu, target: {type: AverageValue, averageValue: 900m}}}]}}");
+
+        assertThat(nodes.audit().message("hpa-hides-hot-pod")).contains("a mean of 90%", "needs 150%");
+    }
+
+    @Test
     void theReportSaysWhatEvennessIsWorth() {
         ClusterYaml cluster = autoscaled(70);
 

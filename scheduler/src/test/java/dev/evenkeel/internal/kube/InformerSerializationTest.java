@@ -8,6 +8,8 @@ import dev.evenkeel.api.PlacementPolicy;
 import dev.evenkeel.api.Pod;
 import io.fabric8.kubernetes.api.model.Status;
 import io.fabric8.kubernetes.api.model.WatchEvent;
+import java.util.ArrayList;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -59,7 +61,7 @@ class InformerSerializationTest {
     @ParameterizedTest
     @ValueSource(strings = {"", "<html>Sign in</html>", "{}", "[]", "{\"items\": [{\"metadata\": "})
     void whatIsNoListIsNotTakenForAnEmptyCluster(String answer) {
-        assertThatThrownBy(() -> ListPage.read(answer.getBytes(UTF_8), (kind, item) -> item))
+        assertThatThrownBy(() -> ListPage.read(answer.getBytes(UTF_8), token -> {}, item -> {}))
                 .isInstanceOf(KubeException.class)
                 .hasMessageContaining("not a Kubernetes list");
     }
@@ -67,16 +69,18 @@ class InformerSerializationTest {
     @Test
     void onlyManagedFieldsAndImagesAreDropped() {
         String item = """
-                {"metadata": {%s "labels": {"managedFields": "a"}}, "spec": {"images": [], "selector": {}, "n": null},
-                 "status": {%s}}""";
-        String whole = item.formatted("\"managedFields\": [{\"a\": {}}],", "\"images\": [{}]");
+ {"metadata":{"managedFields":[%s],"labels":{"a":"\\"managedFields\\":[{\\"manager\\":é"}},"spec":{"images":[{"a":1}]},"status":{"images":[%s]}}""";
+        String whole = item.formatted(
+                "{\"manager\":\"]\\\\\",\"fieldsV1\":{\"k:{\\\"a\\\":[]}\":[[]]}}", "{\"names\":[\"a\"]}");
         JsonNode kept = JsonMapper.shared().readTree(item.formatted("", ""));
-        String list = "{\"items\": [" + whole + ", {}, " + whole + "], \"metadata\": {}}";
+        List<JsonNode> items = new ArrayList<>();
 
-        assertThat(ApiJson.readEvent("{\"object\": " + whole + "}").get("object"))
+        ListPage.read(
+                ("{\"items\":[" + whole + "," + whole + "],\"metadata\":{}}").getBytes(UTF_8), token -> {}, items::add);
+
+        assertThat(items).containsExactly(kept, kept);
+        assertThat(ApiJson.readEvent("{\"object\":" + whole + "}").get("object"))
                 .isEqualTo(kept);
-        assertThat(ListPage.read(list.getBytes(UTF_8), (kind, json) -> json).items())
-                .containsExactly(kept, JsonMapper.shared().createObjectNode(), kept);
     }
 
     private static String policy(String uid, String maxPodsPerNode) {

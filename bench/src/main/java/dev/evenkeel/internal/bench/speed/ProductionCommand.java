@@ -26,7 +26,7 @@ public final class ProductionCommand implements Runnable {
     int rounds = 3;
 
     @Option(names = "--pods", paramLabel = "N", description = "Pods to create after each start.")
-    int pods = 600;
+    int pods = 300;
 
     private final Map<Racer, List<Trickle>> runs = new EnumMap<>(Racer.class);
 

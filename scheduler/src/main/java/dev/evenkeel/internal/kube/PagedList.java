@@ -1,0 +1,94 @@
+package dev.evenkeel.internal.kube;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.evenkeel.internal.decode.Decoder;
+import dev.evenkeel.internal.decode.ResourceKind;
+import java.net.URLEncoder;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ForkJoinPool;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Function;
+import tools.jackson.databind.JsonNode;
+
+/**
+ * A consistent listing. The next page is asked for while this one is read, so that the server's encoding and our
+ * decoding, which take about as long, overlap.
+ */
+final class PagedList<T> {
+    private static final int ATTEMPTS_WHEN_THROTTLED = 5;
+
+    /** {@code reply} is the last page's, or the failure. */
+    record Result<T>(Reply reply, List<T> items, String resourceVersion) {}
+
+    private final Connection connection;
+    private final String path;
+    private final String accept;
+    private final Function<JsonNode, T> reader;
+    private final List<T> items = new ArrayList<>();
+
+    private PagedList(Connection connection, String path, String accept, Function<JsonNode, T> reader) {
+        this.connection = connection;
+        this.path = path;
+        this.accept = accept;
+        this.reader = reader;
+    }
+
+    static <T> CompletableFuture<Result<T>> of(
+            Connection connection,
+            ResourceKind kind,
+            String fieldSelector,
+            String accept,
+            Function<JsonNode, T> reader) {
+        String path = kind.listPath() + "?limit=" + ListPage.SIZE + "&fieldSelector="
+                + URLEncoder.encode(fieldSelector, UTF_8);
+        PagedList<T> list = new PagedList<>(connection, path, accept, reader);
+        return list.read(list.fetch("", 1));
+    }
+
+    static CompletableFuture<Result<Sighting>> of(Connection connection, ResourceKind kind) {
+        Decoder decoder = new Decoder();
+        return of(
+                connection,
+                kind,
+                kind.fieldSelector(),
+                "application/json",
+                json -> Sighting.decode(decoder, kind, json));
+    }
+
+    private CompletableFuture<Result<T>> read(CompletableFuture<Reply> page) {
+        return page.thenComposeAsync(
+                reply -> {
+                    List<CompletableFuture<Reply>> next = new ArrayList<>(1);
+                    String version = !reply.ok()
+                            ? ""
+                            : ListPage.read(
+                                    reply.body(),
+                                    token -> {
+                                        if (!token.isEmpty()) {
+                                            next.add(fetch(token, 1));
+                                        }
+                                    },
+                                    item -> items.add(reader.apply(item)));
+                    return next.isEmpty()
+                            ? CompletableFuture.completedFuture(new Result<>(reply, items, version))
+                            : read(next.getFirst());
+                },
+                ForkJoinPool.commonPool());
+    }
+
+    private CompletableFuture<Reply> fetch(String token, int attempt) {
+        return connection
+                .send(
+                        Request.get(path + "&continue=" + URLEncoder.encode(token, UTF_8)),
+                        accept,
+                        Connection.LIST_TIMEOUT)
+                .thenCompose(reply -> reply.status() == Reply.TOO_MANY_REQUESTS && attempt < ATTEMPTS_WHEN_THROTTLED
+                        ? CompletableFuture.runAsync(
+                                        () -> {}, CompletableFuture.delayedExecutor(attempt, TimeUnit.SECONDS))
+                                .thenCompose(unused -> fetch(token, attempt + 1))
+                        : CompletableFuture.completedFuture(reply));
+    }
+}
