@@ -7,7 +7,7 @@ import java.util.Set;
 /**
  * A Service with everything that may tell which balancer serves it.
  *
- * @param spec the Service's {@code type}, {@code externalTrafficPolicy}, {@code loadBalancerClass}, {@code
+ * @param spec the Service's {@code type}, {@code externalTrafficPolicy}, {@code sessionAffinity}, {@code loadBalancerClass}, {@code
  *     loadBalancerIP}, {@code healthCheckNodePort}, {@code allocateLoadBalancerNodePorts} and {@code ports}
  * @param ingress {@code status.loadBalancer.ingress}
  * @param readinessGates those that its pods have

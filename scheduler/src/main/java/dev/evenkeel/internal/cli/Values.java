@@ -82,7 +82,7 @@ final class Values {
     }
 
     static final class Replicas implements ITypeConverter<ReplicaSpan> {
-        private static final Pattern FORM = Pattern.compile("\\+?(\\d{1,9})(?:\\.\\.(\\d{1,9}))?");
+        private static final Pattern FORM = Pattern.compile("([-+]?\\d{1,9})(?:\\.\\.(\\d{1,9}))?");
 
         @Override
         public ReplicaSpan convert(String value) {
@@ -94,7 +94,8 @@ final class Values {
                     return new ReplicaSpan(least, most);
                 }
             }
-            throw expected("a count of replicas, or a rising range such as 6..24", value);
+            throw new TypeConversionException(
+                    "'" + value + "' is not a count of replicas, or a rising range such as 6..24");
         }
     }
 

@@ -33,8 +33,7 @@ record LastPodSpec(JsonNode json, Meta pod, PodSpec decoded) {
 
     /** It holds all that {@link PodSpecDecoder} reads against what was read for this one. */
     private boolean standsFor(JsonField spec, JsonField status, Meta other) {
-        return MetaDecoder.stored(pod)
-                && MetaDecoder.stored(other)
+        return MetaDecoder.stored(pod) == MetaDecoder.stored(other)
                 && pod.namespace().equals(other.namespace())
                 && pod.labels().equals(other.labels())
                 && Objects.equals(

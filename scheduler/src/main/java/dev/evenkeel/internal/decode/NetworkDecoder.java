@@ -31,6 +31,7 @@ final class NetworkDecoder {
             "loadBalancerIP",
             "healthCheckNodePort",
             "allocateLoadBalancerNodePorts",
+            "sessionAffinity",
             "ports");
 
     private NetworkDecoder() {}

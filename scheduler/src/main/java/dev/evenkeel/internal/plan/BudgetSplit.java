@@ -48,7 +48,8 @@ final class BudgetSplit {
                 + workloads.stream().mapToInt(PlannedWorkload::moves).sum();
         Map<Integer, Choice> byMoves = Map.of(0, new Choice(new PlanCost(), null, null));
         for (PlannedWorkload workload : workloads) {
-            byMoves = extend(byMoves, offers.computeIfAbsent(workload, this::offersOf), budget);
+            byMoves = extend(
+                    byMoves, offers.computeIfAbsent(workload, each -> plan.tryOut(() -> offersOf(each))), budget);
         }
         Map<PlannedWorkload, Integer> shares = new LinkedHashMap<>();
         for (Choice choice = byMoves.values().stream().min(BEST_FIRST).orElse(null);
@@ -77,7 +78,6 @@ final class BudgetSplit {
 
     /** From its best shape down to staying put, in longer steps where the moves are many. */
     private List<Offer> offersOf(PlannedWorkload workload) {
-        List<PodAssignment> before = PodAssignment.of(workload.pods);
         List<Offer> found = new ArrayList<>();
         for (int most = plan.options.maxMoves(); most >= 0; ) {
             plan.sendHome(workload);
@@ -86,7 +86,7 @@ final class BudgetSplit {
             found.add(new Offer(workload, moves, plan.judge(workload)));
             most = Math.min(most, moves) - Math.max(1, moves / 8);
         }
-        plan.restore(before);
+
         return found;
     }
 }

@@ -37,6 +37,7 @@ public final class Contention {
                 plan.pods().forEach(pod -> plan.move(pod, null));
                 suspects.forEach((workload, positions) ->
                         ideals.put(workload, stop.getAsBoolean() ? new PlanCost() : alone(workload, positions)));
+                return ideals;
             });
         }
     }

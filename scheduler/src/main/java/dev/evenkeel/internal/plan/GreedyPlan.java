@@ -97,18 +97,16 @@ public final class GreedyPlan {
         Map<PlannedWorkload, double[]> changePerMove = new LinkedHashMap<>();
         for (PlannedWorkload workload : workloads) {
             long[] before = plan.cost(workload).levels();
-            plan.tryOut(() -> {
+            changePerMove.put(workload, plan.tryOut(() -> {
                 if (!stop.getAsBoolean()) {
                     reshaper.reshape(workload, plan.options.maxMoves());
                 }
                 long[] after = plan.cost(workload).levels();
                 double moves = Math.max(1, workload.moves());
-                changePerMove.put(
-                        workload,
-                        IntStream.range(0, after.length)
-                                .mapToDouble(level -> (after[level] - before[level]) / moves)
-                                .toArray());
-            });
+                return IntStream.range(0, after.length)
+                        .mapToDouble(level -> (after[level] - before[level]) / moves)
+                        .toArray();
+            }));
         }
         return changePerMove.entrySet().stream()
                 .sorted(Map.Entry.comparingByValue(Arrays::compare))

@@ -16,13 +16,15 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.BiConsumer;
 import java.util.function.ToIntFunction;
 import java.util.random.RandomGenerator;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
- * Proposes changes for the solver to judge. Changing one pod's node seldom changes a peak, so most proposals undo part
+ * Makes changes for the solver to judge. Changing one pod's node seldom changes a peak, so most of them undo part
  * of the plan and make it again in another order, letting a workload that was held back go first.
  */
 public final class Neighbourhood {
@@ -44,17 +46,12 @@ public final class Neighbourhood {
         plan.pods().forEach(pod -> podOf.put(pod.resident, pod));
     }
 
-    /** New nodes for some pods; empty if this try came to nothing. The plan is left as it was. */
-    public List<PodAssignment> propose(RandomGenerator random) {
+    /** Makes one random change, or none. Pods move only by way of {@code director}, which must put each where it is told. */
+    public void change(RandomGenerator random, BiConsumer<PlannedPod, @Nullable NodeSlot> director) {
         List<PlannedWorkload> heldBack = contention.heldBack();
-        if (heldBack.isEmpty() || plan.nodes().isEmpty()) {
-            return List.of();
+        if (!heldBack.isEmpty() && !plan.nodes().isEmpty()) {
+            plan.movingThrough(director, new Attempt(heldBack.get(random.nextInt(heldBack.size())), random)::make);
         }
-        Attempt attempt = new Attempt(heldBack.get(random.nextInt(heldBack.size())), random);
-        List<PodAssignment> changes = plan.tryOut(attempt::make);
-        boolean strands = changes.stream()
-                .anyMatch(change -> change.node() == null && !change.pod().isPending());
-        return strands ? List.of() : changes;
     }
 
     private final class Attempt {

@@ -13,11 +13,16 @@ import dev.evenkeel.internal.state.NodeSlot;
 import dev.evenkeel.internal.state.PodsByNode;
 import dev.evenkeel.internal.state.Resident;
 import dev.evenkeel.internal.workload.Workload;
+import it.unimi.dsi.fastutil.HashCommon;
+import it.unimi.dsi.fastutil.longs.Long2IntOpenHashMap;
+import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.BiConsumer;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -45,7 +50,12 @@ public final class PlanState {
     private final BitSet awayFromHome = new BitSet();
     private int moves;
     private int[] limitsLayout = {};
-    private @Nullable Map<PlannedPod, PodAssignment> trial;
+    private BiConsumer<PlannedPod, @Nullable NodeSlot> director = this::place;
+
+    /** By a hash of the layout, since a search returns to the same ones and a rehearsal is most of a score's cost. */
+    private final Long2IntOpenHashMap stuckIn = new Long2IntOpenHashMap();
+
+    private long layoutHash;
 
     public PlanState(List<ClusterObject> objects, Plugins plugins, PlanOptions options) {
         this.objects = objects;
@@ -89,12 +99,14 @@ public final class PlanState {
     }
 
     public void move(PlannedPod pod, @Nullable NodeSlot node) {
-        if (pod.node() == node) {
-            return;
+        if (pod.node() != node) {
+            director.accept(pod, node);
         }
-        if (trial != null) {
-            trial.computeIfAbsent(pod, PodAssignment::of);
-        }
+    }
+
+    /** What a {@link #move} comes to, whoever directs it. */
+    public void place(PlannedPod pod, @Nullable NodeSlot node) {
+        layoutHash ^= hash(pod, pod.node()) ^ hash(pod, node);
         moves -= pod.isMoved() ? 1 : 0;
         state.place(pod.resident, node);
         moves += pod.isMoved() ? 1 : 0;
@@ -130,7 +142,9 @@ public final class PlanState {
         PlanCost cost = new PlanCost();
         refresh();
         cost.add(total, 1);
-        cost.setHard(sequence().stuck().size(), Math.max(0, moves - options.maxMoves()));
+        cost.setHard(
+                stuckIn.computeIfAbsent(layoutHash, unused -> sequence().stuck().size()),
+                Math.max(0, moves - options.maxMoves()));
         return cost;
     }
 
@@ -146,6 +160,7 @@ public final class PlanState {
     /** Fixes each workload's eligible nodes and limits from the layout as it is. Returns whether any has changed. */
     public boolean fixLimits() {
         limitsLayout = layout();
+        stuckIn.clear();
         boolean changed = false;
         for (PlannedWorkload workload : workloads) {
             if (workload.balanced) {
@@ -190,18 +205,26 @@ public final class PlanState {
         return capacity;
     }
 
-    /** Runs an experiment, takes it back, and returns where it had put each pod that it changed. */
-    List<PodAssignment> tryOut(Runnable experiment) {
+    /** Has every {@link #move} of this work made by {@code other}. */
+    void movingThrough(BiConsumer<PlannedPod, @Nullable NodeSlot> other, Runnable work) {
+        BiConsumer<PlannedPod, @Nullable NodeSlot> usual = director;
+        director = other;
+        work.run();
+        director = usual;
+    }
+
+    /** Runs an experiment and takes it back, unseen by any director. */
+    <T> T tryOut(Supplier<T> experiment) {
         Map<PlannedPod, PodAssignment> before = new LinkedHashMap<>();
-        trial = before;
-        experiment.run();
-        trial = null;
-        List<PodAssignment> changes = before.values().stream()
-                .filter(old -> old.node() != old.pod().node())
-                .map(old -> PodAssignment.of(old.pod()))
-                .toList();
-        restore(before.values());
-        return changes;
+        List<T> result = new ArrayList<>(1);
+        movingThrough(
+                (pod, node) -> {
+                    before.computeIfAbsent(pod, PodAssignment::of);
+                    place(pod, node);
+                },
+                () -> result.add(experiment.get()));
+        before.values().forEach(position -> place(position.pod(), position.node()));
+        return result.getFirst();
     }
 
     Sequence sequence() {
@@ -270,6 +293,10 @@ public final class PlanState {
                                 .filter(pod -> pod.node() != pod.preferred)
                                 .count());
         return cost;
+    }
+
+    private static long hash(PlannedPod pod, @Nullable NodeSlot node) {
+        return HashCommon.murmurHash3(((long) pod.id << Integer.SIZE) + indexOf(node) + 2);
     }
 
     private static int indexOf(@Nullable NodeSlot node) {

@@ -100,12 +100,10 @@ final class Reshaper {
 
     /** Tries the workload's way from its homes to the shape, with every other workload already where the plan has it. */
     Sequence rehearse(PlannedWorkload workload, PodsByNode shape) {
-        List<PlannedPod> loose = workload.interchangeable();
-        List<PodAssignment> before = PodAssignment.of(loose);
-        assign(workload, shape);
-        Sequence sequence = plan.sequencer.order(loose);
-        plan.restore(before);
-        return sequence;
+        return plan.tryOut(() -> {
+            assign(workload, shape);
+            return plan.sequencer.order(workload.interchangeable());
+        });
     }
 
     /** Keeps as many pods at home as the shape allows. */

@@ -42,10 +42,9 @@ final class PodDealer {
         int[] pods = least.clone();
         int[] inZone = new int[evaluator.zoneCount];
         int left = total;
-        IntComparator cheapestFirst = (a, b) -> {
-            int order = Long.compare(cost(style, a, pods[a], 0), cost(style, b, pods[b], 0));
-            return order != 0 ? order : Integer.compare(a, b);
-        };
+        long[] costs = new long[pods.length];
+        IntComparator cheapestFirst =
+                (a, b) -> costs[a] != costs[b] ? Long.compare(costs[a], costs[b]) : Integer.compare(a, b);
         IntHeapPriorityQueue[] queues = new IntHeapPriorityQueue[evaluator.zoneCount];
         Arrays.setAll(queues, zone -> new IntHeapPriorityQueue(cheapestFirst));
         for (int i = 0; i < pods.length; i++) {
@@ -55,6 +54,7 @@ final class PodDealer {
             left -= pods[i];
             inZone[evaluator.zoneOf[i]] += pods[i];
             if (pods[i] < most[i]) {
+                costs[i] = cost(style, i, pods[i], 0);
                 queues[evaluator.zoneOf[i]].enqueue(i);
             }
         }
@@ -68,6 +68,7 @@ final class PodDealer {
             if (++pods[node] == most[node]) {
                 queues[zone].dequeueInt();
             } else {
+                costs[node] = cost(style, node, pods[node], 0);
                 queues[zone].changed();
             }
         }

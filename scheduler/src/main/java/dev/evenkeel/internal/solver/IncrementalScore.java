@@ -7,24 +7,30 @@ import ai.timefold.solver.core.api.score.calculator.IncrementalScoreCalculator;
 import dev.evenkeel.internal.plan.PlanState;
 import org.jspecify.annotations.Nullable;
 
-/** Mirrors each change on the plan, whose counts and rules are the scheduler's own. */
+/** Mirrors each change on a state of its own, whose counts and rules are the scheduler's. */
 public final class IncrementalScore implements IncrementalScoreCalculator<PlanSolution, BendableScore> {
-    private @Nullable PlanSolution layout;
+    private @Nullable PlanState plan;
 
     @Override
-    public void resetWorkingSolution(PlanSolution layout) {
-        this.layout = layout;
+    public void resetWorkingSolution(PlanSolution solution) {
+        if (plan == null) {
+            plan = solution.problem.newState();
+        }
+        solution.applyTo(plan);
     }
 
     @Override
     public void beforeVariableChanged(Object entity, String variableName) {
-        // The plan knows where the pod was.
+        // The state knows where the pod was.
     }
 
     @Override
     public void afterVariableChanged(Object entity, String variableName) {
-        PodEntity assignment = (PodEntity) entity;
-        plan().move(plan().pods().get(assignment.getPod()), assignment.getNode());
+        PodEntity pod = (PodEntity) entity;
+        Integer node = pod.getNode();
+        plan().place(
+                        plan().pods().get(pod.getPod()),
+                        node == null ? null : plan().nodes().get(node));
     }
 
     @Override
@@ -33,6 +39,6 @@ public final class IncrementalScore implements IncrementalScoreCalculator<PlanSo
     }
 
     private PlanState plan() {
-        return requireNonNull(layout).plan();
+        return requireNonNull(plan);
     }
 }

@@ -1,33 +1,34 @@
 package dev.evenkeel.internal.solver;
 
+import static java.util.Objects.requireNonNullElse;
+
 import ai.timefold.solver.core.api.domain.solution.PlanningEntityCollectionProperty;
 import ai.timefold.solver.core.api.domain.solution.PlanningScore;
 import ai.timefold.solver.core.api.domain.solution.PlanningSolution;
 import ai.timefold.solver.core.api.domain.solution.cloner.SolutionCloner;
+import ai.timefold.solver.core.api.domain.valuerange.ValueRange;
+import ai.timefold.solver.core.api.domain.valuerange.ValueRangeFactory;
 import ai.timefold.solver.core.api.domain.valuerange.ValueRangeProvider;
 import ai.timefold.solver.core.api.score.BendableScore;
 import dev.evenkeel.internal.plan.PlanCost;
 import dev.evenkeel.internal.plan.PlanState;
-import dev.evenkeel.internal.plan.PodAssignment;
 import dev.evenkeel.internal.state.NodeSlot;
 import java.util.Arrays;
 import java.util.List;
-import java.util.function.Function;
-import java.util.random.RandomGenerator;
 import org.jspecify.annotations.Nullable;
 
-/** A node for every pod. Timefold builds its calculators by class, so the plan and the moves travel with the solution. */
+/** A node for every pod. It is plain data, so a clone shares nothing that changes; the counts live in the {@link IncrementalScore}. */
 @PlanningSolution(solutionCloner = PlanSolution.Cloner.class)
 public class PlanSolution {
     /** An annotation needs a constant; a test holds it to {@link PlanCost#SOFT_LEVELS}. */
     static final int SOFT_LEVELS = 14;
 
-    /** Copies the assignments alone: every clone shares the one plan. */
+    /** Several times as quick as the one that goes by reflection. */
     public static final class Cloner implements SolutionCloner<PlanSolution> {
         @Override
         public PlanSolution cloneSolution(PlanSolution original) {
             PlanSolution clone = new PlanSolution(
-                    original.shared,
+                    original.problem,
                     original.assignments.stream()
                             .map(each -> new PodEntity(each.getPod(), each.getNode()))
                             .toList());
@@ -36,34 +37,20 @@ public class PlanSolution {
         }
     }
 
-    /** What all clones have in common. */
-    private static final class Shared {
-        final PlanState plan;
-        final Function<RandomGenerator, List<PodAssignment>> proposer;
-
-        @Nullable
-        PlanSolution inPlan;
-
-        Shared(PlanState plan, Function<RandomGenerator, List<PodAssignment>> proposer) {
-            this.plan = plan;
-            this.proposer = proposer;
-        }
-    }
-
-    private final Shared shared;
+    final SearchProblem problem;
     private final List<PodEntity> assignments;
     private @Nullable BendableScore score;
 
-    private PlanSolution(Shared shared, List<PodEntity> assignments) {
-        this.shared = shared;
+    private PlanSolution(SearchProblem problem, List<PodEntity> assignments) {
+        this.problem = problem;
         this.assignments = assignments;
     }
 
-    static PlanSolution of(PlanState plan, Function<RandomGenerator, List<PodAssignment>> proposer) {
+    static PlanSolution of(SearchProblem problem, PlanState plan) {
         return new PlanSolution(
-                new Shared(plan, proposer),
+                problem,
                 plan.pods().stream()
-                        .map(pod -> new PodEntity(pod.id(), pod.node()))
+                        .map(pod -> new PodEntity(pod.id(), indexOf(pod.node())))
                         .toList());
     }
 
@@ -75,24 +62,13 @@ public class PlanSolution {
                 Arrays.copyOfRange(levels, PlanCost.HARD_LEVELS, levels.length));
     }
 
-    /** The plan, with this layout on it. Timefold may have scored a clone on it meanwhile. */
-    PlanState plan() {
-        if (shared.inPlan != this) {
-            shared.inPlan = this;
-            applyTo(shared.plan);
-        }
-        return shared.plan;
+    static @Nullable Integer indexOf(@Nullable NodeSlot node) {
+        return node == null ? null : node.index();
     }
 
-    List<PodAssignment> propose(RandomGenerator random) {
-        plan();
-        return shared.proposer.apply(random);
-    }
-
-    void applyTo(PlanState target) {
-        target.restore(assignments.stream()
-                .map(PodEntity::getNode)
-                .mapToInt(node -> node == null ? -1 : node.index())
+    void applyTo(PlanState plan) {
+        plan.restore(assignments.stream()
+                .mapToInt(pod -> requireNonNullElse(pod.getNode(), -1))
                 .toArray());
     }
 
@@ -102,8 +78,8 @@ public class PlanSolution {
     }
 
     @ValueRangeProvider
-    public List<NodeSlot> getNodes() {
-        return shared.plan.nodes();
+    public ValueRange<Integer> getNodes() {
+        return ValueRangeFactory.createIntValueRange(0, problem.nodes);
     }
 
     @PlanningScore(bendableHardLevelsSize = PlanCost.HARD_LEVELS, bendableSoftLevelsSize = SOFT_LEVELS)

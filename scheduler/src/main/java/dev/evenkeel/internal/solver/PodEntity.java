@@ -3,16 +3,15 @@ package dev.evenkeel.internal.solver;
 import ai.timefold.solver.core.api.domain.common.PlanningId;
 import ai.timefold.solver.core.api.domain.entity.PlanningEntity;
 import ai.timefold.solver.core.api.domain.variable.PlanningVariable;
-import dev.evenkeel.internal.state.NodeSlot;
 import org.jspecify.annotations.Nullable;
 
-/** A pod's node, as Timefold sees it. */
+/** A pod and its node, each by index, as Timefold sees it. */
 @PlanningEntity
 public class PodEntity {
     private final Integer pod;
-    private @Nullable NodeSlot node;
+    private @Nullable Integer node;
 
-    PodEntity(int pod, @Nullable NodeSlot node) {
+    PodEntity(int pod, @Nullable Integer node) {
         this.pod = pod;
         this.node = node;
     }
@@ -23,11 +22,11 @@ public class PodEntity {
     }
 
     @PlanningVariable(allowsUnassigned = true)
-    public @Nullable NodeSlot getNode() {
+    public @Nullable Integer getNode() {
         return node;
     }
 
-    public void setNode(@Nullable NodeSlot node) {
+    public void setNode(@Nullable Integer node) {
         this.node = node;
     }
 }

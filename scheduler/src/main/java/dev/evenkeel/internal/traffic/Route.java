@@ -17,6 +17,7 @@ public final class Route {
     private final TrafficPath path;
     private final Callers callers;
     private final BitSet excluded;
+    private final boolean excludesAny;
     private final @Nullable String announcerName;
     private final Cursor site;
     private int cutOff;
@@ -26,6 +27,7 @@ public final class Route {
         this.path = path;
         this.callers = callers;
         this.excluded = excluded;
+        this.excludesAny = !excluded.isEmpty();
         this.announcerName = path.balancer().announcer().orElse(null);
         this.site = new Cursor(arguments, zones);
     }
@@ -47,7 +49,7 @@ public final class Route {
 
     /** Whether the balancer sends nothing to this node. */
     public boolean excludes(NodeSlot node) {
-        return node.present() && excluded.get(node.index());
+        return excludesAny && node.present() && excluded.get(node.index());
     }
 
     /** The callers that are cut off unless this node has a pod. */

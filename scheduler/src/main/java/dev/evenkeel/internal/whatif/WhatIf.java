@@ -57,6 +57,7 @@ public record WhatIf(
         });
 
         scale.forEach((name, span) -> {
+            requireWithin("--scale " + name, span.least(), MAX_REPLICAS);
             requireWithin("--scale " + name, span.most(), MAX_REPLICAS);
             if (span.least() == span.most()) {
                 outcome.changes.add(scale(state, name, span.most()));

@@ -34,6 +34,7 @@ final class AppVerifier {
     private final Set<SimPod> detached = new LinkedHashSet<>();
     private final Set<SimPod> replacements = new HashSet<>();
     private final Set<SimPod> evicted = new LinkedHashSet<>();
+    private final Set<SimNode> risenAtEviction = new HashSet<>();
     private final Map<SimReplicaSet, Integer> givenBack = new HashMap<>();
     private int replacementsDue;
     private double loadAtStart;
@@ -94,6 +95,7 @@ final class AppVerifier {
         if (detached.isEmpty()) {
             replacements.clear();
             evicted.clear();
+            risenAtEviction.clear();
             replacementsDue = 0;
             loadAtStart = BalancerModel.hottest(loadsWithoutTheBatch());
         }
@@ -127,6 +129,9 @@ final class AppVerifier {
         }
         if (!replacements.contains(pod)) {
             evicted.add(pod);
+            if (balancer.sendsTo(pod.node)) {
+                risenAtEviction.add(pod.node);
+            }
         }
         if (app.serving() - 1 < app.replicas && couldKnowOfAll()) {
             onBreach.accept(
@@ -201,7 +206,7 @@ final class AppVerifier {
         targets.removeIf(node -> !balancer.mayTarget(node));
         double settled = BalancerModel.hottest(balancer.loads(layout, targets));
         Set<SimNode> risen = new LinkedHashSet<>(targets);
-        risen.removeIf(node -> !balancer.sendsTo(node) && evicted.stream().noneMatch(pod -> pod.node == node));
+        risen.removeIf(node -> !balancer.sendsTo(node) && !risenAtEviction.contains(node));
         return balancer.loads(layout, BalancerModel.hottest(balancer.loads(layout, risen)) > settled ? risen : targets);
     }
 

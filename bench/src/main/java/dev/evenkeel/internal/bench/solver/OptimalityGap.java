@@ -2,8 +2,9 @@ package dev.evenkeel.internal.bench.solver;
 
 import dev.evenkeel.internal.bench.report.Table;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.function.Function;
+import java.util.Map;
 import java.util.function.ToLongFunction;
 
 /** How far plans are from the optimum, over the clusters where CP-SAT has proven one. */
@@ -11,47 +12,51 @@ final class OptimalityGap {
     private static final double PEAK_TOLERANCE = 1.01;
     private static final double MOVES_TOLERANCE = 1.05;
 
-    private record Entry(Grade greedy, Grade solved, Grade optimum) {}
+    private record Entry(Grade plan, double seconds, Grade optimum) {}
 
-    private final List<Entry> entries = new ArrayList<>();
+    private final Map<String, List<Entry>> byPlanner = new LinkedHashMap<>();
 
-    void add(Grade greedy, Grade solved, Grade optimum) {
-        entries.add(new Entry(greedy, solved, optimum));
+    void add(String planner, Problem.Outcome outcome, Grade optimum) {
+        byPlanner
+                .computeIfAbsent(planner, unused -> new ArrayList<>())
+                .add(new Entry(outcome.grade(), outcome.seconds(), optimum));
     }
 
     @Override
     public String toString() {
         Table table = new Table(
-                "Against " + entries.size() + " proven",
+                "Against CP-SAT",
+                "Proven",
                 "Same floor",
                 "Also peak within 1% and moves within 5%",
                 "Mean peak (+%)",
                 "Moves (+%)",
-                "Net peak (+%)");
-        addRow(table, "greedy", Entry::greedy);
-        addRow(table, "evenkeel", Entry::solved);
+                "Net peak (+%)",
+                "Longest (s)");
+        byPlanner.forEach((planner, entries) -> {
+            List<Entry> sameFloor = entries.stream()
+                    .filter(entry -> Grade.BY_FLOOR.compare(entry.plan, entry.optimum) <= 0)
+                    .toList();
+            long close = sameFloor.stream()
+                    .filter(entry -> entry.plan.peak() <= PEAK_TOLERANCE * entry.optimum.peak()
+                            && entry.plan.moves() <= MOVES_TOLERANCE * entry.optimum.moves())
+                    .count();
+            table.add(
+                    planner,
+                    entries.size(),
+                    sameFloor.size(),
+                    close,
+                    excess(entries, Grade::peak),
+                    excess(entries, Grade::moves),
+                    excess(entries, Grade::netPeak),
+                    entries.stream().mapToDouble(Entry::seconds).max().orElseThrow());
+        });
         return table.toString();
     }
 
-    private void addRow(Table table, String name, Function<Entry, Grade> plan) {
-        List<Entry> sameFloor = entries.stream()
-                .filter(entry -> Grade.BY_FLOOR.compare(plan.apply(entry), entry.optimum) <= 0)
-                .toList();
-        long close = sameFloor.stream()
-                .filter(entry -> plan.apply(entry).peak() <= PEAK_TOLERANCE * entry.optimum.peak()
-                        && plan.apply(entry).moves() <= MOVES_TOLERANCE * entry.optimum.moves())
-                .count();
-        table.add(
-                name,
-                sameFloor.size(),
-                close,
-                excess(plan, Grade::peak),
-                excess(plan, Grade::moves),
-                excess(plan, Grade::netPeak));
-    }
-
-    private double excess(Function<Entry, Grade> plan, ToLongFunction<Grade> measure) {
-        double planned = (double) entries.stream().map(plan).mapToLong(measure).sum();
+    private static double excess(List<Entry> entries, ToLongFunction<Grade> measure) {
+        double planned =
+                (double) entries.stream().map(Entry::plan).mapToLong(measure).sum();
         double optimal =
                 (double) entries.stream().map(Entry::optimum).mapToLong(measure).sum();
         return 100 * (planned / optimal - 1);

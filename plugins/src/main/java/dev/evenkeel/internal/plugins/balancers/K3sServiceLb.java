@@ -31,11 +31,9 @@ public final class K3sServiceLb implements Balancer {
 
     @Override
     public Optional<Balancing> recognise(Exposure service) {
-        // One node with the label, whatever its value, turns the selection on.
-        boolean selects =
-                service.nodes().stream().anyMatch(node -> node.labels().containsKey(ENABLE));
+
         String pool = service.labels().getOrDefault(POOL, "");
-        boolean marked = selects || !pool.isEmpty() || CloudController.annotates(service, PREFIX);
+        boolean marked = !pool.isEmpty() || CloudController.annotates(service, PREFIX);
         if (!service.loadBalancerClass().isEmpty()
                 || !(service.providers().isEmpty()
                         ? marked
@@ -44,7 +42,8 @@ public final class K3sServiceLb implements Balancer {
         }
         Balancing.Builder balancing =
                 Announcement.inStatus("k3s-servicelb", "the ServiceLB of k3s").everyNode();
-        if (selects) {
+        // One node with the label, whatever its value, turns the selection on.
+        if (service.nodes().stream().anyMatch(node -> node.labels().containsKey(ENABLE))) {
             Selector selector =
                     Selector.of(pool.isEmpty() ? Map.of(ENABLE, "true") : Map.of(ENABLE, "true", POOL, pool));
             balancing.exclusion(node -> !selector.matches(node.labels()), "do not match " + selector);
