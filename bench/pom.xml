@@ -24,6 +24,15 @@
       <artifactId>evenkeel-scheduler</artifactId>
       <version>${project.version}</version>
     </dependency>
+    <!-- With all its models, most of which the product leaves out. -->
+    <dependency>
+      <groupId>io.fabric8</groupId>
+      <artifactId>kubernetes-client-api</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.fabric8</groupId>
+      <artifactId>zjsonpatch</artifactId>
+    </dependency>
     <dependency>
       <groupId>org.openjdk.jmh</groupId>
       <artifactId>jmh-core</artifactId>

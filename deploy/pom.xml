@@ -117,10 +117,31 @@
       </activation>
       <properties>
         <image.goal>buildTar</image.goal>
+        <image.java>${java.home}</image.java>
         <jib.disableUpdateChecks>true</jib.disableUpdateChecks>
       </properties>
       <build>
         <plugins>
+          <plugin>
+            <groupId>org.codehaus.mojo</groupId>
+            <artifactId>exec-maven-plugin</artifactId>
+            <version>3.5.0</version>
+            <executions>
+              <execution>
+                <phase>prepare-package</phase>
+                <goals>
+                  <goal>exec</goal>
+                </goals>
+                <configuration>
+                  <executable>${project.basedir}/image/stage</executable>
+                  <arguments>
+                    <argument>${project.build.directory}/image</argument>
+                    <argument>${image.java}</argument>
+                  </arguments>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
           <plugin>
             <groupId>com.google.cloud.tools</groupId>
             <artifactId>jib-maven-plugin</artifactId>
@@ -131,19 +152,19 @@
               </from>
               <!-- This module has no classes of its own, only dependencies. -->
               <containerizingMode>packaged</containerizingMode>
+              <extraDirectories>
+                <paths>
+                  <path>${project.build.directory}/image</path>
+                </paths>
+              </extraDirectories>
               <container>
                 <mainClass>dev.evenkeel.internal.cli.Main</mainClass>
                 <user>65532:65532</user>
-                <!-- The launcher's flags for the server commands. -->
-                <jvmFlags>
-                  <jvmFlag>--enable-native-access=ALL-UNNAMED</jvmFlag>
-                  <jvmFlag>--sun-misc-unsafe-memory-access=allow</jvmFlag>
-                  <jvmFlag>-XX:MaxRAMPercentage=75</jvmFlag>
-                  <jvmFlag>-XX:+UseCompactObjectHeaders</jvmFlag>
-                  <jvmFlag>-XX:+UseSerialGC</jvmFlag>
-                  <jvmFlag>-XX:TieredStopAtLevel=1</jvmFlag>
-                  <jvmFlag>-XX:+ExitOnOutOfMemoryError</jvmFlag>
-                </jvmFlags>
+                <entrypoint>
+                  <arg>java</arg>
+                  <arg>@/app/flags</arg>
+                  <arg>dev.evenkeel.internal.cli.Main</arg>
+                </entrypoint>
                 <ports>
                   <port>8080</port>
                 </ports>

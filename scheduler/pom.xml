@@ -15,6 +15,7 @@
     <jte.version>3.2.5</jte.version>
   </properties>
 
+  <!-- The exclusions are jars that nothing loads. End-to-end tests run the product without them. -->
   <dependencies>
     <dependency>
       <groupId>dev.evenkeel</groupId>
@@ -35,22 +36,70 @@
       <groupId>ai.timefold.solver</groupId>
       <artifactId>timefold-solver-core</artifactId>
       <version>2.2.0</version>
+      <exclusions>
+        <exclusion><groupId>org.glassfish.jaxb</groupId><artifactId>jaxb-runtime</artifactId></exclusion>
+        <exclusion><groupId>io.micrometer</groupId><artifactId>micrometer-core</artifactId></exclusion>
+      </exclusions>
     </dependency>
     <dependency>
       <groupId>io.fabric8</groupId>
       <artifactId>kubernetes-client</artifactId>
+      <exclusions>
+        <exclusion><groupId>io.fabric8</groupId><artifactId>zjsonpatch</artifactId></exclusion>
+        <exclusion><groupId>io.fabric8</groupId><artifactId>kubernetes-model-admissionregistration</artifactId></exclusion>
+        <exclusion><groupId>io.fabric8</groupId><artifactId>kubernetes-model-apiextensions</artifactId></exclusion>
+        <exclusion><groupId>io.fabric8</groupId><artifactId>kubernetes-model-coordination</artifactId></exclusion>
+        <exclusion><groupId>io.fabric8</groupId><artifactId>kubernetes-model-discovery</artifactId></exclusion>
+        <exclusion><groupId>io.fabric8</groupId><artifactId>kubernetes-model-events</artifactId></exclusion>
+        <exclusion><groupId>io.fabric8</groupId><artifactId>kubernetes-model-flowcontrol</artifactId></exclusion>
+        <exclusion><groupId>io.fabric8</groupId><artifactId>kubernetes-model-gatewayapi</artifactId></exclusion>
+        <exclusion><groupId>io.fabric8</groupId><artifactId>kubernetes-model-metrics</artifactId></exclusion>
+        <exclusion><groupId>io.fabric8</groupId><artifactId>kubernetes-model-networking</artifactId></exclusion>
+        <exclusion><groupId>io.fabric8</groupId><artifactId>kubernetes-model-node</artifactId></exclusion>
+        <exclusion><groupId>io.fabric8</groupId><artifactId>kubernetes-model-rbac</artifactId></exclusion>
+        <exclusion><groupId>io.fabric8</groupId><artifactId>kubernetes-model-resource</artifactId></exclusion>
+        <exclusion><groupId>io.fabric8</groupId><artifactId>kubernetes-model-scheduling</artifactId></exclusion>
+        <exclusion><groupId>io.fabric8</groupId><artifactId>kubernetes-model-storageclass</artifactId></exclusion>
+      </exclusions>
     </dependency>
     <dependency>
       <groupId>io.fabric8</groupId>
       <artifactId>kubernetes-httpclient-vertx-5</artifactId>
+      <exclusions>
+        <exclusion><groupId>io.fabric8</groupId><artifactId>kubernetes-client-api</artifactId></exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>io.vertx</groupId>
+      <artifactId>vertx-core</artifactId>
+      <exclusions>
+        <exclusion><groupId>io.netty</groupId><artifactId>netty-codec-classes-quic</artifactId></exclusion>
+        <exclusion><groupId>io.netty</groupId><artifactId>netty-codec-http3</artifactId></exclusion>
+        <exclusion><groupId>io.netty</groupId><artifactId>netty-resolver-dns</artifactId></exclusion>
+        <exclusion><groupId>io.netty</groupId><artifactId>netty-tcnative-classes</artifactId></exclusion>
+      </exclusions>
     </dependency>
     <dependency>
       <groupId>io.vertx</groupId>
       <artifactId>vertx-web</artifactId>
+      <exclusions>
+        <exclusion><groupId>io.vertx</groupId><artifactId>vertx-bridge-common</artifactId></exclusion>
+      </exclusions>
     </dependency>
     <dependency>
       <groupId>io.micrometer</groupId>
       <artifactId>micrometer-registry-prometheus</artifactId>
+      <exclusions>
+        <exclusion><groupId>io.micrometer</groupId><artifactId>micrometer-observation</artifactId></exclusion>
+        <exclusion><groupId>org.hdrhistogram</groupId><artifactId>HdrHistogram</artifactId></exclusion>
+        <exclusion><groupId>io.prometheus</groupId><artifactId>prometheus-metrics-exposition-formats</artifactId></exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>io.prometheus</groupId>
+      <artifactId>prometheus-metrics-exposition-textformats</artifactId>
+      <version>1.7.0</version>
+      <scope>runtime</scope>
     </dependency>
     <dependency>
       <groupId>org.snakeyaml</groupId>

@@ -1,5 +1,18 @@
 # Rendered from the Helm chart by deploy/manifests/render. Change the chart, not this file.
 ---
+# Source: evenkeel/templates/precedence.yaml
+apiVersion: scheduling.k8s.io/v1
+kind: PriorityClass
+metadata:
+  name: evenkeel
+  labels:
+    app.kubernetes.io/name: evenkeel
+    app.kubernetes.io/instance: "evenkeel"
+    app.kubernetes.io/version: "0.1.0"
+# The highest that is not the system's, whose classes some clusters keep to kube-system.
+value: 1000000000
+description: Keeps Evenkeel running on full nodes, ahead of the pods that it places.
+---
 # Source: evenkeel/templates/deployment.yaml
 apiVersion: policy/v1
 kind: PodDisruptionBudget
@@ -197,6 +210,7 @@ spec:
       schedulerName: default-scheduler
       serviceAccountName: evenkeel
       enableServiceLinks: false
+      priorityClassName: evenkeel
       nodeSelector:
         kubernetes.io/os: linux
       securityContext:
@@ -260,3 +274,27 @@ spec:
       volumes:
         - name: tmp
           emptyDir: {sizeLimit: 64Mi}
+---
+# Source: evenkeel/templates/precedence.yaml
+# A burst of bindings must not queue ahead of a renewal, and cost the leader its Lease.
+apiVersion: flowcontrol.apiserver.k8s.io/v1
+kind: FlowSchema
+metadata:
+  name: evenkeel-lease
+  labels:
+    app.kubernetes.io/name: evenkeel
+    app.kubernetes.io/instance: "evenkeel"
+    app.kubernetes.io/version: "0.1.0"
+spec:
+  matchingPrecedence: 200
+  priorityLevelConfiguration: {name: leader-election}
+  distinguisherMethod: {type: ByUser}
+  rules:
+    - subjects:
+        - kind: ServiceAccount
+          serviceAccount: {name: evenkeel, namespace: "kube-system"}
+      resourceRules:
+        - apiGroups: [coordination.k8s.io]
+          resources: [leases]
+          verbs: [create, get, update]
+          namespaces: ["kube-system"]

@@ -115,7 +115,13 @@ extraArgs: []
 extraEnv: []
 podLabels: {}
 podAnnotations: {}
+# Without a name, the chart makes a class of its own.
 priorityClassName: ""
+priorityClass:
+  create: true
+# Keeps Lease renewals apart from Evenkeel's other requests.
+flowSchema:
+  create: true
 nodeSelector:
   kubernetes.io/os: linux
 tolerations: []

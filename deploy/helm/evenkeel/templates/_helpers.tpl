@@ -39,6 +39,10 @@ app.kubernetes.io/version: {{ .Chart.AppVersion | quote }}
 {{ if or (eq .Values.mode "steer") (.Values.webhook).enabled }}true{{ end }}
 {{- end }}
 
+{{- define "evenkeel.hasOwnPriorityClass" -}}
+{{ if and (not .Values.priorityClassName) (ne (toString (.Values.priorityClass).create) "false") }}true{{ end }}
+{{- end }}
+
 {{- define "evenkeel.webhookSecret" -}}
 {{- with .Values.webhook.certificate -}}
 {{- if eq .source "secret" -}}

@@ -47,6 +47,9 @@ spec:
       hostNetwork: true
       dnsPolicy: ClusterFirstWithHostNet
       {{- end }}
+      {{- if include "evenkeel.hasOwnPriorityClass" . }}
+      priorityClassName: {{ $name }}
+      {{- end }}
       {{- range $field := list "affinity" "imagePullSecrets" "nodeSelector" "priorityClassName" "tolerations" }}
       {{- with get $.Values $field }}
       {{- dict $field . | toYaml | nindent 6 }}

@@ -70,8 +70,30 @@ class ChartIT {
     }
 
     @Test
+    void prometheusGetsItsSecretsAsFiles() {
+        PodSpec pod = Chart.rendered(
+                        "prometheus.url=https://p,prometheus.secretName=s,prometheus.tokenKey=t,prometheus.caKey=ca.crt,prometheus.queries.mine=x[$window]")
+                .pod();
+
+        assertThat(pod.getContainers().getFirst().getArgs())
+                .contains(
+                        "--prometheus=https://p",
+                        "--prometheus-token-file=/etc/prometheus/t",
+                        "--prometheus-ca-file=/etc/prometheus/ca.crt",
+                        "--metric-query=mine=x[$window]");
+        assertThat(pod.getVolumes())
+                .anyMatch(volume -> volume.getSecret() != null
+                        && volume.getSecret().getSecretName().equals("s"));
+        assertThat(Chart.helm("template", "prometheus.url=https://p,prometheus.tokenKey=t")
+                        .err())
+                .contains("needs prometheus.secretName");
+    }
+
+    @Test
     void theValuesOfTheFirstReleaseStillDo() {
-        assertThat(Chart.rendered("webhook=null,steer=null,statusPort=null")).isEqualTo(Chart.rendered());
+        assertThat(Chart.rendered(
+                        "webhook=null,steer=null,statusPort=null,prometheus=null,priorityClass=null,flowSchema=null"))
+                .isEqualTo(Chart.rendered());
     }
 
     @Test

@@ -47,7 +47,8 @@ class DistributionIT {
         assertThat(home.resolve("lib").toFile().list())
                 .anyMatch(jar -> jar.startsWith("evenkeel-constraints"))
                 .noneMatch(
-                        jar -> jar.matches("(evenkeel-bench|spot-limit|junit|assertj|testcontainers|ortools|jmh).*"));
+                        jar -> jar.matches(
+                                "(evenkeel-bench|spot-limit|junit|assertj|testcontainers|ortools|jmh|kubernetes-model-gatewayapi).*"));
         assertThat(List.of(
                         "LICENSE", "docs/install.md", "deploy/helm/evenkeel/Chart.yaml", "policies/one-per-zone.yaml"))
                 .allMatch(file -> Files.exists(home.resolve(file)));

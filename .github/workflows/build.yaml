@@ -1,0 +1,67 @@
+name: build
+
+on:
+  push:
+    branches: [main]
+    tags: ["v*"]
+  pull_request:
+
+permissions:
+  contents: read
+
+env:
+  BASE: eclipse-temurin:25-jre
+
+jobs:
+  test:
+    runs-on: ubuntu-24.04
+    timeout-minutes: 45
+    steps:
+      - uses: actions/checkout@v4
+      - uses: actions/setup-java@v4
+        with: {distribution: temurin, java-version: "25", cache: maven}
+      - uses: mamba-org/setup-micromamba@v2
+      # The traffic rig makes network namespaces, which takes root.
+      - name: Every check and test, with the image on kind
+        run: sudo --preserve-env=JAVA_HOME env "PATH=$PATH" .ci/run -Dimage=evenkeel:kind "-Dimage.base=$BASE"
+
+  publish:
+    if: github.ref_type == 'tag'
+    needs: test
+    runs-on: ubuntu-24.04
+    permissions:
+      contents: write
+      packages: write
+    env:
+      GH_TOKEN: ${{ github.token }}
+      REGISTRY: ${{ vars.REGISTRY }}
+    steps:
+      - uses: actions/checkout@v4
+      - uses: actions/setup-java@v4
+        with: {distribution: temurin, java-version: "25", cache: maven}
+      - name: Check the tag and the registry
+        run: |
+          version=${GITHUB_REF_NAME#v}
+          grep -qx "version: $version" deploy/helm/evenkeel/Chart.yaml
+          echo "VERSION=$version" >>"$GITHUB_ENV"
+          echo "IMAGE=${REGISTRY:?set the variable REGISTRY to HOST/OWNER}/evenkeel" >>"$GITHUB_ENV"
+      - name: Log in
+        env:
+          USERNAME: ${{ secrets.REGISTRY_USER || github.actor }}
+          PASSWORD: ${{ secrets.REGISTRY_PASSWORD || github.token }}
+        run: |
+          docker login "${REGISTRY%%/*}" --username "$USERNAME" --password-stdin <<<"$PASSWORD"
+          helm registry login "${REGISTRY%%/*}" --username "$USERNAME" --password-stdin <<<"$PASSWORD"
+      - name: Image, with a class archive for its base's own Java
+        run: |
+          docker cp "$(docker create "$BASE"):/opt/java/openjdk" "$RUNNER_TEMP/java"
+          base=$(docker inspect --format '{{index .RepoDigests 0}}' "$BASE")
+          mvn --batch-mode -Dquick -DskipTests "-Dimage=$IMAGE:$VERSION" -Dimage.goal=build \
+            "-Dimage.base=$base" "-Dimage.java=$RUNNER_TEMP/java" package
+      - name: Chart
+        run: |
+          yq --inplace '.image.repository = strenv(IMAGE)' deploy/helm/evenkeel/values.yaml
+          helm package deploy/helm/evenkeel
+          helm push "evenkeel-$VERSION.tgz" "oci://$REGISTRY/charts"
+      - name: Archive
+        run: gh release create "$GITHUB_REF_NAME" --generate-notes "deploy/target/evenkeel-$VERSION.tar.gz"
