@@ -46,6 +46,7 @@ final class BatchRun {
     private final LiveCluster cluster;
     private final MoveEvents events;
     private final InstantSource clock;
+    private final Hedge hedge;
 
     /** The pods that have been neither evicted nor restored, by UID. */
     private final Map<String, Leaver> open = new LinkedHashMap<>();
@@ -66,6 +67,7 @@ final class BatchRun {
         this.cluster = cluster;
         this.events = events;
         this.clock = clock;
+        this.hedge = new Hedge(cluster.thread(), this::send);
     }
 
     void begin(ActiveMoves activeMoves, List<Departure> departures) {
@@ -155,7 +157,7 @@ final class BatchRun {
         }
         Leaver leaver = leaver(pods.getFirst());
         boolean replaced = !ownerless.contains(pods.getFirst());
-        send(PodWrites.evict(pods.getFirst()), reply -> {
+        hedge.send(PodWrites.evict(pods.getFirst()), reply -> {
             if (reply.ok() || reply.status() == Reply.NOT_FOUND) {
                 evict(pods.subList(1, pods.size()), ownerless);
             }
@@ -215,9 +217,12 @@ final class BatchRun {
 
     private void send(Request request, Consumer<Reply> then) {
         inFlight++;
+        long sentAt = cluster.clock().nanoTime();
         cluster.writer().send(request, reply -> {
             inFlight--;
-            if (!reply.ok()) {
+            if (reply.ok()) {
+                hedge.noteWrite(Duration.ofNanos(cluster.clock().nanoTime() - sentAt));
+            } else {
                 Instant now = clock.instant();
                 firstFailure = firstFailure == null ? now : firstFailure;
                 notBefore = now.plus(Collections.min(List.of(

@@ -20,6 +20,8 @@ final class Faults {
     private long failingUntil;
     private long impairedUntil;
     private long lastArrival;
+    private int stallEvery = Integer.MAX_VALUE;
+    private int evictions;
 
     Faults(Store store, long seed) {
         this.store = store;
@@ -36,6 +38,15 @@ final class Faults {
         failing = share;
         failingUntil = store.time.now() + forMillis;
         impair(forMillis, "has failing writes");
+    }
+
+    /** As when the server's write to a disruption budget meets the controller's. */
+    void stallEvictions(int every) {
+        stallEvery = every;
+    }
+
+    long evictionStall() {
+        return ++evictions % stallEvery == 0 ? 500 : 0;
     }
 
     void impair(long millis, String how) {

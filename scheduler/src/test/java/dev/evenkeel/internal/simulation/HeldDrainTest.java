@@ -39,6 +39,19 @@ class HeldDrainTest {
     }
 
     @Test
+    void anEvictionThatTheServerSleepsOnLeavesNoPodAlone() {
+        deploy(6, "a1", "b1", "c1");
+        cluster.faults.stallEvictions(2);
+
+        replace("a1", "a2");
+
+        assertThat(cluster.counts()).containsExactly(2, 2, 2);
+        assertThat(cluster.fewestServing()).isEqualTo(6);
+        assertThat(load().timeAbove(1.3)).isLessThan(EVICTING);
+        assertThat(cluster.server.events("Moved")).hasSize(2);
+    }
+
+    @Test
     void aNewNodeOpensWholeHoweverUnevenlyPodsStart() {
         deploy(30, "a1", "a2", "a3");
 

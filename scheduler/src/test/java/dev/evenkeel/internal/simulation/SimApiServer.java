@@ -67,7 +67,8 @@ final class SimApiServer implements ApiServer {
 
     @Override
     public void write(Request request, Duration timeout, BooleanSupplier guard, Consumer<Reply> then) {
-        store.time.after(faults.requestLatency(), () -> {
+        long stall = request.path().endsWith("/eviction") ? faults.evictionStall() : 0;
+        store.time.after(faults.requestLatency() + stall, () -> {
             if (!guard.getAsBoolean()) {
                 then.accept(Reply.NOT_LEADING);
                 return;
