@@ -73,8 +73,6 @@
       <groupId>io.vertx</groupId>
       <artifactId>vertx-core</artifactId>
       <exclusions>
-        <exclusion><groupId>io.netty</groupId><artifactId>netty-codec-classes-quic</artifactId></exclusion>
-        <exclusion><groupId>io.netty</groupId><artifactId>netty-codec-http3</artifactId></exclusion>
         <exclusion><groupId>io.netty</groupId><artifactId>netty-resolver-dns</artifactId></exclusion>
         <exclusion><groupId>io.netty</groupId><artifactId>netty-tcnative-classes</artifactId></exclusion>
       </exclusions>
