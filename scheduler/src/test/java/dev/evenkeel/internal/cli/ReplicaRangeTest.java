@@ -7,6 +7,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
+import tools.jackson.databind.JsonNode;
 
 class ReplicaRangeTest {
     private static final String POD =
@@ -68,6 +69,15 @@ class ReplicaRangeTest {
                         "For minReplicas prefer 6 under a plain spread");
         assertThat(cluster.run("audit", "-o", "html").out())
                 .contains("10 replicas: 1.67 under a plain spread, 1.00 at best");
+    }
+
+    @ParameterizedTest
+    @CsvSource({"current, 6, 2", "planned, 10, 1.25"})
+    void aLayoutHasItsEffectivePodsAndItsPeakAfterLosingANode(String layout, double effective, double afterLoss) {
+        JsonNode result = autoscaled(70).plan().service("gw").required(layout);
+
+        assertThat(result.required("effectivePods").doubleValue()).isEqualTo(effective);
+        assertThat(result.required("peakAfterNodeLoss").doubleValue()).isEqualTo(afterLoss);
     }
 
     @ParameterizedTest
