@@ -141,11 +141,13 @@ public final class ReportBuilder {
     }
 
     private Optional<AutoscalerRange> range(Findings checks, TrafficSnapshot snapshot, Map<String, ReplicaSpan> asked) {
-        Observation observed = observations.get(snapshot.service().meta().key());
+        String key = snapshot.service().meta().key();
+        Observation observed = observations.get(key);
+        double peakToday = requireNonNull(today.get(key)).layout().peakOrZero();
         double peak = snapshot.layout().peakOrZero();
         return observed != null && observed.contradictsModel()
                 ? Optional.empty()
-                : checks.range(snapshot, asked, observed == null ? peak : observed.peakOver(peak));
+                : checks.range(snapshot, asked, observed == null ? peak : observed.peakOver(peakToday, peak));
     }
 
     /** {@code judged} is the reading whose split is reported. */

@@ -38,10 +38,18 @@ public record Observation(
         return contradictsModel() || unevenNode != null || conclusion.kind() == Conclusion.Kind.NO_SPLIT_FITS;
     }
 
-    /** The peak to go by, given the model's. */
-    public double peakOver(double modelled) {
+    /** The peak to go by, given the model's for the layout that was measured and for the one in question. */
+    public double peakOver(double modelledThen, double modelled) {
         double measured = requireNonNullElse(peak(), 0.0);
-        return contradictsModel() ? measured : surprises() ? Math.max(modelled, measured) : modelled;
+        if (contradictsModel()) {
+            return measured;
+        }
+        double asMeasured = surprises() ? Math.max(modelled, measured) : modelled;
+        // Where the split holds, moves mend what lies between nodes. The pod that outdoes its node may end up on the
+        // hottest.
+        return unevenNode != null && conclusion.kind() != Conclusion.Kind.NO_SPLIT_FITS && modelled < modelledThen
+                ? Math.min(asMeasured, modelled * unevenNode.excess)
+                : asMeasured;
     }
 
     public boolean contradictsModel() {

@@ -69,7 +69,7 @@ public record ServiceResult(
     public double gatedPeak() {
         return observed == null
                 ? outcome().peakOrZero()
-                : observed.peakOver(outcome().peakOrZero());
+                : observed.peakOver(current.peakOrZero(), outcome().peakOrZero());
     }
 
     /** Whether there is anything to see in its layouts. */

@@ -101,6 +101,31 @@ class ObservedTest {
     }
 
     @Test
+    void aPlanIsGatedOnWhatItsMovesLeaveOfAMeasuredPeak() throws IOException {
+        ClusterYaml lopsided = new ClusterYaml().nodes(2, "a").gateway(6, 2);
+        // Each node takes half, and one pod of the first takes 1.4 times the mean of its node.
+        String file = rates(14, 9.2, 9.2, 9.2, 9.2, 9.2, 30, 30);
+
+        assertThat(lopsided.run("audit", "--observed", file, "--max-peak", "1.5")
+                        .err())
+                .contains("edge/gw at 2.0");
+        assertThat(lopsided.run("plan", "--observed", file, "--max-peak", "1.5").status())
+                .isZero();
+        assertThat(lopsided.run("plan", "--observed", file, "--max-peak", "1.2").err())
+                .contains("edge/gw at 1.4");
+        assertThat(lopsided.run("plan", "--observed", file, "--max-peak", "1.5", "--max-moves", "0")
+                        .err())
+                .contains("edge/gw at 2.0");
+    }
+
+    @Test
+    void aPlanGetsNoCreditFromASplitThatDoesNotFit() throws IOException {
+        assertThat(cluster.run("plan", "--observed", rates(10, 10, 60, 3), "--max-peak", "2")
+                        .err())
+                .contains("edge/gw at 2.891566");
+    }
+
+    @Test
     void aPartialMeasurementIsComparedAmongItsOwnPods() throws IOException {
         assertThat(cluster.run("audit", "--observed", rates(10, 10, 20)).out())
                 .contains("1.50 (partial)", "50.0% 1.50×  50.0% 1.50×");
