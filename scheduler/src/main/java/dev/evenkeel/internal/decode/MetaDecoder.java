@@ -6,8 +6,6 @@ import dev.evenkeel.internal.json.Names;
 import dev.evenkeel.internal.model.ControllerProfile;
 import java.time.DateTimeException;
 import java.time.Instant;
-import java.time.LocalDateTime;
-import java.time.ZoneOffset;
 import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -48,34 +46,12 @@ final class MetaDecoder {
     static Instant time(JsonField field) {
         String text = field.text();
         try {
-            if (isAsServed(text)) {
-                return LocalDateTime.of(
-                                digits(text, 0, 4),
-                                digits(text, 5, 7),
-                                digits(text, 8, 10),
-                                digits(text, 11, 13),
-                                digits(text, 14, 16),
-                                digits(text, 17, 19))
-                        .toInstant(ZoneOffset.UTC);
-            }
+
             // YAML libraries that rewrite a dump put a space between date and time.
             return text.isEmpty() ? Instant.EPOCH : Instant.parse(text.replace(' ', 'T'));
-        } catch (DateTimeException | NumberFormatException malformed) {
+        } catch (DateTimeException malformed) {
             throw field.invalid(Names.quote(text) + " is not a time such as 2025-01-31T12:00:00Z");
         }
-    }
-
-    /** The one form that the API server writes. The general parser took a tenth of a start in a large cluster. */
-    private static boolean isAsServed(String time) {
-        return time.length() == 20
-                && time.charAt(4) == '-'
-                && time.charAt(10) == 'T'
-                && time.charAt(13) == ':'
-                && time.charAt(19) == 'Z';
-    }
-
-    private static int digits(String text, int from, int to) {
-        return Integer.parseInt(text, from, to, 10);
     }
 
     private static Meta.@Nullable Owner controller(JsonField ownerReferences) {

@@ -2,6 +2,7 @@ package dev.evenkeel.internal.decode;
 
 import static dev.evenkeel.internal.decode.Decoded.object;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.entry;
 
 import dev.evenkeel.api.Node;
@@ -107,6 +108,13 @@ class DecoderTest {
         Node node = object(Node.class, "Node", "metadata: {name: n, creationTimestamp: '" + time + "'}");
 
         assertThat(node.meta().created()).isEqualTo("2026-01-02T03:04:05Z");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"2026-01x02T03:04x05Z", "2026-+1-02T03:04:05Z", "2026-02-30T03:04:05Z"})
+    void aMalformedTimeIsRefused(String time) {
+        assertThatThrownBy(() -> object(Node.class, "Node", "metadata: {name: n, creationTimestamp: '" + time + "'}"))
+                .hasMessage("metadata.creationTimestamp: \"" + time + "\" is not a time such as 2025-01-31T12:00:00Z");
     }
 
     @Test
