@@ -72,6 +72,7 @@ public final class StatusRoutes {
         Future.fromCompletionStage(
                         cluster.thread().call(question), request.vertx().getOrCreateContext())
                 .onSuccess(body -> reply(request, 200, contentType, body))
+                .onFailure(cluster.thread()::report)
                 .onFailure(fault -> reply(request, 500, TEXT, fault + "\n"));
     }
 
