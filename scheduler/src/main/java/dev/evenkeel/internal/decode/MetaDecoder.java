@@ -46,7 +46,6 @@ final class MetaDecoder {
     static Instant time(JsonField field) {
         String text = field.text();
         try {
-
             // YAML libraries that rewrite a dump put a space between date and time.
             return text.isEmpty() ? Instant.EPOCH : Instant.parse(text.replace(' ', 'T'));
         } catch (DateTimeException malformed) {
