@@ -343,6 +343,10 @@ webhooks:
     namespaceSelector:
       matchLabels: {evenkeel.dev/admission: enabled}
     sideEffects: NoneOnDryRun
+    # A node's last pods are hot for as long as Evenkeel's own evictions take, so those do not wait for an answer.
+    matchConditions:
+      - name: not-a-move
+        expression: '!has(object.metadata.annotations) || !("evenkeel.dev/move" in object.metadata.annotations)'
     rules:
       - apiGroups: [""]
         apiVersions: [v1]

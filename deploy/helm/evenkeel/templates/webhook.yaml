@@ -110,6 +110,10 @@ webhooks:
     reinvocationPolicy: IfNeeded
     {{- else }}
     sideEffects: NoneOnDryRun
+    # A node's last pods are hot for as long as Evenkeel's own evictions take, so those do not wait for an answer.
+    matchConditions:
+      - name: not-a-move
+        expression: '!has(object.metadata.annotations) || !("evenkeel.dev/move" in object.metadata.annotations)'
     {{- end }}
     rules:
       - apiGroups: [""]

@@ -72,6 +72,13 @@ public final class Mobility {
         return optOut(pod, now).or(() -> storage(pod));
     }
 
+    /** Why deleting the pod would lose connections behind any of its workload's Services. */
+    public static Optional<Obstacle> drain(Engine engine, Pod pod, Workload workload, boolean lastOnItsNode) {
+        return workload.services().stream()
+                .flatMap(service -> drain(engine, pod, engine.traffic().of(service), lastOnItsNode).stream())
+                .findFirst();
+    }
+
     /** Why deleting the pod would lose connections, given whether it is its node's last behind a Service. */
     public static Optional<Obstacle> drain(Engine engine, Pod pod, ServiceTraffic traffic, boolean lastOnItsNode) {
         Balancing.Caveat unwarned = traffic.unwarned(lastOnItsNode).orElse(null);
@@ -112,6 +119,10 @@ public final class Mobility {
     public static boolean mustEvictFirst(Workload workload) {
         return workload.ref().replacement() == Replacement.EVICT_FIRST
                 || workload.controller().filter(c -> c.strategy().recreate()).isPresent();
+    }
+
+    public boolean isUnderBudget(Pod pod) {
+        return !budgets.of(pod).isEmpty();
     }
 
     /** What keeps a pod from going before its replacement starts, where the policy allows that. */

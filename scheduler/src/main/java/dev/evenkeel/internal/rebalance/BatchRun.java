@@ -46,7 +46,7 @@ final class BatchRun {
     private final LiveCluster cluster;
     private final MoveEvents events;
     private final InstantSource clock;
-    private final Hedge hedge;
+    private final Evictor evictor;
 
     /** The pods that have been neither evicted nor restored, by UID. */
     private final Map<String, Leaver> open = new LinkedHashMap<>();
@@ -67,7 +67,7 @@ final class BatchRun {
         this.cluster = cluster;
         this.events = events;
         this.clock = clock;
-        this.hedge = new Hedge(cluster.thread(), this::send);
+        this.evictor = new Evictor(cluster, this::send);
     }
 
     void begin(ActiveMoves activeMoves, List<Departure> departures) {
@@ -146,35 +146,25 @@ final class BatchRun {
                     .flatMap(group -> group.oldPods().stream())
                     .map(Resident::pod)
                     .collect(Collectors.toSet());
-            evict(ending.evict().stream().map(Resident::pod).toList(), ownerless);
+            evictor.evict(
+                    ending.evict().stream().map(Resident::pod).toList(),
+                    (pod, reply) -> evicted(leaver(pod), !ownerless.contains(pod), reply));
         }
     }
 
-    /** One after another: evictions that meet at a disruption budget each wait half a second in the API server. */
-    private void evict(List<Pod> pods, Set<Pod> ownerless) {
-        if (pods.isEmpty()) {
-            return;
+    private void evicted(Leaver leaver, boolean replaced, Reply reply) {
+        if (reply.ok() && replaced) {
+            events.completed(close(leaver), leaver.record);
+        } else if (reply.ok()) {
+            events.abandoned(close(leaver), leaver.record, "its ReplicaSet wants no pods");
+        } else if (reply.status() != Reply.NOT_FOUND) {
+            firstRefusal = firstRefusal == null ? clock.instant() : firstRefusal;
+            if (reply.status() == Reply.FORBIDDEN || clock.instant().isAfter(firstRefusal.plus(EVICTION_PATIENCE))) {
+                refusal = Optional.of(Setback.of(
+                        Setback.Kind.NO_EVICTIONS,
+                        "pod " + leaver.pod().name() + " cannot be evicted: " + reply.message()));
+            }
         }
-        Leaver leaver = leaver(pods.getFirst());
-        boolean replaced = !ownerless.contains(pods.getFirst());
-        hedge.send(PodWrites.evict(pods.getFirst()), reply -> {
-            if (reply.ok() || reply.status() == Reply.NOT_FOUND) {
-                evict(pods.subList(1, pods.size()), ownerless);
-            }
-            if (reply.ok() && replaced) {
-                events.completed(close(leaver), leaver.record);
-            } else if (reply.ok()) {
-                events.abandoned(close(leaver), leaver.record, "its ReplicaSet wants no pods");
-            } else if (reply.status() != Reply.NOT_FOUND) {
-                firstRefusal = firstRefusal == null ? clock.instant() : firstRefusal;
-                if (reply.status() == Reply.FORBIDDEN
-                        || clock.instant().isAfter(firstRefusal.plus(EVICTION_PATIENCE))) {
-                    refusal = Optional.of(Setback.of(
-                            Setback.Kind.NO_EVICTIONS,
-                            "pod " + leaver.pod().name() + " cannot be evicted: " + reply.message()));
-                }
-            }
-        });
     }
 
     private void restore(Leaver leaver) {
@@ -221,7 +211,7 @@ final class BatchRun {
         cluster.writer().send(request, reply -> {
             inFlight--;
             if (reply.ok()) {
-                hedge.noteWrite(Duration.ofNanos(cluster.clock().nanoTime() - sentAt));
+                evictor.noteWrite(Duration.ofNanos(cluster.clock().nanoTime() - sentAt));
             } else {
                 Instant now = clock.instant();
                 firstFailure = firstFailure == null ? now : firstFailure;

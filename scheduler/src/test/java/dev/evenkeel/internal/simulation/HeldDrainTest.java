@@ -52,6 +52,19 @@ class HeldDrainTest {
     }
 
     @Test
+    void withoutABudgetANodesPodsGoAtOnce() {
+        cluster.addNodes("a1", "a2", "a3");
+        cluster.deploy(APP, 30);
+        cluster.policy(APP.traffic() + "rebalance: {mode: Apply}");
+        cluster.elapse(Duration.ofSeconds(1));
+
+        replace("a1", "a4");
+
+        assertThat(cluster.counts()).containsExactly(10, 10, 10);
+        assertThat(load().timeAbove(1.3)).isLessThan(Duration.ofMillis(10));
+    }
+
+    @Test
     void aNewNodeOpensWholeHoweverUnevenlyPodsStart() {
         deploy(30, "a1", "a2", "a3");
 
