@@ -94,10 +94,7 @@ public final class EvictionHold {
                 && mobility.of(workload)
                         .filter(obstacle -> obstacle.kind() != Obstacle.Kind.ROLLOUT || hasTwoRevisions(workload))
                         .isEmpty()
-                && workload.services().stream()
-                        .allMatch(service -> Mobility.drain(
-                                        engine, pod, engine.traffic().of(service), true)
-                                .isEmpty())
+                && Mobility.drain(engine, pod, workload, true).isEmpty()
                 && engine.state().nodes().stream()
                         .anyMatch(other -> other != node
                                 && checks.admits(other)

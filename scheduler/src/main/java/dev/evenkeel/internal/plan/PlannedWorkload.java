@@ -53,6 +53,9 @@ final class PlannedWorkload {
     /** Left out of the search, which would otherwise rehearse every shape that opens one. */
     List<NodeSlot> unopenable = List.of();
 
+    /** Whether it lacks the drain that a node's last pod needs. */
+    boolean cannotCloseNodes;
+
     boolean mustEvictFirst;
     Optional<Obstacle> toEvictingFirst = Optional.empty();
 

@@ -114,6 +114,7 @@ final class ProblemBuilder {
         // Without the time to drain, a node may give up pods but never its last.
         shortDrain(workload.source, true).ifPresent(obstacle -> {
             workload.obstacle = obstacle;
+            workload.cannotCloseNodes = true;
             workload.residents.stream()
                     .filter(resident -> anchored.add(resident.node()))
                     .forEach(movable::remove);
@@ -124,15 +125,7 @@ final class ProblemBuilder {
     private Optional<Obstacle> shortDrain(Workload source, boolean lastOnItsNode) {
         return options.unsafeMoves()
                 ? Optional.empty()
-                : source.services().stream()
-                        .flatMap(service ->
-                                Mobility.drain(
-                                        engine,
-                                        source.sample(),
-                                        engine.traffic().of(service),
-                                        lastOnItsNode)
-                                        .stream())
-                        .findFirst();
+                : Mobility.drain(engine, source.sample(), source, lastOnItsNode);
     }
 
     private void joinFamilies() {

@@ -43,8 +43,24 @@ final class Reshaper {
         workload.cramped =
                 plan.nodes().stream().anyMatch(node -> capacity[node.index()] < useful && objective.isEligible(node));
         workload.unopenable.forEach(node -> capacity[node.index()] = workload.home.on(node));
-        best(workload, capacity, maxMoves, shape -> !endsHotter(workload, shape) && canReach(workload, shape))
+        Predicate<PodsByNode> reachable = shape -> !endsHotter(workload, shape) && canReach(workload, shape);
+        best(workload, capacity, maxMoves, reachable)
+                .map(best -> onItsOwnNodes(workload, capacity, maxMoves, reachable)
+                        .filter(shape -> shape.rank().compareThrough(Level.ABOVE_ZONE_LIMIT, best.rank()) <= 0)
+                        .orElse(best))
                 .ifPresent(shape -> assign(workload, shape.layout()));
+    }
+
+    /** A node that can never be closed is left with a lone pod by some scale-down, so a lower peak is no reason to open it. */
+    private Optional<Shape> onItsOwnNodes(
+            PlannedWorkload workload, int[] capacity, int maxMoves, Predicate<PodsByNode> reachable) {
+        if (!workload.cannotCloseNodes) {
+            return Optional.empty();
+        }
+        int[] own = plan.nodes().stream()
+                .mapToInt(node -> workload.home.on(node) > 0 ? capacity[node.index()] : 0)
+                .toArray();
+        return best(workload, own, maxMoves, reachable);
     }
 
     /** The best shape within the capacities, placing as many Pending pods as it can. */

@@ -10,6 +10,7 @@ import dev.evenkeel.internal.live.LiveCluster;
 import dev.evenkeel.internal.move.ActiveMoves;
 import dev.evenkeel.internal.move.DestinationHolds;
 import dev.evenkeel.internal.move.DrainWatch;
+import dev.evenkeel.internal.move.StrandedPods;
 import dev.evenkeel.internal.observed.RateSource;
 import dev.evenkeel.internal.rebalance.status.ServiceGauges;
 import dev.evenkeel.internal.state.NodeSlot;
@@ -117,7 +118,10 @@ public final class Rebalancer implements Component {
 
     @Override
     public @Nullable NodeSlot steer(Resident pod) {
-        return holds.steer(pod);
+        NodeSlot destination = holds.steer(pod);
+        return destination != null
+                ? destination
+                : StrandedPods.awaiting(cluster.engine(), activeMoves, pod).orElse(null);
     }
 
     @Override
