@@ -8,6 +8,7 @@ import java.util.Map;
 import java.util.TreeMap;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.MethodSource;
@@ -75,5 +76,28 @@ class InterruptedBatchTest {
         assertThat(cluster.app().serving()).isEqualTo(cluster.app().replicas);
         assertThat(cluster.verifier.of(cluster.app()).balancer.load()).isLessThanOrEqualTo(1.25);
         assertThat(cluster.app().pods).noneMatch(pod -> pod.annotations.containsKey(SimPod.SAFE_TO_EVICT));
+    }
+
+    @Test
+    void anOldPodThatTurnsReadyUnseenIsNotEvictedAsUnready() {
+        Simulation cluster = new Simulation(1);
+        cluster.addNodes("a1");
+        cluster.deploy(APP, 2);
+        cluster.addNodes("a2");
+        cluster.startPods(pod -> null);
+        cluster.policy(APPLY);
+        cluster.awaitReplacements(1, 2);
+        SimPod old =
+                cluster.app().pods.stream().filter(SimPod::detached).findFirst().orElseThrow();
+        cluster.failProbe(old.name);
+        cluster.elapse(Duration.ofSeconds(10));
+
+        cluster.pause(true);
+        cluster.faults.delayWatches(3_000, 1);
+        cluster.kubelet.setReady(old, true);
+        cluster.elapse(Duration.ofSeconds(10));
+
+        assertThat(old.serving()).isTrue();
+        assertThat(old.detached()).isFalse();
     }
 }

@@ -1,12 +1,12 @@
 package dev.evenkeel.internal.simulation;
 
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.SplittableRandom;
+import java.util.TreeMap;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
 
@@ -40,6 +40,7 @@ final class RandomHour {
     private final Random random;
     private final boolean moves;
     private final String settings;
+    private final Map<List<Object>, Integer> draws = new HashMap<>();
     private int nodesMade;
 
     RandomHour(long seed, boolean moves) {
@@ -105,7 +106,7 @@ final class RandomHour {
         long fastest = oneOf(1_000, 3_000, 10_000);
         long spread = oneOf(500, 500, 2_000, 10_000);
         cluster.kubelet.startPods(pod -> {
-            SplittableRandom own = new SplittableRandom(31 * seed + pod.name.hashCode());
+            SplittableRandom own = luckOf(pod, "starts");
             return fastest + own.nextLong(spread) + (own.nextInt(40) == 0 ? own.nextLong(MINUTE) : 0);
         });
         setMode("Apply");
@@ -185,14 +186,21 @@ final class RandomHour {
     }
 
     private void failProbes(Random dice, SimDeployment app, long during) {
-        List<SimPod> serving =
-                new ArrayList<>(app.pods.stream().filter(SimPod::serving).toList());
-        // A shuffle draws once for each pod, and moves change how many there are.
-        Collections.shuffle(serving, new Random(dice.nextLong()));
-        for (SimPod pod : serving.subList(0, Math.min(serving.size() / 2, 1 + dice.nextInt(4)))) {
+        Map<Long, SimPod> serving = new TreeMap<>();
+        app.pods.stream()
+                .filter(SimPod::serving)
+                .forEach(pod -> serving.put(luckOf(pod, "fails").nextLong(), pod));
+        for (SimPod pod : List.copyOf(serving.values()).subList(0, Math.min(serving.size() / 2, 1 + dice.nextInt(4)))) {
             cluster.kubelet.setReady(pod, false);
             cluster.time.after(during, () -> cluster.kubelet.setReady(pod, true));
         }
+    }
+
+    /** Goes by when and where, not by which pod: one move renames all later pods, and the two runs must have the same luck. */
+    private SplittableRandom luckOf(SimPod pod, String in) {
+        List<Object> occasion = List.of(seed, happenings.size(), pod.app.name, pod.node.name, in);
+        return new SplittableRandom(
+                ((long) occasion.toString().hashCode() << 32) + draws.merge(occasion, 1, Integer::sum));
     }
 
     /** As the ranking counts it where every node has room. */
