@@ -25,20 +25,9 @@ public record PlanOptions(
         boolean placesPending,
         Instant now) {
 
-    public static final PlanOptions DEFAULT =
-            new PlanOptions(Integer.MAX_VALUE, null, Duration.ofSeconds(30), 0, workload -> true, true, true);
-
     /** Without a clock, so that no opt-out runs out. */
-    public PlanOptions(
-            int maxMoves,
-            @Nullable Long moveCostMillionths,
-            Duration timeLimit,
-            long seed,
-            Predicate<Workload> movable,
-            boolean unsafeMoves,
-            boolean placesPending) {
-        this(maxMoves, moveCostMillionths, timeLimit, seed, movable, unsafeMoves, placesPending, Instant.EPOCH);
-    }
+    public static final PlanOptions DEFAULT = new PlanOptions(
+            Integer.MAX_VALUE, null, Duration.ofSeconds(30), 0, workload -> true, true, true, Instant.EPOCH);
 
     public PlanOptions withMoveCost(long millionths) {
         return new PlanOptions(maxMoves, millionths, timeLimit, seed, movable, unsafeMoves, placesPending, now);

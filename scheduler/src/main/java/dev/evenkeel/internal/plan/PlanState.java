@@ -209,8 +209,11 @@ public final class PlanState {
     void movingThrough(BiConsumer<PlannedPod, @Nullable NodeSlot> other, Runnable work) {
         BiConsumer<PlannedPod, @Nullable NodeSlot> usual = director;
         director = other;
-        work.run();
-        director = usual;
+        try {
+            work.run();
+        } finally {
+            director = usual;
+        }
     }
 
     /** Runs an experiment and takes it back, unseen by any director. */

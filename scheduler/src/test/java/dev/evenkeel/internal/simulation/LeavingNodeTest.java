@@ -12,6 +12,7 @@ import dev.evenkeel.internal.state.ClusterState;
 import dev.evenkeel.internal.state.NodeSlot;
 import dev.evenkeel.internal.whatif.WhatIf;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.IntStream;
@@ -85,7 +86,7 @@ class LeavingNodeTest {
         Plan plan = Planner.plan(
                 imagined.snapshot(),
                 Plugins.builtIn(),
-                new PlanOptions(0, null, Duration.ofMinutes(1), 0, workload -> true, true, true),
+                new PlanOptions(0, null, Duration.ofMinutes(1), 0, workload -> true, true, true, Instant.EPOCH),
                 Monitor.NONE,
                 TimefoldSolver.DEFAULT);
 

@@ -18,6 +18,7 @@ import dev.evenkeel.internal.testing.Oracle;
 import dev.evenkeel.internal.testing.PlanReplay;
 import dev.evenkeel.internal.testing.Sketch;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
@@ -126,7 +127,7 @@ class PlannerPropertyTest {
     }
 
     private static PlanOptions unhurried(int maxMoves) {
-        return new PlanOptions(maxMoves, null, Duration.ofHours(1), 0, workload -> true, true, true);
+        return new PlanOptions(maxMoves, null, Duration.ofHours(1), 0, workload -> true, true, true, Instant.EPOCH);
     }
 
     /** Five small nodes, most of the way full, with rules, a shared Service and Pending pods. */

@@ -30,6 +30,7 @@ import dev.evenkeel.internal.plan.Planner;
 import dev.evenkeel.internal.testing.PlanReplay;
 import dev.evenkeel.internal.testing.Sketch;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -145,7 +146,9 @@ class PlannerTest {
                 new Sketch().roomyZones(4).gateway("gw", 10, 10, 10).objects();
 
         Plan tooFew = plan(
-                objects, new PlanOptions(3, null, PlanOptions.DEFAULT.timeLimit(), 0, workload -> true, true, true));
+                objects,
+                new PlanOptions(
+                        3, null, PlanOptions.DEFAULT.timeLimit(), 0, workload -> true, true, true, Instant.EPOCH));
         Plan enough = plan(objects, PlanOptions.DEFAULT);
 
         assertThat(tooFew.moves()).isEmpty();
@@ -218,8 +221,8 @@ class PlannerTest {
                 .deployment(
                         "gw", Sketch.oneCore().shutdown(new Shutdown(5, 20L)).build(), 0, 2, 1, 1)
                 .objects();
-        PlanOptions safeOnly =
-                new PlanOptions(Integer.MAX_VALUE, null, Duration.ofSeconds(30), 0, workload -> true, false, false);
+        PlanOptions safeOnly = new PlanOptions(
+                Integer.MAX_VALUE, null, Duration.ofSeconds(30), 0, workload -> true, false, false, Instant.EPOCH);
 
         assertThat(plan(objects, PlanOptions.DEFAULT).moves())
                 .singleElement()

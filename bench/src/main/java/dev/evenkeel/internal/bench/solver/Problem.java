@@ -10,6 +10,7 @@ import dev.evenkeel.internal.plan.PlanOptions;
 import dev.evenkeel.internal.plan.PlanSolver;
 import dev.evenkeel.internal.plan.Planner;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
 
 /** A fleet to plan for, and the options of {@code plan} that matter to the ranking. */
@@ -32,7 +33,8 @@ record Problem(SyntheticCluster fleet, int moveCost, int maxMoves) {
                 0,
                 workload -> true,
                 /* unsafeMoves= */ true,
-                /* placesPending= */ true);
+                /* placesPending= */ true,
+                Instant.EPOCH);
         long start = System.nanoTime();
         Plan plan = Planner.plan(objects, Plugins.builtIn(), options, Monitor.NONE, solver);
         double seconds = (System.nanoTime() - start) / 1e9;
