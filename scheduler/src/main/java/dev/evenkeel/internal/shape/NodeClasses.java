@@ -65,6 +65,7 @@ final class NodeClasses {
         Set<NodeSlot> included = new LinkedHashSet<>();
         candidates.forEach(candidate -> included.add(candidate.node));
         included.addAll(bounds.home().nodes());
+        included.addAll(keep.nodes());
         evaluator = new LayoutEvaluator(objective, included, bounds.home());
         least = evaluator.countsOf(bounds.fixed());
         most = least.clone();
