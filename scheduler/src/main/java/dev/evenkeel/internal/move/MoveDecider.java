@@ -154,8 +154,11 @@ public final class MoveDecider {
         Stream<Option> ways = Stream.concat(
                         preferred.stream(), Stream.<Predicate<Resident>>of(pod -> true, drains, pod -> false))
                 .map(unwanted -> option(unwanted, mayEvict));
-        // Where neither an old pod nor its replacement can go, a bystander with company may.
-        List<Option> options = Stream.concat(ways, Stream.of(option(pod -> false, false)))
+        // Where no old pod can go yet, or its replacement neither, a bystander with company may.
+        Stream<Option> withoutEvictions = Stream.concat(
+                        preferred.stream(), Stream.<Predicate<Resident>>of(pod -> false))
+                .map(unwanted -> option(unwanted, false));
+        List<Option> options = Stream.concat(ways, withoutEvictions)
                 .filter(option -> !option.harm.losesConnections() && arrived.areWarmFor(option.ending, check))
                 .toList();
         return options.stream()

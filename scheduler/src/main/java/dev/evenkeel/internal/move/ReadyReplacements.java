@@ -122,7 +122,9 @@ final class ReadyReplacements {
 
     /** A balancer that targets nodes already sends to one that has long had a pod. */
     private Duration warmUp(Resident replacement) {
-        boolean sentTo = !targetsPods && olderPodsBeside(replacement).anyMatch(this::hasRisen);
+        boolean sentTo = !targetsPods
+                && Stream.concat(olderPodsBeside(replacement), onNodeOf(replacement).stream())
+                        .anyMatch(this::hasRisen);
         return sentTo ? minReady : minReady.plus(rise);
     }
 

@@ -16,10 +16,14 @@ class RandomHoursTest {
         assertThat(HourPair.of(seed)).matches(pair -> !pair.isWorseForNothing());
     }
 
-    @ParameterizedTest
-    @ValueSource(longs = {42, 129})
-    void aPodThatTurnsReadyUnseenIsNotEvictedAsUnready(long seed) {
-        assertThatNoException().isThrownBy(new RandomHour(seed, true)::run);
+    @Test
+    void aLoneReplacementIsTakenBackWhileItsSiblingsAreStillRising() {
+        assertThatNoException().isThrownBy(new RandomHour(380, true)::run);
+    }
+
+    @Test
+    void aSearchMayStartFromAShapeOnNodesThatItCannotOpen() {
+        assertThatNoException().isThrownBy(new RandomHour(299, true)::run);
     }
 
     @Test
