@@ -21,16 +21,7 @@ record BalancerContract(Balancer balancer, List<Node> nodes, List<Exposure> own,
                 found.add("it does not recognise Service " + service.name());
             }
             // Any kind may be missing, and manifests come without nodes.
-            answer(new Exposure(
-                    service.meta(),
-                    service.spec(),
-                    Fields.NONE,
-                    List.of(),
-                    Map.of(),
-                    Set.of(),
-                    List.of(),
-                    Set.of(),
-                    Map.of()));
+            answer(bare(service.meta(), service.spec(), List.of()));
             for (String key : service.annotations().keySet()) {
                 answer(withAnnotation(service, key, "-1 {nonsense"));
             }
@@ -61,16 +52,11 @@ record BalancerContract(Balancer balancer, List<Node> nodes, List<Exposure> own,
     private Exposure sample(String balancerClass) {
         Fields spec = new Fields(
                 Map.of("type", "LoadBalancer", "externalTrafficPolicy", "Local", "loadBalancerClass", balancerClass));
-        return new Exposure(
-                Meta.of("default", "sample"),
-                spec,
-                Fields.NONE,
-                List.of(),
-                Map.of(),
-                Set.of(),
-                nodes,
-                Set.of(),
-                Map.of());
+        return bare(Meta.of("default", "sample"), spec, nodes);
+    }
+
+    private static Exposure bare(Meta meta, Fields spec, List<Node> nodes) {
+        return new Exposure(meta, spec, Fields.NONE, List.of(), Map.of(), Set.of(), nodes, Set.of(), Map.of());
     }
 
     private static Exposure withAnnotation(Exposure service, String key, String value) {

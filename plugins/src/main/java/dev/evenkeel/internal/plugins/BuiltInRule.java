@@ -2,6 +2,7 @@ package dev.evenkeel.internal.plugins;
 
 import dev.evenkeel.api.Change;
 import dev.evenkeel.api.Check;
+import dev.evenkeel.api.NodeState;
 import dev.evenkeel.api.Rule;
 import dev.evenkeel.api.Verdict;
 import java.util.Locale;
@@ -30,6 +31,14 @@ public abstract class BuiltInRule implements Rule {
         POLICY_ZONE_SPREAD,
         // Last, because plugins place themselves by the numbers that the others were released with.
         NODE_FEATURES
+    }
+
+    /** A check for something that an arriving pod takes for itself, so that no sibling can follow it. */
+    protected interface Exclusive extends Check {
+        @Override
+        default int room(NodeState node) {
+            return admits(node).allowed() ? 1 : 0;
+        }
     }
 
     private final String name;

@@ -1,6 +1,5 @@
 package dev.evenkeel.internal.plugins.balancers;
 
-import dev.evenkeel.api.Balancer;
 import dev.evenkeel.api.Balancing;
 import dev.evenkeel.api.Exposure;
 import dev.evenkeel.api.Fields;
@@ -17,23 +16,17 @@ import java.util.Optional;
  * The ALBs of the Ingresses that send to a Service. After kubernetes-sigs/aws-load-balancer-controller, {@code
  * pkg/ingress/model_builder.go} and {@code model_build_target_group.go}.
  */
-public final class AwsAlb implements Balancer {
+public final class AwsAlb extends BuiltInBalancer {
     private static final String TARGET_TYPE = AwsAlbIngress.PREFIX + "target-type";
     private static final AwsHealthCheck CHECK = new AwsHealthCheck(15, 2, 2);
 
-    @Override
-    public String name() {
-        return "aws-alb";
+    public AwsAlb() {
+        super("aws-alb", 120);
     }
 
     @Override
     public boolean provisionsServices() {
         return false;
-    }
-
-    @Override
-    public int order() {
-        return 120;
     }
 
     @Override

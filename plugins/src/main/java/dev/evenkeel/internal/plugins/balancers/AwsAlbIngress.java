@@ -24,7 +24,7 @@ record AwsAlbIngress(RelatedObject ingress, AwsController controller, Fields par
     private static final Pattern FORWARDS_TO = Pattern.compile("(?i)\"serviceName\"\\s*:\\s*\"([^\"]*)\"");
 
     static List<AwsAlbIngress> allFor(Exposure service) {
-        return Ingresses.beside(service)
+        return Whereabouts.beside(service, "Ingress")
                 .filter(ingress ->
                         Ingresses.backends(ingress).anyMatch(backend -> leadsTo(ingress, backend, service.name())))
                 .flatMap(ingress -> classify(ingress, service).stream())

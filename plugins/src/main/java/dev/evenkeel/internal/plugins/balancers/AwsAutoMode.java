@@ -1,6 +1,5 @@
 package dev.evenkeel.internal.plugins.balancers;
 
-import dev.evenkeel.api.Balancer;
 import dev.evenkeel.api.Balancing;
 import dev.evenkeel.api.Exposure;
 import java.util.Optional;
@@ -9,17 +8,11 @@ import java.util.Optional;
  * The Services that EKS Auto Mode gives an {@link AwsNlb}, by default with ip targets. After
  * awsdocs/amazon-eks-user-guide, {@code latest/ug/automode/auto-configure-nlb.adoc} and {@code auto-networking.adoc}.
  */
-public final class AwsAutoMode implements Balancer {
+public final class AwsAutoMode extends BuiltInBalancer {
     private static final String CLASS = "eks.amazonaws.com/nlb";
 
-    @Override
-    public String name() {
-        return "aws-auto-mode";
-    }
-
-    @Override
-    public int order() {
-        return 100;
+    public AwsAutoMode() {
+        super("aws-auto-mode", 100);
     }
 
     @Override

@@ -2,7 +2,6 @@ package dev.evenkeel.internal.plugins.balancers;
 
 import dev.evenkeel.api.Exposure;
 import dev.evenkeel.api.RelatedObject;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -27,8 +26,7 @@ record AwsBindings(Exposure service) {
     Stream<RelatedObject> all() {
         return inNamespace()
                 .filter(binding ->
-                        binding.spec().get("serviceRef", "name").text().equals(service.name()))
-                .sorted(Comparator.comparing(RelatedObject::name));
+                        binding.spec().get("serviceRef", "name").text().equals(service.name()));
     }
 
     boolean madeForItsNlb(RelatedObject binding) {
@@ -73,8 +71,7 @@ record AwsBindings(Exposure service) {
     }
 
     private Stream<RelatedObject> inNamespace() {
-        return service.related("TargetGroupBinding").stream()
-                .filter(binding -> binding.namespace().equals(service.namespace()));
+        return Whereabouts.beside(service, "TargetGroupBinding");
     }
 
     private static Stream<String> stackLabels(RelatedObject binding, String maker) {

@@ -1,6 +1,5 @@
 package dev.evenkeel.internal.plugins.balancers;
 
-import dev.evenkeel.api.Balancer;
 import dev.evenkeel.api.Balancing;
 import dev.evenkeel.api.Exposure;
 import java.util.Optional;
@@ -11,7 +10,7 @@ import java.util.Set;
  * nothing else takes. Both target nodes. After kubernetes/cloud-provider-aws, {@code pkg/providers/v1/aws.go}, {@code
  * aws_loadbalancer.go} and {@code aws_validations.go}.
  */
-public final class AwsCloudProvider implements Balancer {
+public final class AwsCloudProvider extends BuiltInBalancer {
     private static final AwsHealthCheck CLASSIC_CHECK = new AwsHealthCheck(10, 2, 6);
     private static final AwsHealthCheck NLB_CHECK = new AwsHealthCheck(10, 2, 2);
     private static final String CONTROLLER = "the AWS cloud provider, which runs this balancer,";
@@ -19,14 +18,8 @@ public final class AwsCloudProvider implements Balancer {
             "Install the AWS Load Balancer Controller and recreate the Service, which gives it a new"
                     + " address, with `loadBalancerClass: " + AwsLoadBalancerController.CLASS + "`";
 
-    @Override
-    public String name() {
-        return "aws-cloud-provider";
-    }
-
-    @Override
-    public int order() {
-        return 300;
+    public AwsCloudProvider() {
+        super("aws-cloud-provider", 300);
     }
 
     @Override

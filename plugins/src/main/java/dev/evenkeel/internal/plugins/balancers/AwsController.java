@@ -56,8 +56,8 @@ enum AwsController {
     /** @param setting what the selector comes from */
     void targetNodes(Selector selector, String setting, AwsHealthCheck check, Balancing.Builder balancing) {
         balancing.everyNode().timings(check.riseSeconds(), check.fallSeconds());
-        ExcludedLabels.add(balancing, ExcludedLabels.EXCLUDE, ExcludedLabels.ALPHA_EXCLUDE, ExcludedLabels.MASTER);
-        ExcludedLabels.add(balancing, Map.entry(COMPUTE_TYPE, "fargate"));
+        Exclusions.add(balancing, Exclusions.EXCLUDE, Exclusions.ALPHA_EXCLUDE, Exclusions.MASTER);
+        Exclusions.add(balancing, Map.entry(COMPUTE_TYPE, "fargate"));
         balancing.exclusion(node -> node.taints().stream().anyMatch(AwsController::marksRemoval), "are being removed");
         if (!selector.equals(Selector.EVERYTHING)) {
             balancing.exclusion(

@@ -1,6 +1,5 @@
 package dev.evenkeel.internal.plugins.balancers;
 
-import dev.evenkeel.api.Balancer;
 import dev.evenkeel.api.Balancing;
 import dev.evenkeel.api.Exposure;
 import java.util.Optional;
@@ -11,21 +10,15 @@ import java.util.Set;
  * kubernetes-sigs/aws-load-balancer-controller, {@code pkg/service/service_utils.go} and {@code
  * webhooks/core/service_mutator.go}.
  */
-public final class AwsLoadBalancerController implements Balancer {
+public final class AwsLoadBalancerController extends BuiltInBalancer {
     static final String CLASS = "service.k8s.aws/nlb";
 
     private static final String FINALIZER = "service.k8s.aws/resources";
     private static final String TYPE = AwsNlb.PREFIX + "type";
     private static final String TARGET_TYPE = AwsNlb.PREFIX + "nlb-target-type";
 
-    @Override
-    public String name() {
-        return "aws-load-balancer-controller";
-    }
-
-    @Override
-    public int order() {
-        return 110;
+    public AwsLoadBalancerController() {
+        super("aws-load-balancer-controller", 110);
     }
 
     @Override

@@ -1,6 +1,5 @@
 package dev.evenkeel.internal.plugins.balancers;
 
-import dev.evenkeel.api.Balancer;
 import dev.evenkeel.api.Balancing;
 import dev.evenkeel.api.Exposure;
 import dev.evenkeel.api.RelatedObject;
@@ -14,24 +13,18 @@ import java.util.stream.Stream;
  * are set up outside the cluster. After kubernetes-sigs/aws-load-balancer-controller, {@code
  * apis/elbv2/v1beta1/targetgroupbinding_types.go} and {@code pkg/backend/endpoint_utils.go}.
  */
-public final class AwsTargetGroupBinding implements Balancer {
+public final class AwsTargetGroupBinding extends BuiltInBalancer {
     private static final String NAME = "aws-target-group";
     /** What the controller itself gives an NLB's target group. */
     private static final AwsHealthCheck USUAL_CHECK = new AwsHealthCheck(10, 3, 3);
 
-    @Override
-    public String name() {
-        return "aws-target-group-binding";
+    public AwsTargetGroupBinding() {
+        super("aws-target-group-binding", 130);
     }
 
     @Override
     public boolean provisionsServices() {
         return false;
-    }
-
-    @Override
-    public int order() {
-        return 130;
     }
 
     @Override

@@ -37,9 +37,7 @@ final class AwsZones {
         if (subnets == 0 || !(sofar.targetsPods() || service.local())) {
             return;
         }
-        long zones = service.nodes().stream()
-                .filter(node -> sofar.exclusions().stream()
-                        .noneMatch(exclusion -> exclusion.test().test(node)))
+        long zones = Exclusions.nodesLeft(sofar, service).stream()
                 .map(Node::zone)
                 .filter(zone -> !zone.isEmpty())
                 .distinct()

@@ -1,6 +1,5 @@
 package dev.evenkeel.internal.plugins.balancers;
 
-import dev.evenkeel.api.Balancer;
 import dev.evenkeel.api.Balancing;
 import dev.evenkeel.api.Exposure;
 import java.util.List;
@@ -11,19 +10,13 @@ import java.util.Optional;
  * Azure's load balancer. After kubernetes-sigs/cloud-provider-azure, {@code pkg/provider/azure_loadbalancer.go},
  * {@code azure_loadbalancer_healthprobe.go}, {@code azure_standard.go} and {@code azure.go}.
  */
-public final class Azure implements Balancer {
+public final class Azure extends BuiltInBalancer {
     private static final String PREFIX = "service.beta.kubernetes.io/azure-";
     private static final String PORT_PREFIX = "service.beta.kubernetes.io/port_";
     private static final String PROBE = "load-balancer-health-probe-";
 
-    @Override
-    public String name() {
-        return "azure";
-    }
-
-    @Override
-    public int order() {
-        return 320;
+    public Azure() {
+        super("azure", 320);
     }
 
     @Override
@@ -34,10 +27,9 @@ public final class Azure implements Balancer {
         Settings settings = new Settings(service, PREFIX);
         Settings ofPorts = new Settings(service, PORT_PREFIX);
         Balancing.Builder balancing = Balancing.of(name(), "per-node", "an Azure load balancer");
-        ExcludedLabels.add(
-                balancing, ExcludedLabels.EXCLUDE, ExcludedLabels.MASTER, "node-role.kubernetes.io/control-plane");
-        ExcludedLabels.add(balancing, Map.entry("kubernetes.io/role", "master"));
-        ExcludedLabels.add(balancing, Map.entry("kubernetes.azure.com/managed", "false"));
+        Exclusions.add(balancing, Exclusions.EXCLUDE, Exclusions.MASTER, "node-role.kubernetes.io/control-plane");
+        Exclusions.add(balancing, Map.entry("kubernetes.io/role", "master"));
+        Exclusions.add(balancing, Map.entry("kubernetes.azure.com/managed", "false"));
 
         int seconds = service.spec().get("ports").items().stream()
                 .map(port -> port.get("port").text())

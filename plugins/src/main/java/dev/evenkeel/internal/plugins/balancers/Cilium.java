@@ -1,6 +1,5 @@
 package dev.evenkeel.internal.plugins.balancers;
 
-import dev.evenkeel.api.Balancer;
 import dev.evenkeel.api.Balancing;
 import dev.evenkeel.api.Exposure;
 import dev.evenkeel.api.RelatedObject;
@@ -16,19 +15,13 @@ import java.util.Optional;
  * <p>Source: cilium/cilium, {@code pkg/l2announcer/l2announcer.go}, {@code Documentation/network/l2-announcements.rst},
  * {@code pkg/bgp/manager/reconciler/service.go} and {@code operator/pkg/nodeipam/nodesvclb.go}.
  */
-public final class Cilium implements Balancer {
+public final class Cilium extends BuiltInBalancer {
     private static final String POLICY = "CiliumL2AnnouncementPolicy";
     private static final String CLUSTER_POLICY =
             "Set `externalTrafficPolicy: Cluster`, which hides the client's address unless Cilium uses DSR";
 
-    @Override
-    public String name() {
-        return "cilium";
-    }
-
-    @Override
-    public int order() {
-        return 220;
+    public Cilium() {
+        super("cilium", 220);
     }
 
     @Override

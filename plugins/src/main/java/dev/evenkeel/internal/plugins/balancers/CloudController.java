@@ -3,21 +3,30 @@ package dev.evenkeel.internal.plugins.balancers;
 import dev.evenkeel.api.Balancing;
 import dev.evenkeel.api.Exposure;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Predicate;
 
-/**
- * A cloud's controller that provisions every Service without a class.
- *
- * @param provider whether the scheme of a node's provider ID is this cloud's
- * @param prefixes those of its annotations
- */
-record CloudController(Predicate<String> provider, List<String> prefixes) {
+/** A cloud's controller that provisions every Service without a class. */
+abstract class CloudController extends BuiltInBalancer {
+    private final Predicate<String> provider;
+    private final List<String> prefixes;
+
+    /** {@code provider} tells this cloud by the scheme of a node's provider ID, and {@code prefixes} by its annotations. */
+    CloudController(String name, int order, Predicate<String> provider, String... prefixes) {
+        super(name, order);
+        this.provider = provider;
+        this.prefixes = List.of(prefixes);
+    }
+
+    abstract Balancing describe(Exposure service);
 
     /** Charts carry annotations for several clouds, so these count for nothing on another provider's nodes. */
-    boolean isNamedBy(Exposure service) {
-        return service.loadBalancerClass().isEmpty()
+    @Override
+    public final Optional<Balancing> recognise(Exposure service) {
+        boolean named = service.loadBalancerClass().isEmpty()
                 && (service.providers().isEmpty() || runs(service))
                 && prefixes.stream().anyMatch(prefix -> annotates(service, prefix));
+        return named ? Optional.of(describe(service)) : Optional.empty();
     }
 
     boolean runs(Exposure service) {

@@ -1,10 +1,7 @@
 package dev.evenkeel.internal.plugins.balancers;
 
-import dev.evenkeel.api.Balancer;
 import dev.evenkeel.api.Balancing;
 import dev.evenkeel.api.Exposure;
-import java.util.List;
-import java.util.Optional;
 
 /**
  * DigitalOcean's regional load balancer, which proxies, and its network load balancer, which passes through.
@@ -12,31 +9,18 @@ import java.util.Optional;
  * <p>Source: digitalocean/digitalocean-cloud-controller-manager, {@code loadbalancers.go} and {@code lb_annotations.go}
  * in {@code cloud-controller-manager/do}.
  */
-public final class DigitalOcean implements Balancer {
+public final class DigitalOcean extends CloudController {
     private static final String PREFIX = "service.beta.kubernetes.io/do-loadbalancer-";
     private static final String OVERRIDE = "override-health-check";
     private static final String DISOWN = "service.kubernetes.io/do-loadbalancer-disown";
     private static final int MOST_CHECKS = 1000;
 
-    static final CloudController CONTROLLER = new CloudController(
-            "digitalocean"::equals, List.of(PREFIX, "kubernetes.digitalocean.com/load-balancer-id"));
-
-    @Override
-    public String name() {
-        return "digitalocean";
+    public DigitalOcean() {
+        super("digitalocean", 180, "digitalocean"::equals, PREFIX, "kubernetes.digitalocean.com/load-balancer-id");
     }
 
     @Override
-    public int order() {
-        return 180;
-    }
-
-    @Override
-    public Optional<Balancing> recognise(Exposure service) {
-        return Optional.of(service).filter(CONTROLLER::isNamedBy).map(DigitalOcean::describe);
-    }
-
-    static Balancing describe(Exposure service) {
+    Balancing describe(Exposure service) {
         Settings settings = new Settings(service, PREFIX);
         // The check's path, port and protocol count only under the override, and then no value of them gives a warning.
         settings.harmless(

@@ -1,6 +1,5 @@
 package dev.evenkeel.internal.plugins.balancers;
 
-import dev.evenkeel.api.Balancer;
 import dev.evenkeel.api.Balancing;
 import dev.evenkeel.api.Exposure;
 import dev.evenkeel.api.Fields;
@@ -16,7 +15,7 @@ import java.util.stream.Collectors;
  * Google's balancers that reach pods through network endpoint groups. After kubernetes/ingress-gce, {@code
  * pkg/neg/controller.go}, {@code pkg/utils/utils.go} and {@code pkg/apis/backendconfig/v1/types.go}.
  */
-public final class GkeNeg implements Balancer {
+public final class GkeNeg extends BuiltInBalancer {
     /** The port under which the status lists a group of nodes. */
     static final String NODES = "0";
 
@@ -32,9 +31,8 @@ public final class GkeNeg implements Balancer {
 
     private static final int DETACH_SECONDS = 60;
 
-    @Override
-    public String name() {
-        return "gke-neg";
+    public GkeNeg() {
+        super("gke-neg", 150);
     }
 
     @Override
@@ -43,17 +41,12 @@ public final class GkeNeg implements Balancer {
     }
 
     @Override
-    public int order() {
-        return 150;
-    }
-
-    @Override
     public Optional<Balancing> recognise(Exposure service) {
         String asked = service.annotation(NEG);
         boolean stored = Whereabouts.stored(service) || !groupPorts(service).isEmpty();
         boolean exists = groupPorts(service).stream().anyMatch(port -> !port.equals(NODES));
         boolean standalone = EXPOSED.matcher(asked).find();
-        boolean routed = Ingresses.beside(service)
+        boolean routed = Whereabouts.beside(service, "Ingress")
                 .anyMatch(ingress -> isGoogles(ingress, service)
                         && Ingresses.backends(ingress).anyMatch(service.name()::equals));
         boolean forIngress = FOR_INGRESS.matcher(asked).find();
@@ -111,9 +104,8 @@ public final class GkeNeg implements Balancer {
         int rise = ATTACH_SECONDS;
         int fall = DETACH_SECONDS;
         for (String name : names) {
-            Optional<RelatedObject> config = service.related("BackendConfig").stream()
-                    .filter(candidate -> candidate.namespace().equals(service.namespace())
-                            && candidate.name().equals(name))
+            Optional<RelatedObject> config = Whereabouts.beside(service, "BackendConfig")
+                    .filter(candidate -> candidate.name().equals(name))
                     .findFirst();
             if (config.isEmpty()) {
                 balancing.assumption(

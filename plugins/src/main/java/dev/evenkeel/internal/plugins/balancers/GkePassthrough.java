@@ -1,6 +1,5 @@
 package dev.evenkeel.internal.plugins.balancers;
 
-import dev.evenkeel.api.Balancer;
 import dev.evenkeel.api.Balancing;
 import dev.evenkeel.api.Exposure;
 import java.util.Map;
@@ -11,15 +10,9 @@ import java.util.Optional;
  * and those of GKE's own controller, which can weigh nodes. After kubernetes/ingress-gce, {@code pkg/l4/resources},
  * {@code pkg/l4/healthchecks/healthchecksl4.go} and {@code pkg/utils/zonegetter/zone_getter.go}.
  */
-public final class GkePassthrough implements Balancer {
-    @Override
-    public String name() {
-        return "gke-passthrough";
-    }
-
-    @Override
-    public int order() {
-        return 140;
+public final class GkePassthrough extends BuiltInBalancer {
+    public GkePassthrough() {
+        super("gke-passthrough", 140);
     }
 
     @Override
@@ -49,9 +42,9 @@ public final class GkePassthrough implements Balancer {
                 : Balancing.of(name(), "per-node", "a Google passthrough balancer");
         // It checks every 3 s, and believes one pass or two failures.
         balancing.timings(3, 6);
-        ExcludedLabels.add(balancing, ExcludedLabels.EXCLUDE, ExcludedLabels.ALPHA_EXCLUDE, ExcludedLabels.MASTER);
+        Exclusions.add(balancing, Exclusions.EXCLUDE, Exclusions.ALPHA_EXCLUDE, Exclusions.MASTER);
         if (marks.nodeGroups()) {
-            ExcludedLabels.add(balancing, Map.entry("operation.gke.io/type", "drain"));
+            Exclusions.add(balancing, Map.entry("operation.gke.io/type", "drain"));
         }
         if (marks.standalone()) {
             balancing.assumption(

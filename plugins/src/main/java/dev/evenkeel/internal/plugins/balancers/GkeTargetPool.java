@@ -1,6 +1,5 @@
 package dev.evenkeel.internal.plugins.balancers;
 
-import dev.evenkeel.api.Balancer;
 import dev.evenkeel.api.Balancing;
 import dev.evenkeel.api.Exposure;
 import java.util.Optional;
@@ -10,15 +9,9 @@ import java.util.Optional;
  * kubernetes/cloud-provider-gcp, {@code providers/gce/gce_loadbalancer_external.go}, {@code gce_util.go} and {@code
  * gce.go}.
  */
-public final class GkeTargetPool implements Balancer {
-    @Override
-    public String name() {
-        return "gke-target-pool";
-    }
-
-    @Override
-    public int order() {
-        return 310;
+public final class GkeTargetPool extends BuiltInBalancer {
+    public GkeTargetPool() {
+        super("gke-target-pool", 310);
     }
 
     @Override

@@ -2,12 +2,9 @@ package dev.evenkeel.internal.plugins.balancers;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.evenkeel.api.Balancer;
 import dev.evenkeel.api.Balancing;
 import dev.evenkeel.api.Exposure;
-import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -19,10 +16,8 @@ import java.util.regex.Pattern;
  * internal/hcops/load_balancer.go}; hetznercloud/cli, {@code
  * internal/cmd/loadbalancer/update_service.go}.
  */
-public final class Hetzner implements Balancer {
+public final class Hetzner extends CloudController {
     private static final String PREFIX = "load-balancer.hetzner.cloud/";
-    static final CloudController CONTROLLER =
-            new CloudController(Set.of("hcloud", "hrobot")::contains, List.of(PREFIX));
 
     /** The controller leaves the interval to the API. Its manual gives 10 s and Hetzner's own client 15: the longer is safe. */
     private static final int INTERVAL_SECONDS = 15;
@@ -31,22 +26,12 @@ public final class Hetzner implements Balancer {
     private static final Map<String, Double> UNIT_SECONDS = Map.of("ms", 0.001, "s", 1.0, "m", 60.0, "h", 3600.0);
     private static final int LONGEST_INTERVAL_SECONDS = 3600;
 
-    @Override
-    public String name() {
-        return "hetzner";
+    public Hetzner() {
+        super("hetzner", 160, Set.of("hcloud", "hrobot")::contains, PREFIX);
     }
 
     @Override
-    public int order() {
-        return 160;
-    }
-
-    @Override
-    public Optional<Balancing> recognise(Exposure service) {
-        return Optional.of(service).filter(CONTROLLER::isNamedBy).map(Hetzner::describe);
-    }
-
-    static Balancing describe(Exposure service) {
+    Balancing describe(Exposure service) {
         Settings settings = new Settings(service, PREFIX);
         // Either algorithm weighs nodes equally, and a sticky client is first given a node like any other.
         settings.harmless(

@@ -1,9 +1,7 @@
 package dev.evenkeel.internal.plugins.balancers;
 
-import dev.evenkeel.api.Exposure;
 import dev.evenkeel.api.Fields;
 import dev.evenkeel.api.RelatedObject;
-import java.util.Comparator;
 import java.util.stream.Stream;
 
 /** Reads Ingresses, in both their v1 and their v1beta1 form. */
@@ -11,12 +9,6 @@ final class Ingresses {
     static final String CLASS_ANNOTATION = "kubernetes.io/ingress.class";
 
     private Ingresses() {}
-
-    static Stream<RelatedObject> beside(Exposure service) {
-        return service.related("Ingress").stream()
-                .filter(ingress -> ingress.namespace().equals(service.namespace()))
-                .sorted(Comparator.comparing(RelatedObject::name));
-    }
 
     /** The names of the Services that it sends to. */
     static Stream<String> backends(RelatedObject ingress) {

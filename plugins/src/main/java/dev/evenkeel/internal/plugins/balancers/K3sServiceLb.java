@@ -1,6 +1,5 @@
 package dev.evenkeel.internal.plugins.balancers;
 
-import dev.evenkeel.api.Balancer;
 import dev.evenkeel.api.Balancing;
 import dev.evenkeel.api.Exposure;
 import dev.evenkeel.api.Node;
@@ -14,19 +13,13 @@ import java.util.function.Predicate;
  *
  * <p>Source: k3s-io/k3s, {@code pkg/cloudprovider/servicelb.go}.
  */
-public final class K3sServiceLb implements Balancer {
+public final class K3sServiceLb extends BuiltInBalancer {
     private static final String PREFIX = "svccontroller.k3s.cattle.io/";
     private static final String ENABLE = PREFIX + "enablelb";
     private static final String POOL = PREFIX + "lbpool";
 
-    @Override
-    public String name() {
-        return "k3s-servicelb";
-    }
-
-    @Override
-    public int order() {
-        return 360;
+    public K3sServiceLb() {
+        super("k3s-servicelb", 360);
     }
 
     @Override

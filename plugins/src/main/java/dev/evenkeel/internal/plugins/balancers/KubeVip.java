@@ -1,6 +1,5 @@
 package dev.evenkeel.internal.plugins.balancers;
 
-import dev.evenkeel.api.Balancer;
 import dev.evenkeel.api.Balancing;
 import dev.evenkeel.api.Exposure;
 import java.util.Optional;
@@ -11,17 +10,11 @@ import java.util.Optional;
  * <p>Source: kube-vip/kube-vip, {@code watch_services.go}, {@code processor.go} and {@code services.go} in {@code
  * pkg/services}, and {@code pkg/endpoints/providers/endpointslices.go}.
  */
-public final class KubeVip implements Balancer {
+public final class KubeVip extends BuiltInBalancer {
     private static final String PREFIX = "kube-vip.io/";
 
-    @Override
-    public String name() {
-        return "kube-vip";
-    }
-
-    @Override
-    public int order() {
-        return 210;
+    public KubeVip() {
+        super("kube-vip", 210);
     }
 
     @Override

@@ -1,6 +1,5 @@
 package dev.evenkeel.internal.plugins.balancers;
 
-import dev.evenkeel.api.Balancer;
 import dev.evenkeel.api.Balancing;
 import dev.evenkeel.api.Exposure;
 import dev.evenkeel.api.Fields;
@@ -16,18 +15,12 @@ import java.util.Optional;
  * <p>Source: metallb/metallb, {@code speaker/layer2_controller.go}, {@code speaker/bgp_controller.go} and {@code
  * internal/config/config.go}.
  */
-public final class MetalLb implements Balancer {
+public final class MetalLb extends BuiltInBalancer {
     private static final String LAYER_2 = "L2Advertisement";
     private static final String BGP = "BGPAdvertisement";
 
-    @Override
-    public String name() {
-        return "metallb";
-    }
-
-    @Override
-    public int order() {
-        return 200;
+    public MetalLb() {
+        super("metallb", 200);
     }
 
     @Override
@@ -91,9 +84,9 @@ public final class MetalLb implements Balancer {
         // shows.
 
         if (service.nodes().stream()
-                .filter(node -> node.labels().containsKey(ExcludedLabels.EXCLUDE))
+                .filter(node -> node.labels().containsKey(Exclusions.EXCLUDE))
                 .noneMatch(node -> announcer.equals(Optional.of(node.name())))) {
-            ExcludedLabels.add(balancing, ExcludedLabels.EXCLUDE);
+            Exclusions.add(balancing, Exclusions.EXCLUDE);
         }
         List<List<Fields>> selectors = advertisements.stream()
                 .map(each -> each.spec().get("nodeSelectors").items())

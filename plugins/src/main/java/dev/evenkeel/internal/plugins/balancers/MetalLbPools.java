@@ -25,11 +25,7 @@ record MetalLbPools(Exposure service) {
 
     /** The pool of its address; or, before it has one, those that may give it one, likeliest first. */
     List<Meta> candidates() {
-        String named = Stream.of("ip-allocated-from-pool", "address-pool")
-                .map(this::setting)
-                .filter(name -> !name.isEmpty())
-                .findFirst()
-                .orElse("");
+        String named = setting("ip-allocated-from-pool", "address-pool");
         if (!named.isEmpty()) {
             return List.of(pools().map(RelatedObject::meta)
                     .filter(pool -> pool.name().equals(named))
@@ -96,9 +92,10 @@ record MetalLbPools(Exposure service) {
         return service.related("IPAddressPool").stream().sorted(Comparator.comparing(RelatedObject::name));
     }
 
-    private String setting(String name) {
-        return PREFIXES.stream()
-                .map(prefix -> service.annotation(prefix + name))
+    /** The first of these that is set, under either prefix. */
+    private String setting(String... names) {
+        return Stream.of(names)
+                .flatMap(name -> PREFIXES.stream().map(prefix -> service.annotation(prefix + name)))
                 .filter(value -> !value.isEmpty())
                 .findFirst()
                 .orElse("");

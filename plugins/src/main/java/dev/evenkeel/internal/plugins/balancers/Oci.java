@@ -1,10 +1,8 @@
 package dev.evenkeel.internal.plugins.balancers;
 
-import dev.evenkeel.api.Balancer;
 import dev.evenkeel.api.Balancing;
 import dev.evenkeel.api.Exposure;
 import java.util.List;
-import java.util.Optional;
 
 /**
  * Oracle Cloud's load balancer and network load balancer. Each has its own annotations, and ignores the other's.
@@ -12,7 +10,7 @@ import java.util.Optional;
  * <p>Source: oracle/oci-cloud-controller-manager, {@code load_balancer.go} and {@code load_balancer_spec.go} in {@code
  * pkg/cloudprovider/providers/oci}.
  */
-public final class Oci implements Balancer {
+public final class Oci extends CloudController {
     private static final String COMMON = "oci.oraclecloud.com/";
     private static final String LB = "service.beta.kubernetes.io/oci-load-balancer-";
     private static final String NLB = "oci-network-load-balancer.oraclecloud.com/";
@@ -20,30 +18,17 @@ public final class Oci implements Balancer {
     /** The open controller reads nothing under this prefix, but Oracle's hosted one may. */
     private static final String HOSTED = "oci-load-balancer.oraclecloud.com/";
 
-    /** A provider ID may be a bare OCID, with no scheme. */
-    static final CloudController CONTROLLER = new CloudController(
-            scheme -> scheme.equals("oci") || scheme.startsWith("ocid1"), List.of(COMMON, LB, NLB, HOSTED));
-
     private static final String SELECTOR = "node-label-selector";
     private static final String INTERVAL = "health-check-interval";
     private static final String RETRIES = "health-check-retries";
 
-    @Override
-    public String name() {
-        return "oci";
+    public Oci() {
+        // A provider ID may be a bare OCID, with no scheme.
+        super("oci", 170, scheme -> scheme.equals("oci") || scheme.startsWith("ocid1"), COMMON, LB, NLB, HOSTED);
     }
 
     @Override
-    public int order() {
-        return 170;
-    }
-
-    @Override
-    public Optional<Balancing> recognise(Exposure service) {
-        return Optional.of(service).filter(CONTROLLER::isNamedBy).map(Oci::describe);
-    }
-
-    static Balancing describe(Exposure service) {
+    Balancing describe(Exposure service) {
         Settings common = new Settings(service, COMMON);
         Settings lb = new Settings(service, LB);
         Settings nlb = new Settings(service, NLB);

@@ -2,7 +2,6 @@ package dev.evenkeel.internal.plugins.balancers;
 
 import dev.evenkeel.api.Balancing;
 import dev.evenkeel.api.Exposure;
-import dev.evenkeel.api.Node;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
@@ -38,7 +37,7 @@ final class Strictest {
                 .forEach(caveat -> strictest.caveat(caveat.message(), caveat.fix()));
         if (all.stream()
                 .anyMatch(other -> !other.split().equals(own.split())
-                        || !leftOut(other, service).equals(leftOut(own, service)))) {
+                        || !Exclusions.nodesLeft(other, service).equals(Exclusions.nodesLeft(own, service)))) {
             strictest
                     .assumption("its other target groups carry little traffic")
                     .caveat(
@@ -47,12 +46,5 @@ final class Strictest {
                             "Give them the same target type, nodes and cross-zone setting, or give each a Service of its own.");
         }
         return strictest.build();
-    }
-
-    private static List<Node> leftOut(Balancing balancing, Exposure service) {
-        return service.nodes().stream()
-                .filter(node -> balancing.exclusions().stream()
-                        .anyMatch(exclusion -> exclusion.test().test(node)))
-                .toList();
     }
 }

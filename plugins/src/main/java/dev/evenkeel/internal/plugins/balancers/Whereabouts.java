@@ -1,8 +1,11 @@
 package dev.evenkeel.internal.plugins.balancers;
 
 import dev.evenkeel.api.Exposure;
+import dev.evenkeel.api.RelatedObject;
+import java.util.Comparator;
+import java.util.stream.Stream;
 
-/** Where a Service is: in which cloud, and whether in a cluster yet. */
+/** Where a Service is: in which cloud, beside which objects, and whether in a cluster yet. */
 final class Whereabouts {
     private Whereabouts() {}
 
@@ -22,7 +25,14 @@ final class Whereabouts {
     static boolean fallsTo(Exposure service, String provider, String annotationPrefix) {
         return service.loadBalancerClass().isEmpty()
                 && (service.providers().isEmpty()
-                        ? service.annotations().keySet().stream().anyMatch(key -> key.startsWith(annotationPrefix))
+                        ? CloudController.annotates(service, annotationPrefix)
                         : service.providers().contains(provider));
+    }
+
+    /** The objects of a kind in the Service's namespace, in name order. */
+    static Stream<RelatedObject> beside(Exposure service, String kind) {
+        return service.related(kind).stream()
+                .filter(object -> object.namespace().equals(service.namespace()))
+                .sorted(Comparator.comparing(RelatedObject::name));
     }
 }

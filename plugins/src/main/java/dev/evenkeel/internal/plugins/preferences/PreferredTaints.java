@@ -2,11 +2,9 @@ package dev.evenkeel.internal.plugins.preferences;
 
 import dev.evenkeel.api.Context;
 import dev.evenkeel.api.Node;
-import dev.evenkeel.api.NodeState;
 import dev.evenkeel.api.Pod;
 import dev.evenkeel.api.PodSpec;
 import dev.evenkeel.api.Taint;
-import dev.evenkeel.api.Toleration;
 import dev.evenkeel.internal.plugins.NodeSet;
 import java.util.List;
 import java.util.Optional;
@@ -16,12 +14,22 @@ import java.util.function.Predicate;
 public final class PreferredTaints extends PodPreference {
 
     /** As the scope of a count, so that templates with equal tolerations share one walk over the nodes. */
-    private record Discouraging(List<Toleration> tolerations) implements Predicate<Node> {
+    private record Discouraging(PodSpec tolerant) implements Predicate<Node> {
         @Override
         public boolean test(Node node) {
-            return node.taints().stream()
-                    .anyMatch(taint -> taint.effect() == Taint.Effect.PREFER_NO_SCHEDULE
-                            && tolerations.stream().noneMatch(toleration -> toleration.tolerates(taint)));
+            return untolerated(node) > 0;
+        }
+
+        int untolerated(Node node) {
+            List<Taint> taints = node.taints();
+            int count = 0;
+            for (int i = 0; i < taints.size(); i++) {
+                Taint taint = taints.get(i);
+                if (taint.effect() == Taint.Effect.PREFER_NO_SCHEDULE && !tolerant.tolerates(taint)) {
+                    count++;
+                }
+            }
+            return count;
         }
     }
 
@@ -31,23 +39,10 @@ public final class PreferredTaints extends PodPreference {
 
     @Override
     public Optional<Cost> prepare(Pod pod, Context context) {
-        PodSpec spec = pod.spec();
-        if (NodeSet.where(context.cluster(), new Discouraging(spec.tolerations()))
-                .isEmpty()) {
-            return Optional.empty();
-        }
-        return Optional.of(node -> cost(untolerated(spec, node)));
-    }
-
-    private static int untolerated(PodSpec spec, NodeState node) {
-        List<Taint> taints = node.node().taints();
-        int count = 0;
-        for (int i = 0; i < taints.size(); i++) {
-            Taint taint = taints.get(i);
-            if (taint.effect() == Taint.Effect.PREFER_NO_SCHEDULE && !spec.tolerates(taint)) {
-                count++;
-            }
-        }
-        return count;
+        Discouraging taints = new Discouraging(
+                PodSpec.builder().tolerations(pod.spec().tolerations()).build());
+        return NodeSet.where(context.cluster(), taints).isEmpty()
+                ? Optional.empty()
+                : Optional.of(node -> cost(taints.untolerated(node.node())));
     }
 }

@@ -25,7 +25,7 @@ public final class HostPorts extends BuiltInRule {
         return wanted.isEmpty() ? Optional.empty() : Optional.of(new FreePorts(wanted));
     }
 
-    private record FreePorts(List<HostPort> wanted) implements Check {
+    private record FreePorts(List<HostPort> wanted) implements Exclusive {
         @Override
         public Verdict admits(NodeState node) {
             List<HostPort> held = node.hostPorts();
@@ -37,11 +37,6 @@ public final class HostPorts extends BuiltInRule {
                 }
             }
             return Verdict.ALLOWED;
-        }
-
-        @Override
-        public int room(NodeState node) {
-            return admits(node).allowed() ? 1 : 0;
         }
     }
 }

@@ -29,7 +29,7 @@ public final class VolumeRestrictions extends BuiltInRule {
         return exclusive.isEmpty() ? Optional.empty() : Optional.of(new Unused(exclusive, context.cluster()));
     }
 
-    private record Unused(List<Claim> claims, Cluster cluster) implements Check {
+    private record Unused(List<Claim> claims, Cluster cluster) implements Exclusive {
         @Override
         public Verdict admits(NodeState node) {
             for (Claim claim : claims) {
@@ -38,11 +38,6 @@ public final class VolumeRestrictions extends BuiltInRule {
                 }
             }
             return Verdict.ALLOWED;
-        }
-
-        @Override
-        public int room(NodeState node) {
-            return admits(node).allowed() ? 1 : 0;
         }
     }
 }

@@ -109,8 +109,8 @@ class AwsLoadBalancerControllerTest {
                         .node("unlabelled", Map.of())
                         .node("disrupted", Map.of("edge", "yes"), "karpenter.sh/disrupted")
                         .node("scaled-down", Map.of("edge", "yes"), "ToBeDeletedByClusterAutoscaler")
-                        .node("excluded", Map.of("edge", "yes", ExcludedLabels.EXCLUDE, "false"))
-                        .node("master", Map.of("edge", "yes", ExcludedLabels.MASTER, ""))
+                        .node("excluded", Map.of("edge", "yes", Exclusions.EXCLUDE, "false"))
+                        .node("master", Map.of("edge", "yes", Exclusions.MASTER, ""))
                         .node("fargate", Map.of("edge", "yes", "eks.amazonaws.com/compute-type", "fargate"))
                         .targetsOf(controller))
                 .containsExactly("plain");

@@ -37,7 +37,7 @@ class AwsTargetGroupBindingTest {
         assertThat(bound(Map.of(), Map.of("targetType", "instance", "nodeSelector", notSpot))
                         .node("plain", Map.of())
                         .node("spot", Map.of("spot", ""))
-                        .node("master", Map.of(ExcludedLabels.MASTER, ""))
+                        .node("master", Map.of(Exclusions.MASTER, ""))
                         .targetsOf(binding))
                 .containsExactly("plain");
     }

@@ -58,7 +58,7 @@ class AzureTest {
                         .node("plain", Map.of("kubernetes.azure.com/managed", "true"))
                         .node("unmanaged", Map.of("kubernetes.azure.com/managed", "false"))
                         .node("control", Map.of("node-role.kubernetes.io/control-plane", ""))
-                        .node("excluded", Map.of(ExcludedLabels.EXCLUDE, "false"))
+                        .node("excluded", Map.of(Exclusions.EXCLUDE, "false"))
                         .targetsOf(azure))
                 .containsExactly("plain");
     }

@@ -74,7 +74,7 @@ class GkeNegTest {
     @Test
     void reachesPodsOnAnyNode() {
         assertThat(service(STAMP)
-                        .node("excluded", Map.of(ExcludedLabels.EXCLUDE, ""))
+                        .node("excluded", Map.of(Exclusions.EXCLUDE, ""))
                         .targetsOf(neg))
                 .containsExactly("excluded");
     }

@@ -89,7 +89,7 @@ class GkeNodeBalancersTest {
     void eachChoosesItsNodes() {
         UnaryOperator<ServiceSketch> nodes = service -> service.node("plain", Map.of())
                 .node("upgrading", Map.of("operation.gke.io/type", "drain"))
-                .node("not-excluded", Map.of(ExcludedLabels.EXCLUDE, "false"))
+                .node("not-excluded", Map.of(Exclusions.EXCLUDE, "false"))
                 .node("leaving", Map.of(), "ToBeDeletedByClusterAutoscaler");
 
         assertThat(nodes.apply(service(null)).targetsOf(pool)).containsExactly("plain", "upgrading", "not-excluded");
