@@ -1,4 +1,7 @@
+@import dev.evenkeel.internal.report.Headline
 @import dev.evenkeel.internal.report.HtmlReport
+@import dev.evenkeel.internal.report.Summary
+@import dev.evenkeel.internal.report.Worth
 @param HtmlReport page
 <!DOCTYPE html>
 <html lang="en">
@@ -7,13 +10,13 @@
   <meta name="viewport" content="width=device-width, initial-scale=1">
   <meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'; img-src data:">
   <link rel="icon" href="data:,">
-  <title>Evenkeel ${page.kind()}</title>
+  <title>Evenkeel ${page.report().kind()}</title>
   @template.style()
 </head>
 <body>
 <header>
   <div class="heading">
-    <p class="brand">Evenkeel <span>${page.kind()}</span></p>
+    <p class="brand">Evenkeel <span>${page.report().kind()}</span></p>
     <nav class="small">
       @if(!page.moves().isEmpty())<a href="#moves">Moves</a>@endif
       @if(!page.arrivals().isEmpty())<a href="#pods">New and Pending pods</a>@endif
@@ -21,9 +24,9 @@
       @if(!page.findings().isEmpty())<a href="#findings">Findings</a>@endif
     </nav>
   </div>
-  <h1>${page.headline()}</h1>
-  <p class="muted">${page.totals()}</p>
-  @for(var caveat : page.caveats())
+  <h1>${Headline.of(page.report())}</h1>
+  <p class="muted">${Summary.totals(page.report())}</p>
+  @for(var caveat : Summary.caveats(page.report()))
     <p class="caveat">${caveat}</p>
   @endfor
 </header>
@@ -32,22 +35,22 @@
     <section aria-label="Services">
       <div class="card scroll" tabindex="0">
         <table>
-          <thead><tr>@for(var column : page.columns())<th scope="col">${column}</th>@endfor</tr></thead>
+          <thead><tr>@for(var column : Summary.columns(page.report()))<th scope="col">${column}</th>@endfor</tr></thead>
           <tbody>
           @for(var entry : page.services())
             <tr>
               <th scope="row">@if(entry.maps().isEmpty())${entry.cells().get(0)}@else<a href="#${entry.anchor()}">${entry.cells().get(0)}</a>@endif</th>
-              <td title="${entry.basis()}">${entry.cells().get(1)}</td>
+              <td title="${Summary.basis(entry.service())}">${entry.cells().get(1)}</td>
               <td>${entry.cells().get(2)}</td>
               <td>${entry.cells().get(3)}</td>
-              <td><b class="pill ${entry.heat()}">${entry.peak()}@if(!entry.service().outcome().cutOff().isEmpty()), drops traffic@endif</b></td>
+              <td><b class="pill ${entry.heat()}">${Summary.peak(entry.service())}@if(!entry.service().outcome().cutOff().isEmpty()), drops traffic@endif</b></td>
               @for(var cell : entry.cells().subList(5, entry.cells().size()))<td>${cell}</td>@endfor
             </tr>
           @endfor
           </tbody>
         </table>
       </div>
-      <p class="muted small">${page.key()}</p>
+      <p class="muted small">${Summary.KEY}</p>
     </section>
   @endif
 
@@ -61,14 +64,14 @@
           <span class="even"><i></i>even</span>
           <span class="warm"><i></i>over 1.1×</span>
           <span class="hot"><i></i>1.5× or more</span>
-          @if(page.kind().equals("Plan"))<span class="idle"><i class="marked"></i>leaves or arrives</span>@endif
+          @if(page.report().kind().equals("Plan"))<span class="idle"><i class="marked"></i>leaves or arrives</span>@endif
         </p>
       </div>
       @for(var entry : page.drawn())
         <details class="card service" open="${entry.open()}">
-          <summary><b>${entry.service().key()}</b> <b class="pill ${entry.heat()}">${entry.peak()}</b></summary>
-          <p class="muted small" id="${entry.anchor()}">${entry.basis()}</p>
-          @if(!entry.worth().isEmpty())<p class="worth">${entry.worth()}</p>@endif
+          <summary><b>${entry.service().key()}</b> <b class="pill ${entry.heat()}">${Summary.peak(entry.service())}</b></summary>
+          <p class="muted small" id="${entry.anchor()}">${Summary.basis(entry.service())}</p>
+          @if(!Worth.of(entry.service()).isEmpty())<p class="worth">${Worth.of(entry.service())}</p>@endif
           <div class="maps">
             @for(var map : entry.maps())
               @template.map(map)

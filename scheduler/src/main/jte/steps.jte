@@ -1,4 +1,5 @@
 @import dev.evenkeel.internal.report.HtmlReport
+@import dev.evenkeel.internal.report.Summary
 @import dev.evenkeel.internal.result.Words
 @param HtmlReport page
 @if(!page.moves().isEmpty())
@@ -21,7 +22,7 @@
         </tbody>
       </table>
     </div>
-    <p class="muted small">${page.worstLoadKey()}</p>
+    <p class="muted small">${Summary.WORST_LOAD}</p>
   </section>
 @endif
 @if(!page.arrivals().isEmpty())

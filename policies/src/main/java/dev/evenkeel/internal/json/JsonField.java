@@ -76,6 +76,11 @@ public final class JsonField {
         return items;
     }
 
+    /** The items of several lists of this mapping, one list after another. */
+    public List<JsonField> itemsOf(String... lists) {
+        return Stream.of(lists).flatMap(list -> get(list).items().stream()).toList();
+    }
+
     /** Empty when absent. A number or boolean is taken as its text, since YAML authors forget the quotes. */
     public String text() {
         expect(node.isValueNode(), "a string");

@@ -10,7 +10,6 @@ import dev.evenkeel.internal.json.JsonField;
 import dev.evenkeel.internal.json.Names;
 import dev.evenkeel.internal.json.Selectors;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -104,12 +103,17 @@ public final class PolicyParser {
                 metric(field.get("observed")));
     }
 
-    private static @Nullable String metric(JsonField field) {
-        if (field.present() && !DNS_LABEL.matcher(field.text()).matches()) {
-            throw field.invalid(Names.quote(field.text())
-                    + " is not a metric's name, such as envoy; a query goes in --metric-query");
+    private static String dnsLabel(JsonField field, String otherwise) {
+        if (!DNS_LABEL.matcher(field.text()).matches()) {
+            throw field.invalid(Names.quote(field.text()) + " is " + otherwise);
         }
-        return field.present() ? field.text() : null;
+        return field.text();
+    }
+
+    private static @Nullable String metric(JsonField field) {
+        return field.present()
+                ? dnsLabel(field, "not a metric's name, such as envoy; a query goes in --metric-query")
+                : null;
     }
 
     private static @Nullable PodQuery callers(JsonField field, String ownNamespace) {
@@ -117,13 +121,9 @@ public final class PolicyParser {
             return null;
         }
         field.only(List.of("namespaces", "selector"));
-        Set<String> namespaces = new HashSet<>();
-        for (JsonField namespace : field.get("namespaces").items()) {
-            if (!DNS_LABEL.matcher(namespace.text()).matches()) {
-                throw namespace.invalid(Names.quote(namespace.text()) + " is not a namespace's name");
-            }
-            namespaces.add(namespace.text());
-        }
+        Set<String> namespaces = field.get("namespaces").items().stream()
+                .map(namespace -> dnsLabel(namespace, "not a namespace's name"))
+                .collect(Collectors.toSet());
         JsonField selector = field.get("selector");
         return new PodQuery(
                 namespaces.isEmpty() ? Set.of(ownNamespace) : namespaces,
@@ -160,14 +160,9 @@ public final class PolicyParser {
     }
 
     private static Set<String> volumeNames(JsonField field) {
-        Set<String> names = new HashSet<>();
-        for (JsonField name : field.items()) {
-            if (!name.text().equals("*") && !DNS_LABEL.matcher(name.text()).matches()) {
-                throw name.invalid(Names.quote(name.text()) + " is neither a volume's name nor \"*\"");
-            }
-            names.add(name.text());
-        }
-        return names;
+        return field.items().stream()
+                .map(name -> name.text().equals("*") ? "*" : dnsLabel(name, "neither a volume's name nor \"*\""))
+                .collect(Collectors.toSet());
     }
 
     private static long millionths(JsonField field, long absent, int min, int max) {

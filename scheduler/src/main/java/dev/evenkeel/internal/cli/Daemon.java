@@ -66,9 +66,7 @@ final class Daemon {
                 !steers || webhookTls.isPresent(),
                 "steer needs --webhook-listen, --webhook-cert-file and --webhook-key-file");
         rates = options.prometheus.source();
-        Failure.require(
-                rates.isPresent() || !options.prometheus.namesMetric(),
-                "--metric and --metric-query need --prometheus");
+        options.prometheus.requireSourceForMetric(false);
         Plugins plugins = options.plugins.load();
 
         List<PlacementPolicy> policies = options.policies.read(

@@ -4,14 +4,9 @@ import java.net.InetSocketAddress;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.Objects;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
-import picocli.CommandLine.ITypeConverter;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
-import picocli.CommandLine.TypeConversionException;
 
 /** The options that the long-running commands share. */
 final class DaemonOptions {
@@ -33,7 +28,6 @@ final class DaemonOptions {
     @Option(
             names = "--listen",
             paramLabel = "HOST:PORT",
-            converter = Address.class,
             description = "Where to answer HTTP. Default: 127.0.0.1:8080.")
     InetSocketAddress listen = InetSocketAddress.createUnresolved("127.0.0.1", 8080);
 
@@ -62,28 +56,24 @@ final class DaemonOptions {
     @Option(
             names = "--leader-elect-lease-duration",
             paramLabel = "TIME",
-            converter = DurationConverter.class,
             description = "How long a standby waits for a silent leader. Default: 15s.")
     Duration leaseDuration = Duration.ofSeconds(15);
 
     @Option(
             names = "--leader-elect-renew-deadline",
             paramLabel = "TIME",
-            converter = DurationConverter.class,
             description = "How long after its last renewal a leader stops writing. Default: 10s.")
     Duration renewDeadline = Duration.ofSeconds(10);
 
     @Option(
             names = "--leader-elect-retry-period",
             paramLabel = "TIME",
-            converter = DurationConverter.class,
             description = "How often the Lease is renewed or asked for. Default: 2s.")
     Duration retryPeriod = Duration.ofSeconds(2);
 
     @Option(
             names = "--watch-tolerance",
             paramLabel = "TIME",
-            converter = DurationConverter.class,
             description = "How long a watch may be down before /healthz fails. Default: 2m.")
     Duration watchTolerance = Duration.ofMinutes(2);
 
@@ -94,52 +84,27 @@ final class DaemonOptions {
     int maxMovingWorkloads = 3;
 
     void validate() {
-        if (maxMovingWorkloads < 1) {
-            throw new Failure(Failure.BAD_INPUT, "--max-moving-workloads must be at least 1");
-        }
-        boolean ordered = retryPeriod.isPositive()
-                && retryPeriod.compareTo(renewDeadline) < 0
-                && renewDeadline.compareTo(leaseDuration) < 0;
-        if (!ordered) {
-            throw new Failure(
-                    Failure.BAD_INPUT,
-                    "--leader-elect-retry-period must be above zero and below --leader-elect-renew-deadline,"
-                            + " which must be below --leader-elect-lease-duration");
-        }
-        if (watchTolerance.compareTo(Duration.ofSeconds(1)) < 0) {
-            throw new Failure(Failure.BAD_INPUT, "--watch-tolerance must be at least 1s");
-        }
+        Failure.require(maxMovingWorkloads >= 1, "--max-moving-workloads must be at least 1");
+        Failure.require(
+                retryPeriod.isPositive()
+                        && retryPeriod.compareTo(renewDeadline) < 0
+                        && renewDeadline.compareTo(leaseDuration) < 0,
+                "--leader-elect-retry-period must be above zero and below --leader-elect-renew-deadline,"
+                        + " which must be below --leader-elect-lease-duration");
+        Failure.require(watchTolerance.toSeconds() >= 1, "--watch-tolerance must be at least 1s");
         requireName("--leader-elect-resource-name", leaseName);
         requireName("--leader-elect-resource-namespace", leaseNamespace);
     }
 
     static void requireName(String option, @Nullable String name) {
-        if (name != null && !name.matches("[a-z0-9]([-.a-z0-9]{0,61}[a-z0-9])?")) {
-            throw new Failure(
-                    Failure.BAD_INPUT,
-                    option + ": \"" + name + "\" is not a name of up to 63 lower-case letters, digits, '-' and '.'");
-        }
+        Failure.require(
+                name == null || name.matches("[a-z0-9]([-.a-z0-9]{0,61}[a-z0-9])?"),
+                option + ": \"" + name + "\" is not a name of up to 63 lower-case letters, digits, '-' and '.'");
     }
 
     static void requireReadable(String option, @Nullable Path file) {
         Failure.require(
                 file == null || (Files.isRegularFile(file) && Files.isReadable(file)),
                 option + ": cannot read " + file);
-    }
-
-    /** As in Go programs, an empty host means every interface, and an IPv6 address is in brackets. */
-    static final class Address implements ITypeConverter<InetSocketAddress> {
-        private static final Pattern FORM = Pattern.compile("(?:\\[([^]]+)]|([^:\\[\\]]*)):(\\d{1,5})");
-
-        @Override
-        public InetSocketAddress convert(String text) {
-            Matcher parts = FORM.matcher(text);
-            if (!parts.matches() || Integer.parseInt(parts.group(3)) > 65_535) {
-                throw new TypeConversionException("'" + text + "' is not HOST:PORT, such as 127.0.0.1:8080");
-            }
-            String host = Objects.requireNonNullElse(parts.group(1), parts.group(2));
-            return InetSocketAddress.createUnresolved(
-                    host.isEmpty() ? "0.0.0.0" : host, Integer.parseInt(parts.group(3)));
-        }
     }
 }

@@ -3,7 +3,6 @@ package dev.evenkeel.internal.cli;
 import dev.evenkeel.internal.engine.Engine;
 import dev.evenkeel.internal.expand.Expansion;
 import dev.evenkeel.internal.place.Explainer;
-import dev.evenkeel.internal.report.DataWriter;
 import dev.evenkeel.internal.report.ExplanationTable;
 import dev.evenkeel.internal.result.Explanation;
 import dev.evenkeel.internal.result.Words;
@@ -49,18 +48,15 @@ final class ExplainCommand extends Subcommand {
     @Override
     int run(Streams streams) {
         String[] parts = target.split("/", -1);
-        if (parts.length != 2 || parts[0].isEmpty() || parts[1].isEmpty()) {
-            throw new Failure(Failure.BAD_INPUT, "expected NAMESPACE/POD, such as default/web-0, not '" + target + "'");
-        }
+        Failure.require(
+                parts.length == 2 && !parts[0].isEmpty() && !parts[1].isEmpty(),
+                "expected NAMESPACE/POD, such as default/web-0, not '" + target + "'");
         InputOptions.Loaded loaded = input.load(inputs, streams);
         Explanation explanation = Explainer.explain(loaded.engine(), find(loaded.engine(), parts[0], parts[1]));
         if (format == Format.TABLE) {
             new ExplanationTable(new Terminal(streams).screen(everything), explanation).print();
         } else {
-            try (DataWriter writer =
-                    format == Format.JSON ? DataWriter.json(streams.out()) : DataWriter.yaml(streams.out())) {
-                writer.write(explanation);
-            }
+            format.writer(streams.out()).write(explanation);
         }
         streams.finishOutput();
         loaded.findings(List.of()).forEach(note -> streams.say(note.message() + " " + note.fix()));
@@ -90,9 +86,7 @@ final class ExplainCommand extends Subcommand {
                 .map(pod -> pod.pod().name())
                 .sorted(Comparator.comparingInt(other -> -Arrays.mismatch(name.toCharArray(), other.toCharArray())))
                 .toList();
-        return new Failure(
-                Failure.BAD_INPUT,
-                "no unfinished pod or workload is named " + target + "; its namespace has "
-                        + (nearest.isEmpty() ? "no pods" : Words.some(nearest)));
+        return new Failure("no unfinished pod or workload is named " + target + "; its namespace has "
+                + (nearest.isEmpty() ? "no pods" : Words.some(nearest)));
     }
 }

@@ -26,7 +26,6 @@ final class ExtenderCommand extends Subcommand {
     @Option(
             names = "--status-listen",
             paramLabel = "HOST:PORT",
-            converter = DaemonOptions.Address.class,
             description =
                     "A second, plain HTTP address for probes and metrics alone, so that the verbs can stay on loopback.")
     private @Nullable InetSocketAddress statusListen;
@@ -58,7 +57,6 @@ final class ExtenderCommand extends Subcommand {
     @Option(
             names = "--reservation-timeout",
             paramLabel = "TIME",
-            converter = DurationConverter.class,
             description = "How long a pod counts on its chosen node without being bound. Default: 30s.")
     private Duration reservationTimeout = Duration.ofSeconds(30);
 

@@ -1,8 +1,6 @@
 package dev.evenkeel.internal.cli;
 
-import org.jspecify.annotations.Nullable;
-
-/** Ends a command with one line on standard error and an exit status. */
+/** Ends a command for bad usage or input, with one line on standard error. */
 final class Failure extends RuntimeException {
     static final int GATE_FAILED = 1;
     static final int BAD_INPUT = 2;
@@ -13,26 +11,18 @@ final class Failure extends RuntimeException {
 
     private static final long serialVersionUID = 1L;
 
-    private final int status;
-
-    Failure(int status, @Nullable String message) {
+    Failure(String message) {
         super(message);
-        this.status = status;
     }
 
-    Failure(int status, @Nullable String message, Throwable cause) {
+    Failure(String message, Throwable cause) {
         super(message, cause);
-        this.status = status;
     }
 
     /** For a condition on what the user has given. */
     static void require(boolean holds, String otherwise) {
         if (!holds) {
-            throw new Failure(BAD_INPUT, otherwise);
+            throw new Failure(otherwise);
         }
-    }
-
-    int status() {
-        return status;
     }
 }

@@ -1,9 +1,17 @@
 package dev.evenkeel.internal.cli;
 
+import dev.evenkeel.internal.report.DataWriter;
+import java.io.PrintWriter;
+
 /** The values of {@code -o}. */
 enum Format {
     TABLE,
     JSON,
     YAML,
-    HTML
+    HTML;
+
+    /** For JSON and YAML. */
+    DataWriter writer(PrintWriter out) {
+        return this == JSON ? DataWriter.json(out) : DataWriter.yaml(out);
+    }
 }

@@ -3,7 +3,9 @@ package dev.evenkeel.internal.cli;
 import dev.evenkeel.internal.http.CannotServeException;
 import dev.evenkeel.internal.json.InputException;
 import dev.evenkeel.internal.kube.KubeException;
-import dev.evenkeel.internal.whatif.WhatIfException;
+import dev.evenkeel.internal.prometheus.PrometheusException;
+import java.net.InetSocketAddress;
+import java.time.Duration;
 import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.Callable;
@@ -69,6 +71,8 @@ public final class Main implements Callable<Integer> {
             return new CommandLine(main)
                     .setOut(streams.out())
                     .setErr(streams.err())
+                    .registerConverter(Duration.class, new DurationConverter())
+                    .registerConverter(InetSocketAddress.class, Values::address)
                     .setCaseInsensitiveEnumValuesAllowed(true)
                     .setExpandAtFiles(false)
                     .setOverwrittenOptionsAllowed(true)
@@ -117,22 +121,26 @@ public final class Main implements Callable<Integer> {
         if (streams.environment().containsKey("EVENKEEL_DEBUG")) {
             fault.printStackTrace(streams.err());
         }
-        if (fault instanceof Failure failure) {
-            streams.say(String.valueOf(failure.getMessage()));
-            return failure.status();
-        }
-        if (fault instanceof InputException
-                || fault instanceof WhatIfException
-                || fault instanceof CannotServeException) {
-            streams.say(String.valueOf(fault.getMessage()));
-            return Failure.BAD_INPUT;
-        }
-        if (fault instanceof KubeException refusal) {
-            streams.say(String.valueOf(refusal.getMessage()));
-            return refusal.isMisconfiguration() ? Failure.BAD_INPUT : Failure.CLUSTER_UNAVAILABLE;
-        }
-        streams.say("internal error: " + fault + " (set EVENKEEL_DEBUG=1 for the stack trace, and please report it)");
-        return Failure.INTERNAL_ERROR;
+        int status = statusOf(fault);
+        streams.say(
+                status == Failure.INTERNAL_ERROR
+                        ? "internal error: " + fault
+                                + " (set EVENKEEL_DEBUG=1 for the stack trace, and please report it)"
+                        : String.valueOf(fault.getMessage()));
+        return status;
+    }
+
+    private static int statusOf(Throwable fault) {
+        return switch (fault) {
+            case Failure usage -> Failure.BAD_INPUT;
+            case InputException input -> Failure.BAD_INPUT;
+            case CannotServeException server -> Failure.BAD_INPUT;
+            case KubeException cluster ->
+                cluster.isMisconfiguration() ? Failure.BAD_INPUT : Failure.CLUSTER_UNAVAILABLE;
+            case PrometheusException query ->
+                query.isMisconfiguration() ? Failure.BAD_INPUT : Failure.CLUSTER_UNAVAILABLE;
+            default -> Failure.INTERNAL_ERROR;
+        };
     }
 
     static final class Version implements IVersionProvider {

@@ -1,17 +1,15 @@
 package dev.evenkeel.internal.cli;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.evenkeel.internal.engine.Engine;
 import dev.evenkeel.internal.findings.ObservedFindings;
 import dev.evenkeel.internal.findings.Scope;
 import dev.evenkeel.internal.input.RatesFile;
+import dev.evenkeel.internal.kube.KubeException;
 import dev.evenkeel.internal.model.PodUsage;
 import dev.evenkeel.internal.model.Service;
 import dev.evenkeel.internal.observed.ModelCheck;
 import dev.evenkeel.internal.observed.PodRates;
 import dev.evenkeel.internal.observed.RateSource;
-import dev.evenkeel.internal.prometheus.PrometheusException;
 import dev.evenkeel.internal.result.Finding;
 import dev.evenkeel.internal.result.Observation;
 import java.time.Instant;
@@ -20,8 +18,8 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.TreeMap;
-import java.util.concurrent.CompletionException;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Mixin;
@@ -52,9 +50,7 @@ final class ObservedOptions {
         Failure.require(file == null || server.isEmpty(), "give --observed or --prometheus, not both");
         Failure.require(
                 !"-".equals(file) || !inputs.contains("-"), "standard input cannot be both an input and --observed");
-        Failure.require(
-                !prometheus.namesMetric() || file != null || server.isPresent(),
-                "--metric and --metric-query need --prometheus");
+        prometheus.requireSourceForMetric(file != null);
         List<Service> services = engine.state().all(Service.class).stream()
                 .filter(service -> service.hasSelector() && scope.covers(service.namespace()))
                 .toList();
@@ -92,19 +88,8 @@ final class ObservedOptions {
                 "--prometheus needs --metric, or a policy with traffic.observed");
         Map<PodRates, List<Service>> answers = new LinkedHashMap<>();
         byMetric.forEach((metric, covered) -> {
-            try {
-                answers.put(
-                        server.query(
-                                        metric,
-                                        covered.stream().map(Service::namespace).collect(Collectors.toSet()))
-                                .join(),
-                        covered);
-            } catch (CompletionException wrapped) {
-                PrometheusException fault = (PrometheusException) requireNonNull(wrapped.getCause());
-                throw new Failure(
-                        fault.isMisconfiguration() ? Failure.BAD_INPUT : Failure.CLUSTER_UNAVAILABLE,
-                        fault.getMessage());
-            }
+            Set<String> namespaces = covered.stream().map(Service::namespace).collect(Collectors.toSet());
+            answers.put(KubeException.await(server.query(metric, namespaces)), covered);
         });
         return answers;
     }

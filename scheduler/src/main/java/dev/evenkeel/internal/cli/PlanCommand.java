@@ -63,7 +63,6 @@ final class PlanCommand extends Subcommand {
     @Option(
             names = "--time-limit",
             paramLabel = "TIME",
-            converter = DurationConverter.class,
             description = "The longest that the search may take. Default: 30s.")
     private Duration timeLimit = Duration.ofSeconds(30);
 

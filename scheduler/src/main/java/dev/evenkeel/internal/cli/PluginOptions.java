@@ -34,7 +34,7 @@ final class PluginOptions {
         try {
             return Plugins.load(classLoader());
         } catch (ServiceConfigurationError | LinkageError e) {
-            throw new Failure(Failure.BAD_INPUT, "--plugins: " + e.getMessage(), e);
+            throw new Failure("--plugins: " + e.getMessage(), e);
         }
     }
 
@@ -43,16 +43,14 @@ final class PluginOptions {
         ClassLoader builtIn = PluginOptions.class.getClassLoader();
         List<URL> jars = new ArrayList<>();
         for (Path folder : folders) {
-            if (!Files.isDirectory(folder)) {
-                throw new Failure(Failure.BAD_INPUT, "--plugins: " + folder + " is not a folder");
-            }
+            Failure.require(Files.isDirectory(folder), "--plugins: " + folder + " is not a folder");
             try (Stream<Path> files = Files.list(folder)) {
                 for (Path jar : files.filter(PluginOptions::isJar).sorted().toList()) {
                     check(jar);
                     jars.add(jar.toUri().toURL());
                 }
             } catch (IOException e) {
-                throw new Failure(Failure.BAD_INPUT, "--plugins: cannot list " + folder + ": " + e.getMessage(), e);
+                throw new Failure("--plugins: cannot list " + folder + ": " + e.getMessage(), e);
             }
         }
         return jars.isEmpty() ? builtIn : new URLClassLoader(jars.toArray(URL[]::new), builtIn);
@@ -74,7 +72,7 @@ final class PluginOptions {
                                 + ", so it serves only as a library");
             }
         } catch (IOException e) {
-            throw new Failure(Failure.BAD_INPUT, "--plugins: " + jar + " is not a readable jar: " + e.getMessage(), e);
+            throw new Failure("--plugins: " + jar + " is not a readable jar: " + e.getMessage(), e);
         }
     }
 }

@@ -1,6 +1,5 @@
 package dev.evenkeel.internal.cli;
 
-import dev.evenkeel.api.ClusterObject;
 import dev.evenkeel.api.PlacementPolicy;
 import dev.evenkeel.internal.input.Inputs;
 import dev.evenkeel.internal.policy.PolicyNames;
@@ -21,15 +20,11 @@ final class PolicyOptions {
     List<PlacementPolicy> read(InputStream stdin, PolicyNames names) {
         List<PlacementPolicy> policies = new ArrayList<>();
         for (String file : files) {
-            List<ClusterObject> objects =
-                    Inputs.read(List.of(file), stdin, List.of(), names).objects();
-            List<PlacementPolicy> found = objects.stream()
+            List<PlacementPolicy> found = Inputs.read(List.of(file), stdin, List.of(), names).objects().stream()
                     .filter(PlacementPolicy.class::isInstance)
                     .map(PlacementPolicy.class::cast)
                     .toList();
-            if (found.isEmpty()) {
-                throw new Failure(Failure.BAD_INPUT, "--policy: " + file + " holds no PlacementPolicy");
-            }
+            Failure.require(!found.isEmpty(), "--policy: " + file + " holds no PlacementPolicy");
             policies.addAll(found);
         }
         return policies;

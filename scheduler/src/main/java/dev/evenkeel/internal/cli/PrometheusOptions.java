@@ -42,11 +42,7 @@ final class PrometheusOptions {
             description = "Add a metric: a rate per second by namespace and pod. It may use $$window and $$namespace.")
     private Map<String, String> queries = new LinkedHashMap<>();
 
-    @Option(
-            names = "--window",
-            paramLabel = "TIME",
-            converter = DurationConverter.class,
-            description = "The time that rates are taken over. Default: 10m.")
+    @Option(names = "--window", paramLabel = "TIME", description = "The time that rates are taken over. Default: 10m.")
     Duration window = Duration.ofMinutes(10);
 
     @Option(names = "--prometheus-token-file", paramLabel = "FILE", description = "A bearer token.")
@@ -68,8 +64,10 @@ final class PrometheusOptions {
         return "cpu".equals(metric);
     }
 
-    boolean namesMetric() {
-        return metric != null || !queries.isEmpty();
+    void requireSourceForMetric(boolean hasFile) {
+        Failure.require(
+                hasFile || url != null || (metric == null && queries.isEmpty()),
+                "--metric and --metric-query need --prometheus");
     }
 
     /** Checks the options, and contacts no server. */
@@ -78,7 +76,7 @@ final class PrometheusOptions {
         queries.keySet().forEach(name -> DaemonOptions.requireName("--metric-query", name));
         Queries all = new Queries(queries);
         if (metric != null && !all.names().contains(metric)) {
-            throw new Failure(Failure.BAD_INPUT, "--metric: " + Names.unknown("metric", metric, all.names()));
+            throw new Failure("--metric: " + Names.unknown("metric", metric, all.names()));
         }
         if (url == null) {
             Failure.require(
@@ -110,7 +108,7 @@ final class PrometheusOptions {
                     "--prometheus: give credentials with --prometheus-user and --prometheus-password-file, not in the URL");
             return address;
         } catch (URISyntaxException quotesTheText) {
-            throw new Failure(Failure.BAD_INPUT, expected);
+            throw new Failure(expected);
         }
     }
 

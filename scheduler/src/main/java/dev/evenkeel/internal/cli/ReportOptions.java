@@ -3,7 +3,6 @@ package dev.evenkeel.internal.cli;
 import dev.evenkeel.api.ClusterObject;
 import dev.evenkeel.internal.findings.Scope;
 import dev.evenkeel.internal.model.Namespace;
-import dev.evenkeel.internal.report.DataWriter;
 import dev.evenkeel.internal.report.HtmlReport;
 import dev.evenkeel.internal.report.ReportTable;
 import dev.evenkeel.internal.result.Finding;
@@ -58,8 +57,7 @@ final class ReportOptions {
                 && (maxPeak != null || failOn != null)
                 && state.find(Namespace.class, "", namespace).isEmpty()
                 && state.snapshot().stream().map(ClusterObject::namespace).noneMatch(namespace::equals)) {
-            throw new Failure(
-                    Failure.BAD_INPUT, "--namespace: the input has nothing in " + namespace + " for a gate to judge");
+            throw new Failure("--namespace: the input has nothing in " + namespace + " for a gate to judge");
         }
     }
 
@@ -68,12 +66,7 @@ final class ReportOptions {
         switch (format) {
             case TABLE -> new ReportTable(new Terminal(streams).screen(everything), report).print();
             case HTML -> new HtmlReport(report).print(streams.out());
-            case JSON, YAML -> {
-                try (DataWriter writer =
-                        format == Format.JSON ? DataWriter.json(streams.out()) : DataWriter.yaml(streams.out())) {
-                    writer.write(report);
-                }
-            }
+            case JSON, YAML -> format.writer(streams.out()).write(report);
         }
         streams.finishOutput();
         if (namespace != null && report.services().isEmpty()) {

@@ -30,7 +30,7 @@ record Streams(InputStream in, PrintWriter out, PrintWriter err, Map<String, Str
     void finishOutput() {
         // A reader that closes its pipe early, as head does, has all that it wants.
         if (out.checkError() && ownsProcess && !writesToPipe()) {
-            throw new Failure(Failure.BAD_INPUT, "the result could not be written to standard output in full");
+            throw new Failure("the result could not be written to standard output in full");
         }
     }
 

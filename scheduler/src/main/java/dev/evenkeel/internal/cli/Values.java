@@ -3,9 +3,11 @@ package dev.evenkeel.internal.cli;
 import dev.evenkeel.internal.result.Finding.Severity;
 import dev.evenkeel.internal.whatif.ReplicaSpan;
 import java.math.BigDecimal;
+import java.net.InetSocketAddress;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Locale;
+import java.util.Objects;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import picocli.CommandLine.ITypeConverter;
@@ -13,6 +15,8 @@ import picocli.CommandLine.TypeConversionException;
 
 /** Reads the values of flags, and says what was expected of a bad one. */
 final class Values {
+    private static final Pattern ADDRESS = Pattern.compile("(?:\\[([^]]+)]|([^:\\[\\]]*)):(\\d{1,5})");
+
     private Values() {}
 
     /** Some of an enum's constants, in lower case. It also gives completion its candidates. */
@@ -105,6 +109,16 @@ final class Values {
         public String convert(String value) {
             return value;
         }
+    }
+
+    /** As in Go programs, an empty host means every interface, and an IPv6 address is in brackets. */
+    static InetSocketAddress address(String text) {
+        Matcher parts = ADDRESS.matcher(text);
+        if (!parts.matches() || Integer.parseInt(parts.group(3)) > 65_535) {
+            throw new TypeConversionException("'" + text + "' is not HOST:PORT, such as 127.0.0.1:8080");
+        }
+        String host = Objects.requireNonNullElse(parts.group(1), parts.group(2));
+        return InetSocketAddress.createUnresolved(host.isEmpty() ? "0.0.0.0" : host, Integer.parseInt(parts.group(3)));
     }
 
     private static double number(String value, double least, double most, String what) {

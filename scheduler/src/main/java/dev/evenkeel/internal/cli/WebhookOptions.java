@@ -13,7 +13,6 @@ final class WebhookOptions {
     @Option(
             names = "--webhook-listen",
             paramLabel = "HOST:PORT",
-            converter = DaemonOptions.Address.class,
             description = "Where to answer the API server's admission requests, in TLS.")
     @Nullable
     InetSocketAddress listen;
@@ -27,7 +26,6 @@ final class WebhookOptions {
     @Option(
             names = "--gate-timeout",
             paramLabel = "TIME",
-            converter = DurationConverter.class,
             description = "How long a pod may wait to be steered before any replica frees it. Default: 5s.")
     Duration gateTimeout = Duration.ofSeconds(5);
 

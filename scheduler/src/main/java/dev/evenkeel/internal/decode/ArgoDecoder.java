@@ -2,7 +2,6 @@ package dev.evenkeel.internal.decode;
 
 import dev.evenkeel.internal.json.JsonField;
 import dev.evenkeel.internal.model.ArgoSpec;
-import dev.evenkeel.internal.model.ControllerProfile;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -44,9 +43,7 @@ final class ArgoDecoder {
             return null;
         }
         return new ArgoSpec.TemplateSource(
-                ControllerProfile.ownerKind(
-                        reference.get("apiVersion").text(),
-                        reference.get("kind").required().text()),
+                MetaDecoder.kindOf(reference),
                 reference.get("name").required().text(),
                 reference.get("scaleDown").oneOf(SCALES_DOWN, false));
     }

@@ -26,9 +26,7 @@ final class AutoscalerDecoder {
         int min = spec.get("minReplicas").integer(1, 0, Integer.MAX_VALUE);
         return new Autoscaler(
                 meta,
-                ControllerProfile.ownerKind(
-                        target.get("apiVersion").text(),
-                        target.get("kind").required().text()),
+                MetaDecoder.kindOf(target),
                 target.get("name").required().text(),
                 min,
                 spec.get("maxReplicas").required().integer(1, Math.max(1, min), Integer.MAX_VALUE),

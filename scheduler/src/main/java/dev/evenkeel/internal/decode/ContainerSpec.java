@@ -8,7 +8,6 @@ import java.util.Map;
 import java.util.OptionalLong;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
 
 /** The parts of a container that tell how it ends. */
 record ContainerSpec(JsonField json) {
@@ -30,7 +29,8 @@ record ContainerSpec(JsonField json) {
 
     /** The command and its arguments, with the variables filled in whose values the manifest gives. */
     List<String> words() {
-        return Stream.concat(json.get("command").texts().stream(), json.get("args").texts().stream())
+        return json.itemsOf("command", "args").stream()
+                .map(JsonField::text)
                 .map(word -> word.contains("$(") ? expand(word) : word)
                 .toList();
     }

@@ -8,8 +8,10 @@ import dev.evenkeel.internal.json.Names;
 import dev.evenkeel.internal.json.Selectors;
 import dev.evenkeel.internal.model.ArgoSpec;
 import dev.evenkeel.internal.model.Controller;
+import dev.evenkeel.internal.model.Controller.Strategy;
 import dev.evenkeel.internal.model.ControllerProfile;
 import dev.evenkeel.internal.model.DisruptionBudget;
+import dev.evenkeel.internal.model.DisruptionBudget.Amount;
 import dev.evenkeel.internal.model.PriorityClass;
 import java.util.Map;
 import java.util.regex.Pattern;
@@ -22,8 +24,9 @@ final class ControllerDecoder {
     private static final Map<String, Boolean> PREEMPTS = Map.of("PreemptLowerPriority", true, "Never", false);
     private static final Pattern PERCENTAGE = Pattern.compile("\\d{1,6}%");
 
-    private static final DisruptionBudget.Amount NO_PODS = new DisruptionBudget.Amount(0, false);
-    private static final DisruptionBudget.Amount ALL_PODS = new DisruptionBudget.Amount(100, true);
+    private static final Amount NO_PODS = new Amount(0, false);
+    private static final Amount ONE_POD = new Amount(1, false);
+    private static final Amount ALL_PODS = new Amount(100, true);
 
     private ControllerDecoder() {}
 
@@ -92,49 +95,43 @@ final class ControllerDecoder {
         return selector;
     }
 
-    private static Controller.Strategy strategy(JsonField object, ControllerProfile kind, int replicas) {
+    private static Strategy strategy(JsonField object, ControllerProfile kind, int replicas) {
         if (kind == ControllerProfile.DAEMON_SET) {
             return daemonStrategy(object);
         }
-        return kind.ownsReplicaSets() ? deploymentStrategy(object, kind, replicas) : Controller.Strategy.NONE;
+        return kind.ownsReplicaSets() ? deploymentStrategy(object, kind, replicas) : Strategy.NONE;
     }
 
     /** None under OnDelete, where nothing is replaced until someone deletes it. */
-    private static Controller.Strategy daemonStrategy(JsonField daemons) {
+    private static Strategy daemonStrategy(JsonField daemons) {
         JsonField strategy = daemons.get("spec").get("updateStrategy");
         if (!strategy.get("type").oneOf(ROLLS, !daemons.get("apiVersion").text().equals(OLDEST_API))) {
-            return Controller.Strategy.NONE;
+            return Strategy.NONE;
         }
-        JsonField surge = strategy.get("rollingUpdate").get("maxSurge");
-        JsonField unavailable = strategy.get("rollingUpdate").get("maxUnavailable");
-        return new Controller.Strategy(
+        JsonField limits = strategy.get("rollingUpdate");
+        return new Strategy(
                 false,
-                surge.present() ? amount(surge) : NO_PODS,
-                unavailable.present() ? amount(unavailable) : new DisruptionBudget.Amount(1, false),
+                amount(limits.get("maxSurge"), NO_PODS),
+                amount(limits.get("maxUnavailable"), ONE_POD),
                 0,
-                Controller.Strategy.DEFAULT_DEADLINE_SECONDS);
+                Strategy.DEFAULT_DEADLINE_SECONDS);
     }
 
-    private static Controller.Strategy deploymentStrategy(JsonField deployment, ControllerProfile kind, int replicas) {
+    private static Strategy deploymentStrategy(JsonField deployment, ControllerProfile kind, int replicas) {
         JsonField strategy = deployment.get("spec").get("strategy");
-        int deadline = count(
-                deployment.get("spec").get("progressDeadlineSeconds"), Controller.Strategy.DEFAULT_DEADLINE_SECONDS);
+        int deadline = count(deployment.get("spec").get("progressDeadlineSeconds"), Strategy.DEFAULT_DEADLINE_SECONDS);
         if (strategy.get("type").oneOf(RECREATES, false)) {
-            return new Controller.Strategy(true, NO_PODS, ALL_PODS, replicas, deadline);
+            return new Strategy(true, NO_PODS, ALL_PODS, replicas, deadline);
         }
-        DisruptionBudget.Amount fallback = deployment.get("apiVersion").text().equals(OLDEST_API)
-                ? new DisruptionBudget.Amount(1, false)
-                : new DisruptionBudget.Amount(25, true);
+        Amount fallback = deployment.get("apiVersion").text().equals(OLDEST_API) ? ONE_POD : new Amount(25, true);
         if (strategy.get("blueGreen").present()) {
-            return new Controller.Strategy(false, ALL_PODS, NO_PODS, replicas, deadline);
+            return new Strategy(false, ALL_PODS, NO_PODS, replicas, deadline);
         }
         JsonField limits = strategy.get(kind == ControllerProfile.ARGO_ROLLOUT ? "canary" : "rollingUpdate");
-        JsonField surge = limits.get("maxSurge");
-        JsonField unavailable = limits.get("maxUnavailable");
-        return new Controller.Strategy(
+        return new Strategy(
                 false,
-                surge.present() ? amount(surge) : fallback,
-                unavailable.present() ? amount(unavailable) : fallback,
+                amount(limits.get("maxSurge"), fallback),
+                amount(limits.get("maxUnavailable"), fallback),
                 replicas,
                 deadline);
     }
@@ -152,15 +149,19 @@ final class ControllerDecoder {
                 || count(updated, 0) < count(status.get(daemons ? "currentNumberScheduled" : "replicas"), 0);
     }
 
-    private static DisruptionBudget.Amount amount(JsonField field) {
+    private static Amount amount(JsonField field, Amount fallback) {
+        return field.present() ? amount(field) : fallback;
+    }
+
+    private static Amount amount(JsonField field) {
         if (field.node().isNumber()) {
-            return new DisruptionBudget.Amount(count(field, 0), false);
+            return new Amount(count(field, 0), false);
         }
         String text = field.text();
         if (!PERCENTAGE.matcher(text).matches()) {
             throw field.invalid(Names.quote(text) + " is neither a number without quotes nor a percentage such as 25%");
         }
-        return new DisruptionBudget.Amount(Integer.parseInt(text, 0, text.length() - 1, 10), true);
+        return new Amount(Integer.parseInt(text, 0, text.length() - 1, 10), true);
     }
 
     static int count(JsonField field, int fallback) {

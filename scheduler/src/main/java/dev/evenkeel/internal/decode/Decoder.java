@@ -2,6 +2,8 @@ package dev.evenkeel.internal.decode;
 
 import dev.evenkeel.api.ClusterObject;
 import dev.evenkeel.internal.json.JsonField;
+import java.util.HashMap;
+import java.util.Map;
 import java.util.Optional;
 import tools.jackson.databind.JsonNode;
 
@@ -18,5 +20,12 @@ public final class Decoder {
      */
     public Optional<ClusterObject> decode(JsonNode object, String kind) {
         return ResourceKind.named(kind).map(known -> known.read(JsonField.root(object)));
+    }
+
+    /** The labels of an object that may not be readable. Never throws. */
+    public static Map<String, String> labelsOf(JsonNode object) {
+        Map<String, String> labels = new HashMap<>();
+        object.path("metadata").path("labels").forEachEntry((key, value) -> labels.put(key, value.asString("")));
+        return labels;
     }
 }

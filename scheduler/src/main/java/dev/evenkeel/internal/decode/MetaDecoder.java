@@ -20,7 +20,7 @@ final class MetaDecoder {
 
     static Meta meta(JsonField metadata, boolean namespaced) {
         return new Meta(
-                namespaced ? Shared.text(metadata.get("namespace").text("default")) : "",
+                namespaced ? Shared.of(metadata.get("namespace").text("default")) : "",
                 metadata.get("name").required().text(),
                 metadata.get("uid").text(),
                 metadata.get("resourceVersion").text(),
@@ -56,14 +56,19 @@ final class MetaDecoder {
     private static Meta.@Nullable Owner controller(JsonField ownerReferences) {
         for (JsonField owner : ownerReferences.items()) {
             if (owner.get("controller").flag()) {
-                return Shared.owner(new Meta.Owner(
-                        ControllerProfile.ownerKind(
-                                owner.get("apiVersion").text(),
-                                owner.get("kind").required().text()),
+                return Shared.of(new Meta.Owner(
+                        kindOf(owner),
                         owner.get("name").required().text(),
                         owner.get("uid").text()));
             }
         }
         return null;
+    }
+
+    /** The kind that a reference to another object names. */
+    static String kindOf(JsonField reference) {
+        return ControllerProfile.ownerKind(
+                reference.get("apiVersion").text(),
+                reference.get("kind").required().text());
     }
 }

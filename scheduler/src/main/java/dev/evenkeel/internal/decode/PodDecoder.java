@@ -56,8 +56,8 @@ final class PodDecoder {
                 readySince = MetaDecoder.time(condition.get("lastTransitionTime"));
             } else if (type.equals("PodScheduled") && !holds) {
                 unscheduled = new PodStatus.Unscheduled(
-                        Shared.text(condition.get("reason").text()),
-                        Shared.text(condition.get("message").text()));
+                        Shared.of(condition.get("reason").text()),
+                        Shared.of(condition.get("message").text()));
             } else if (type.equals("DisruptionTarget") && holds) {
                 disruption = condition.get("reason").text();
             }

@@ -43,7 +43,7 @@ final class PodSpecDecoder {
         PodTerms podTerms = new PodTerms(pod, unsupported);
         int classPriority =
                 SYSTEM_PRIORITIES.getOrDefault(spec.get("priorityClassName").text(), 0);
-        return Shared.spec(PodSpec.builder()
+        return Shared.of(PodSpec.builder()
                 .schedulerName(spec.get("schedulerName").text("default-scheduler"))
                 .priority(spec.get("priority").integer(classPriority, Integer.MIN_VALUE, Integer.MAX_VALUE))
                 .preempts(!spec.get("preemptionPolicy").text().equals("Never"))

@@ -2,7 +2,6 @@ package dev.evenkeel.internal.decode;
 
 import dev.evenkeel.internal.json.JsonField;
 import java.util.HashSet;
-import java.util.List;
 import java.util.Set;
 
 /** The features that kube-scheduler infers from a pod's spec and looks for among those that a node declares. */
@@ -16,16 +15,14 @@ final class RequiredFeatures {
                 && !spec.get("hostUsers").flag()) {
             features.add("UserNamespacesHostNetworkSupport");
         }
-        for (String list : List.of("containers", "initContainers", "ephemeralContainers")) {
-            for (JsonField container : spec.get(list).items()) {
-                if (container.get("restartPolicyRules").items().stream()
-                        .anyMatch(rule -> rule.get("action").text().equals("RestartAllContainers"))) {
-                    features.add("RestartAllContainersOnContainerExits");
-                }
-                if (container.get("volumeMounts").items().stream()
-                        .anyMatch(mount -> !mount.get("bindMountOptions").node().isEmpty())) {
-                    features.add("VolumeBindMountOptions");
-                }
+        for (JsonField container : spec.itemsOf("containers", "initContainers", "ephemeralContainers")) {
+            if (container.get("restartPolicyRules").items().stream()
+                    .anyMatch(rule -> rule.get("action").text().equals("RestartAllContainers"))) {
+                features.add("RestartAllContainersOnContainerExits");
+            }
+            if (container.get("volumeMounts").items().stream()
+                    .anyMatch(mount -> !mount.get("bindMountOptions").node().isEmpty())) {
+                features.add("VolumeBindMountOptions");
             }
         }
         return features;

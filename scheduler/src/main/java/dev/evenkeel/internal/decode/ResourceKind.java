@@ -140,11 +140,12 @@ public enum ResourceKind {
 
     /** The API path of one object. */
     public String path(Meta object) {
-        return root() + (namespaced ? "namespaces/" + object.namespace() + "/" : "") + plural + "/" + object.name();
+        return discoveryPath() + (namespaced ? "/namespaces/" + object.namespace() : "") + "/" + plural + "/"
+                + object.name();
     }
 
     public String listPath() {
-        return root() + plural;
+        return discoveryPath() + "/" + plural;
     }
 
     /** Where the server lists the resources of this kind's group and version. */
@@ -183,9 +184,5 @@ public enum ResourceKind {
 
     ClusterObject read(JsonField object) {
         return reader.apply(object, MetaDecoder.meta(object.get("metadata"), namespaced));
-    }
-
-    private String root() {
-        return discoveryPath() + "/";
     }
 }

@@ -3,10 +3,9 @@ package dev.evenkeel.internal.decode;
 import dev.evenkeel.api.Resources;
 import dev.evenkeel.internal.json.JsonField;
 import java.math.BigDecimal;
-import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Stream;
 
@@ -19,11 +18,9 @@ final class ResourceRequests {
     private final boolean resizeInfeasible;
 
     private ResourceRequests(JsonField status) {
-        for (String list : List.of("containerStatuses", "initContainerStatuses")) {
-            for (JsonField container : status.get(list).items()) {
-                if (container.get("resources").present()) {
-                    statusByContainer.put(container.get("name").text(), container);
-                }
+        for (JsonField container : status.itemsOf("containerStatuses", "initContainerStatuses")) {
+            if (container.get("resources").present()) {
+                statusByContainer.put(container.get("name").text(), container);
             }
         }
         resizeInfeasible = (!statusByContainer.isEmpty()
@@ -59,30 +56,23 @@ final class ResourceRequests {
 
     /** Unlike the effective requests, this takes no account of overhead. */
     static boolean isBestEffort(JsonField spec) {
-        List<JsonField> holders = new ArrayList<>(spec.get("containers").items());
-        holders.addAll(spec.get("initContainers").items());
-        holders.add(spec);
-        for (JsonField holder : holders) {
-            for (String side : List.of("requests", "limits")) {
-                JsonField amounts = holder.get("resources").get(side);
-                if (Quantities.exact(amounts.get(Resources.CPU)).signum() > 0
-                        || Quantities.exact(amounts.get(Resources.MEMORY)).signum() > 0) {
-                    return false;
-                }
-            }
-        }
-        return true;
+        return Stream.concat(spec.itemsOf("containers", "initContainers").stream(), Stream.of(spec))
+                .flatMap(ResourceRequests::amounts)
+                .filter(amount -> Set.of(Resources.CPU, Resources.MEMORY).contains(amount.name()))
+                .allMatch(amount -> Quantities.exact(amount).signum() == 0);
     }
 
     /** For each container, its first request that names a DeviceClass, whose devices a scheduler has to allocate. */
     static Stream<JsonField> ofDeviceClasses(JsonField spec) {
-        return Stream.of("containers", "initContainers")
-                .flatMap(list -> spec.get(list).items().stream())
-                .flatMap(container -> Stream.of("limits", "requests")
-                        .flatMap(side -> container.get("resources").get(side).members().stream())
+        return spec.itemsOf("containers", "initContainers").stream()
+                .flatMap(container -> amounts(container)
                         .filter(amount -> amount.name().startsWith(DEVICE_CLASS_PREFIX)
                                 && Quantities.exact(amount).signum() > 0)
                         .limit(1));
+    }
+
+    private static Stream<JsonField> amounts(JsonField holder) {
+        return Stream.of("limits", "requests").flatMap(side -> holder.get("resources").get(side).members().stream());
     }
 
     static boolean isSidecar(JsonField initContainer) {

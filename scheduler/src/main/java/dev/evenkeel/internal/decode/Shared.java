@@ -1,8 +1,6 @@
 package dev.evenkeel.internal.decode;
 
 import com.github.benmanes.caffeine.cache.Interner;
-import dev.evenkeel.api.Meta;
-import dev.evenkeel.api.PodSpec;
 import dev.evenkeel.internal.json.JsonField;
 import java.util.Map;
 import java.util.stream.Collectors;
@@ -10,19 +8,17 @@ import org.jspecify.annotations.Nullable;
 
 /** Makes equal values one object, so that replicas share their labels and specs. Values are held weakly. */
 final class Shared {
-    private static final Interner<String> TEXTS = Interner.newWeakInterner();
-    private static final Interner<Map<String, String>> MAPS = Interner.newWeakInterner();
-    private static final Interner<Meta.Owner> OWNERS = Interner.newWeakInterner();
-    private static final Interner<PodSpec> SPECS = Interner.newWeakInterner();
+    private static final Interner<Object> VALUES = Interner.newWeakInterner();
 
     private Shared() {}
 
-    static String text(String text) {
-        return TEXTS.intern(text);
+    @SuppressWarnings("unchecked") // What equals a string, a map or a record is one too.
+    static <T> T of(T value) {
+        return (T) VALUES.intern(value);
     }
 
     static @Nullable String textOrNull(JsonField field) {
-        return field.text().isEmpty() ? null : text(field.text());
+        return field.text().isEmpty() ? null : of(field.text());
     }
 
     /** Maps that differ in one entry, as those of a StatefulSet's pods do, still share their strings. */
@@ -30,15 +26,7 @@ final class Shared {
         if (map.isEmpty()) {
             return Map.of();
         }
-        return MAPS.intern(map.entrySet().stream()
-                .collect(Collectors.toUnmodifiableMap(entry -> text(entry.getKey()), entry -> text(entry.getValue()))));
-    }
-
-    static Meta.Owner owner(Meta.Owner owner) {
-        return OWNERS.intern(owner);
-    }
-
-    static PodSpec spec(PodSpec spec) {
-        return SPECS.intern(spec);
+        return of(map.entrySet().stream()
+                .collect(Collectors.toUnmodifiableMap(entry -> of(entry.getKey()), entry -> of(entry.getValue()))));
     }
 }

@@ -63,7 +63,7 @@ final class TemplateDecoder {
                     volume instanceof PodVolume.Local local && local.name().equals(name));
             volumes.add(new PodVolume.Claimed(name + "-" + owner.name(), null));
         }
-        read = Shared.spec(read.toBuilder().volumes(volumes).build());
+        read = Shared.of(read.toBuilder().volumes(volumes).build());
         return new Pod(meta, read, Shared.textOrNull(spec.get("nodeName")), PodStatus.PENDING);
     }
 

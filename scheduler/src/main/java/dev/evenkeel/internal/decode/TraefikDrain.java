@@ -13,24 +13,16 @@ import java.util.stream.Stream;
  * Settings come from the first of a file, the flags and the environment that has any.
  *
  * <p>Source: traefik/traefik, {@code pkg/server/server_entrypoint_tcp.go}, {@code pkg/ping/ping.go} and {@code pkg/cli}.
+ *
+ * @param settings by lower-case name; empty where they are out of sight
  */
-final class TraefikDrain {
+record TraefikDrain(ContainerSpec container, Map<String, String> settings) {
     private static final Pattern IMAGE = Pattern.compile("(?:^|[/-])traefik(?::[^/]*|@.*)?$");
     private static final Pattern DEFAULT_FILE = Pattern.compile("/etc/traefik(?:/|/traefik\\.(?:toml|ya?ml))?");
     private static final Pattern PASSING_STATUS = Pattern.compile("[23]\\d\\d");
     private static final String ENTRY_POINT = "entrypoints.";
     private static final String VARIABLE = "TRAEFIK_";
     private static final String GRACE = "requestAcceptGraceTimeout";
-
-    private final ContainerSpec container;
-
-    /** By lower-case name; empty where they are out of sight. */
-    private final Map<String, String> settings;
-
-    private TraefikDrain(ContainerSpec container, Map<String, String> settings) {
-        this.container = container;
-        this.settings = settings;
-    }
 
     static Optional<ContainerDrain> of(ContainerSpec container, List<String> words) {
         boolean traefik = IMAGE.matcher(container.json().get("image").text()).find()

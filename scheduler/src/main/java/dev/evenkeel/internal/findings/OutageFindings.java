@@ -6,7 +6,6 @@ import dev.evenkeel.internal.model.Controller;
 import dev.evenkeel.internal.model.Service;
 import dev.evenkeel.internal.result.Finding;
 import dev.evenkeel.internal.result.Finding.Code;
-import dev.evenkeel.internal.result.Finding.Severity;
 import dev.evenkeel.internal.result.Words;
 import dev.evenkeel.internal.state.ClusterState;
 import dev.evenkeel.internal.traffic.TrafficModel;
@@ -21,9 +20,7 @@ final class OutageFindings {
 
     static Finding noServingPod(TrafficSnapshot snapshot) {
         if (snapshot.pods() == 0) {
-            return new Finding(
-                    Code.NO_SERVING_POD,
-                    Severity.ERROR,
+            return Code.NO_SERVING_POD.error(
                     snapshot.object(),
                     "It would be left with no pod: every connection fails.",
                     "Keep at least one pod, under a controller.");
@@ -40,9 +37,7 @@ final class OutageFindings {
             cause = "the balancer sends to none of their nodes";
             fix = "Give the balancer a node that it may send to.";
         }
-        return new Finding(
-                Code.NO_SERVING_POD,
-                Severity.ERROR,
+        return Code.NO_SERVING_POD.error(
                 snapshot.object(),
                 "It selects " + Words.count(snapshot.pods(), "pod") + ", and " + cause + ": every connection fails.",
                 fix);

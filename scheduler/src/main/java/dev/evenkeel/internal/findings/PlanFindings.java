@@ -6,12 +6,10 @@ import dev.evenkeel.internal.move.Obstacle;
 import dev.evenkeel.internal.plan.Plan;
 import dev.evenkeel.internal.result.Finding;
 import dev.evenkeel.internal.result.Finding.Code;
-import dev.evenkeel.internal.result.Finding.Severity;
 import dev.evenkeel.internal.result.ServiceLayout;
 import dev.evenkeel.internal.result.Steps;
 import dev.evenkeel.internal.result.Words;
 import dev.evenkeel.internal.workload.Workload;
-import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -54,12 +52,11 @@ final class PlanFindings {
                 .collect(Collectors.toSet());
         return findings.stream()
                 .map(finding -> finding.code() == Code.DRAIN_TOO_SHORT && unsafe.contains(finding.object())
-                        ? new Finding(
-                                finding.code(),
-                                Severity.WARNING,
-                                finding.object(),
-                                finding.message() + " That makes moves of this plan unsafe.",
-                                finding.fix())
+                        ? finding.code()
+                                .warning(
+                                        finding.object(),
+                                        finding.message() + " That makes moves of this plan unsafe.",
+                                        finding.fix())
                         : finding)
                 .toList();
     }
@@ -69,12 +66,8 @@ final class PlanFindings {
         return today.stream()
                 .filter(finding -> finding.code() == Code.CALLERS_CUT_OFF || finding.code() == Code.NODEPORT_BLACK_HOLE)
                 .filter(finding -> after.cutOff().isEmpty() && after.layout().peak() != null)
-                .map(finding -> new Finding(
-                        finding.code(),
-                        Severity.INFO,
-                        finding.object(),
-                        "Today, " + finding.message(),
-                        "Carry out this plan."))
+                .map(finding ->
+                        finding.code().info(finding.object(), "Today, " + finding.message(), "Carry out this plan."))
                 .toList();
     }
 
@@ -131,21 +124,18 @@ final class PlanFindings {
 
     /** One for each workload. If the input never had a node the fault is its own, and is reported as such. */
     static List<Finding> unschedulable(List<Steps.Unschedulable> pods, boolean noNodes, boolean noClaims) {
-        Map<String, List<Steps.Unschedulable>> byWorkload = new LinkedHashMap<>();
-        for (Steps.Unschedulable pod : noNodes ? List.<Steps.Unschedulable>of() : pods) {
-            byWorkload
-                    .computeIfAbsent(pod.object(), unused -> new ArrayList<>())
-                    .add(pod);
+        if (noNodes) {
+            return List.of();
         }
-        List<Finding> findings = new ArrayList<>();
-        byWorkload.forEach((object, waiting) -> findings.add(new Finding(
-                Code.UNSCHEDULABLE,
-                Severity.ERROR,
-                object,
-                Words.count(waiting.size(), "pod") + " would stay Pending: "
-                        + waiting.getFirst().message(),
-                unschedulableFix(waiting.getFirst(), noClaims))));
-        return findings;
+        Map<String, List<Steps.Unschedulable>> byWorkload = pods.stream()
+                .collect(Collectors.groupingBy(Steps.Unschedulable::object, LinkedHashMap::new, Collectors.toList()));
+        return byWorkload.values().stream()
+                .map(waiting -> Code.UNSCHEDULABLE.error(
+                        waiting.getFirst().object(),
+                        Words.count(waiting.size(), "pod") + " would stay Pending: "
+                                + waiting.getFirst().message(),
+                        unschedulableFix(waiting.getFirst(), noClaims)))
+                .toList();
     }
 
     private static String unschedulableFix(Steps.Unschedulable pod, boolean noClaims) {

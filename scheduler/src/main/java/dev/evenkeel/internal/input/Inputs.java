@@ -27,33 +27,29 @@ public final class Inputs {
      */
     public static Input read(
             List<String> inputs, InputStream stdin, List<ClusterObject> base, @Nullable PolicyNames policyNames) {
-        return new Inputs().readAll(inputs, stdin, base, policyNames);
-    }
-
-    private Input readAll(
-            List<String> inputs, InputStream stdin, List<ClusterObject> base, @Nullable PolicyNames policyNames) {
+        Inputs reading = new Inputs();
         List<Source> sources = inputs.stream()
                 .distinct()
                 .flatMap(input -> Source.of(input).stream())
                 .toList();
-        Overlay overlay = new Overlay(base, this::warn);
+        Overlay overlay = new Overlay(base, reading::warn);
         boolean sawKubernetes = false;
         for (Source source : sources) {
-            sawKubernetes |= new SourceReader(source, overlay, policyNames, this::warn).read(stdin);
+            sawKubernetes |= new SourceReader(source, overlay, policyNames, reading::warn).read(stdin);
         }
         // When the command before the pipe fails, a gate in CI must not pass for want of anything to judge.
         if (!sawKubernetes && !inputs.isEmpty()) {
             String where = sources.size() == 1 ? sources.getFirst().name() : String.join(", ", inputs);
             throw new InputException(where + ": no Kubernetes objects found");
         }
-        if (warningsLeftOut > 0) {
-            warnings.add("and " + warningsLeftOut + " more warnings about the input");
+        if (reading.warningsLeftOut > 0) {
+            reading.warnings.add("and " + reading.warningsLeftOut + " more warnings about the input");
         }
         List<ClusterObject> objects = List.copyOf(overlay.objects());
         return new Input(
                 objects,
                 base.isEmpty() ? MissingKinds.in(objects) : List.of(),
-                List.copyOf(warnings),
+                List.copyOf(reading.warnings),
                 overlay.passedOver());
     }
 

@@ -40,7 +40,7 @@ final class Overlay {
 
     /** The JSON is dropped for pods and nodes, of which there may be very many. */
     private record Manifest(
-            String kind, ClusterObject object, @Nullable JsonNode json, Source source, int line) {}
+            String kind, ClusterObject object, @Nullable JsonNode json, String place) {}
 
     private final Map<Key, ClusterObject> dumped = new LinkedHashMap<>();
     private final Map<Key, Manifest> manifests = new LinkedHashMap<>();
@@ -59,17 +59,11 @@ final class Overlay {
             return;
         }
         boolean numerous = object instanceof Pod || object instanceof Node;
-        Manifest earlier =
-                manifests.put(Key.of(object), new Manifest(kind, object, numerous ? null : json, source, line));
+        String place = source.name() + ":" + line;
+        Manifest earlier = manifests.put(Key.of(object), new Manifest(kind, object, numerous ? null : json, place));
         if (earlier != null && !earlier.object().equals(object)) {
-            warnings.accept("%s:%d: %s %s replaces the one at %s:%d"
-                    .formatted(
-                            source.name(),
-                            line,
-                            kind,
-                            object.meta().key(),
-                            earlier.source().name(),
-                            earlier.line()));
+            warnings.accept(
+                    place + ": " + kind + " " + object.meta().key() + " replaces the one at " + earlier.place());
         }
     }
 

@@ -1,10 +1,9 @@
 package dev.evenkeel.internal.input;
 
+import dev.evenkeel.internal.decode.Decoder;
 import dev.evenkeel.internal.decode.ResourceKind;
 import dev.evenkeel.internal.model.ForeignController;
-import java.util.HashMap;
 import java.util.Locale;
-import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
@@ -28,7 +27,7 @@ final class TemplateSearch {
                         metadata.path("namespace").stringValue("default"),
                         metadata.path("name")
                                 .stringValue(metadata.path("generateName").stringValue("")),
-                        labels(template)));
+                        Decoder.labelsOf(template)));
     }
 
     private static Stream<JsonNode> templates(JsonNode node, int depth) {
@@ -46,11 +45,5 @@ final class TemplateSearch {
     private static boolean isTemplate(String key, JsonNode value) {
         return key.toLowerCase(Locale.ROOT).endsWith("template")
                 && value.path("spec").path("containers").has(0);
-    }
-
-    private static Map<String, String> labels(JsonNode template) {
-        Map<String, String> labels = new HashMap<>();
-        template.path("metadata").path("labels").forEachEntry((key, value) -> labels.put(key, value.asString("")));
-        return labels;
     }
 }

@@ -7,7 +7,6 @@ import dev.evenkeel.api.PodSpec;
 import dev.evenkeel.internal.decode.Decoder;
 import dev.evenkeel.internal.decode.ResourceKind;
 import java.time.Instant;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -62,14 +61,12 @@ public record Sighting(
 
     /** Enough of an unreadable pod to count it on its node, or to refuse it with the reason. */
     private static Pod outline(Meta meta, JsonNode json, String problem) {
-        Map<String, String> labels = new HashMap<>();
-        json.path("metadata").path("labels").forEachEntry((key, value) -> labels.put(key, value.asString("")));
         PodSpec spec = PodSpec.builder()
                 .schedulerName(json.path("spec").path("schedulerName").asString(""))
                 .unsupportedFields(List.of(problem))
                 .build();
         String nodeName = json.path("spec").path("nodeName").asString("");
-        return Pod.of(meta.withLabels(labels), spec).withNodeName(nodeName.isEmpty() ? null : nodeName);
+        return Pod.of(meta.withLabels(Decoder.labelsOf(json)), spec).withNodeName(nodeName.isEmpty() ? null : nodeName);
     }
 
     /** The object and its problem, for a log line or a warning. */

@@ -5,6 +5,7 @@ import dev.evenkeel.internal.result.Words;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.stream.Stream;
 
 /** One workload's placements. Its new pods are alike and their names made up, so only their number on each node is told. */
 public record Arrivals(String namespace, String workload, int pods, String nodes) {
@@ -20,8 +21,10 @@ public record Arrivals(String namespace, String workload, int pods, String nodes
                 .toList();
     }
 
-    public List<String> cells() {
-        return List.of(namespace, workload, String.valueOf(pods), nodes);
+    List<Screen.Span> cells() {
+        return Stream.of(namespace, workload, String.valueOf(pods), nodes)
+                .map(Screen.Tone.PLAIN::of)
+                .toList();
     }
 
     private static String nodes(List<Steps.Placement> placements, boolean everyNode) {

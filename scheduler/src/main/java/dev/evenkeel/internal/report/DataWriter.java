@@ -31,8 +31,8 @@ import tools.jackson.core.util.Separators;
 import tools.jackson.dataformat.yaml.YAMLFactory;
 import tools.jackson.dataformat.yaml.YAMLWriteFeature;
 
-/** Writes results as JSON or YAML. The field names are public, so they are spelled out and not taken from the records. */
-public final class DataWriter implements AutoCloseable {
+/** Writes one result as JSON or YAML. The field names are public, so they are spelled out and not taken from the records. */
+public final class DataWriter {
     private static final String API_VERSION = "evenkeel.dev/v1alpha1";
 
     /** Significant digits, not decimals: the shares of 10,000 pods must still add up to one. */
@@ -77,7 +77,7 @@ public final class DataWriter implements AutoCloseable {
             steps(report.steps());
         }
         objects("findings", report.findings(), this::finding);
-        out.writeEndObject();
+        end();
     }
 
     public void write(Explanation explanation) {
@@ -98,11 +98,11 @@ public final class DataWriter implements AutoCloseable {
                 out.writeNumberProperty("cost", rule.cost());
             });
         });
-        out.writeEndObject();
+        end();
     }
 
-    @Override
-    public void close() {
+    private void end() {
+        out.writeEndObject();
         out.close();
         finish.run();
     }

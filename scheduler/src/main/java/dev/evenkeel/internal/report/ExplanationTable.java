@@ -6,7 +6,6 @@ import dev.evenkeel.internal.result.Explanation;
 import dev.evenkeel.internal.result.Explanation.NodeVerdict;
 import dev.evenkeel.internal.result.Explanation.PluginVerdict;
 import dev.evenkeel.internal.result.Words;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Collectors;
 
@@ -42,34 +41,32 @@ public record ExplanationTable(Screen screen, Explanation explanation) {
             return;
         }
         screen.heading("Allowed on " + Words.count(nodes.size(), "node"));
-        List<NodeVerdict> shown = screen.first(nodes, NODES);
-        List<List<Span>> rows = new ArrayList<>(List.of(Screen.header("", "NODE", "ZONE", "PEAK", "COSTS")));
-        for (NodeVerdict node : shown) {
-            Double peak = node.peak();
-            rows.add(List.of(
-                    Tone.GOOD.of(node.name().equals(explanation.chosenNode()) ? "→" : ""),
-                    Tone.PLAIN.of(node.name()),
-                    Tone.DIM.of(node.zone()),
-                    Heat.of(peak == null ? 0 : peak).tone().of(Words.peak(peak)),
-                    Tone.DIM.of(node.rules().stream()
-                            .filter(rule -> rule.cost() != 0)
-                            .map(rule -> rule.name() + " " + rule.cost())
-                            .collect(Collectors.joining(", ")))));
-        }
-        screen.columns("  ", rows);
-        screen.omitted("  ", nodes.size() - shown.size(), "nodes");
+        screen.table(nodes, NODES, "nodes", Screen.header("", "NODE", "ZONE", "PEAK", "COSTS"), this::row);
         screen.paragraph(
                 Tone.PLAIN.of("  "),
                 Tone.DIM.of(
                         "Peak is that of the pod's Services once it is there. The availability floor and the"
                                 + " workload's final shape decide first. Lower costs break ties: those of the pod's own preferences,"
                                 + " then of plugins, then default-spread, then least-allocated. A policy's weight multiplies a cost."));
-        shown.stream()
+        screen.first(nodes, NODES).stream()
                 .flatMap(node -> node.rules().stream())
                 .filter(rule -> rule.cost() != 0)
                 .map(PluginVerdict::name)
                 .distinct()
                 .forEach(name -> screen.paragraph(Tone.DIM.of("  " + name + ": "), Tone.DIM.of(unitOf(name))));
+    }
+
+    private List<Span> row(NodeVerdict node) {
+        Double peak = node.peak();
+        return List.of(
+                Tone.GOOD.of(node.name().equals(explanation.chosenNode()) ? "→" : ""),
+                Tone.PLAIN.of(node.name()),
+                Tone.DIM.of(node.zone()),
+                Heat.of(peak == null ? 0 : peak).tone().of(Words.peak(peak)),
+                Tone.DIM.of(node.rules().stream()
+                        .filter(rule -> rule.cost() != 0)
+                        .map(rule -> rule.name() + " " + rule.cost())
+                        .collect(Collectors.joining(", "))));
     }
 
     private static String unitOf(String preference) {
@@ -88,9 +85,7 @@ public record ExplanationTable(Screen screen, Explanation explanation) {
             return;
         }
         screen.heading("Refused on " + Words.count(nodes.size(), "node"));
-        List<List<NodeVerdict>> groups = ReportTable.groups(nodes, ExplanationTable::refusals);
-        List<List<NodeVerdict>> shown = screen.first(groups, REFUSALS);
-        for (List<NodeVerdict> alike : shown) {
+        screen.list(ReportTable.groups(nodes, ExplanationTable::refusals), REFUSALS, "  ", "groups of nodes", alike -> {
             List<String> names = alike.stream().map(NodeVerdict::name).toList();
             screen.paragraph(
                     Tone.PLAIN.of("  "),
@@ -99,8 +94,7 @@ public record ExplanationTable(Screen screen, Explanation explanation) {
                 screen.paragraph(
                         Tone.HOT.of("    " + rule.name() + ": "), Tone.PLAIN.of(String.join("; ", rule.reasons())));
             }
-        }
-        screen.omitted("  ", groups.size() - shown.size(), "groups of nodes");
+        });
     }
 
     private static List<PluginVerdict> refusals(NodeVerdict node) {

@@ -15,13 +15,13 @@ import java.util.Optional;
 import java.util.function.Predicate;
 
 /** A report's first sentence: the gravest thing that its reader can act on, and never an unqualified "even" on a guess. */
-final class Headline {
+public final class Headline {
     /** Up to here a measured peak may be chance. */
     private static final double NOISY_PEAK = 1.2;
 
     private Headline() {}
 
-    static String of(Report report) {
+    public static String of(Report report) {
         Optional<ServiceResult> worst = report.services().stream().findFirst();
         return worst.flatMap(service -> outage(service, report))
                 .or(() -> first(report, finding -> finding.severity() == Severity.ERROR))

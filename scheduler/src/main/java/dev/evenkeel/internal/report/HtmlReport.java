@@ -12,8 +12,8 @@ import java.util.ArrayList;
 import java.util.List;
 
 /**
- * An audit or a plan as one HTML page without scripts or outside requests. This class and what it returns are public
- * only for the precompiled templates, which escape every value.
+ * An audit or a plan as one HTML page without scripts or outside requests. What the precompiled templates call is public
+ * only for them. They escape every value.
  */
 public final class HtmlReport {
     private static final int OPEN_SERVICES = 3;
@@ -21,18 +21,6 @@ public final class HtmlReport {
     /** A Service's row in the overview, and its maps unless there is nothing to see. */
     public record Entry(
             String anchor, ServiceResult service, List<String> cells, String heat, boolean open, List<NodeMap> maps) {
-        public String basis() {
-            return Summary.basis(service);
-        }
-
-        public String peak() {
-            return Summary.peak(service);
-        }
-
-        public String worth() {
-            return String.join(" ", Worth.of(service));
-        }
-
         public List<MeasuredPods> measured() {
             return MeasuredPods.of(service).stream().toList();
         }
@@ -69,28 +57,8 @@ public final class HtmlReport {
         html.toString().lines().forEach(line -> out.print(Screen.printable(line) + "\n"));
     }
 
-    public String kind() {
-        return report.kind();
-    }
-
-    public String headline() {
-        return Headline.of(report);
-    }
-
-    public String totals() {
-        return Summary.totals(report);
-    }
-
-    public List<String> caveats() {
-        return Summary.caveats(report);
-    }
-
-    public List<String> columns() {
-        return Summary.columns(report);
-    }
-
-    public String key() {
-        return Summary.KEY;
+    public Report report() {
+        return report;
     }
 
     public List<Entry> services() {
@@ -99,10 +67,6 @@ public final class HtmlReport {
 
     public List<Entry> drawn() {
         return services.stream().filter(entry -> !entry.maps.isEmpty()).toList();
-    }
-
-    public String worstLoadKey() {
-        return Summary.WORST_LOAD;
     }
 
     public List<Steps.Move> moves() {

@@ -16,21 +16,13 @@ import java.util.function.Function;
 import java.util.stream.Collectors;
 
 /** An audit or a plan for the terminal. It leads with the worst Service and stays short however large the cluster is. */
-public final class ReportTable {
+public record ReportTable(Screen screen, Report report) {
     private static final int SERVICES = 15;
     private static final int CHARTS = 3;
     private static final int MOVES = 20;
     private static final int WORKLOADS = 15;
     private static final int FINDINGS_PER_CODE = 3;
     private static final Span INDENT = Tone.PLAIN.of("  ");
-
-    private final Screen screen;
-    private final Report report;
-
-    public ReportTable(Screen screen, Report report) {
-        this.screen = screen;
-        this.report = report;
-    }
 
     public void print() {
         screen.paragraph(Tone.PLAIN.of(""), Tone.BOLD.of(Headline.of(report)));
@@ -77,13 +69,11 @@ public final class ReportTable {
 
     /** For manifests alone, where all that is known of a Service is how it is reached. */
     private void splits() {
-        List<ServiceResult> shown = screen.first(report.services(), SERVICES);
         screen.heading("Splits");
-        for (ServiceResult service : shown) {
+        screen.list(report.services(), SERVICES, "", "Services", service -> {
             screen.line(INDENT, (service.dependsOnPlacement() ? Tone.WARM : Tone.GOOD).of(service.key()));
             screen.paragraph(Tone.PLAIN.of("    "), Tone.DIM.of(Summary.basis(service)));
-        }
-        screen.omitted("", report.services().size() - shown.size(), "Services");
+        });
     }
 
     private void charts() {
@@ -94,8 +84,7 @@ public final class ReportTable {
             notable =
                     screen.everything() ? report.services() : report.services().subList(0, 1);
         }
-        List<ServiceResult> shown = screen.first(notable, CHARTS);
-        for (ServiceResult service : shown) {
+        screen.list(notable, CHARTS, "", "charts", service -> {
             boolean drawable = service.hasPods();
             screen.blank();
             screen.line(
@@ -110,8 +99,7 @@ public final class ReportTable {
             }
             details.printMeasured();
             details.printRange();
-        }
-        screen.omitted("", notable.size() - shown.size(), "charts");
+        });
     }
 
     private static Span peak(ServiceResult service) {
@@ -123,21 +111,20 @@ public final class ReportTable {
             return;
         }
         screen.heading("Moves");
-        List<Steps.Move> shown = screen.first(moves, MOVES);
-        List<List<Span>> rows = new ArrayList<>(List.of(Screen.header("BATCH", "POD", "FROM", "TO", "WORST LOAD")));
-        for (Steps.Move move : shown) {
-            rows.add(List.of(
-                    Tone.PLAIN.of(String.valueOf(move.batch())),
-                    Tone.PLAIN.of(move.namespace() + "/" + move.pod()),
-                    Tone.PLAIN.of(move.from()),
-                    Tone.PLAIN.of(move.to()),
-                    Heat.of(move.worstLoad()).tone().of(Words.peak(move.worstLoad())),
-                    Tone.WARM.of(move.evictFirst() ? "evicted first" : ""),
-                    Tone.WARM.of(move.safe() ? "" : "unsafe: drain-too-short")));
-        }
-        screen.columns("  ", rows);
-        screen.omitted("  ", moves.size() - shown.size(), "moves");
+        screen.table(
+                moves, MOVES, "moves", Screen.header("BATCH", "POD", "FROM", "TO", "WORST LOAD"), ReportTable::row);
         screen.paragraph(INDENT, Tone.DIM.of(Summary.WORST_LOAD));
+    }
+
+    private static List<Span> row(Steps.Move move) {
+        return List.of(
+                Tone.PLAIN.of(String.valueOf(move.batch())),
+                Tone.PLAIN.of(move.namespace() + "/" + move.pod()),
+                Tone.PLAIN.of(move.from()),
+                Tone.PLAIN.of(move.to()),
+                Heat.of(move.worstLoad()).tone().of(Words.peak(move.worstLoad())),
+                Tone.WARM.of(move.evictFirst() ? "evicted first" : ""),
+                Tone.WARM.of(move.safe() ? "" : "unsafe: drain-too-short"));
     }
 
     private void placements(List<Steps.Placement> placements) {
@@ -145,14 +132,12 @@ public final class ReportTable {
             return;
         }
         screen.heading("New and Pending pods");
-        List<Arrivals> workloads = Arrivals.of(placements, screen.everything());
-        List<Arrivals> shown = screen.first(workloads, WORKLOADS);
-        List<List<Span>> rows = new ArrayList<>(List.of(Screen.header("NAMESPACE", "WORKLOAD", "PODS", "NODES")));
-        for (Arrivals arrivals : shown) {
-            rows.add(arrivals.cells().stream().map(Tone.PLAIN::of).toList());
-        }
-        screen.columns("  ", rows);
-        screen.omitted("  ", workloads.size() - shown.size(), "workloads");
+        screen.table(
+                Arrivals.of(placements, screen.everything()),
+                WORKLOADS,
+                "workloads",
+                Screen.header("NAMESPACE", "WORKLOAD", "PODS", "NODES"),
+                Arrivals::cells);
     }
 
     private void unschedulable(List<Steps.Unschedulable> waiting) {
@@ -160,13 +145,10 @@ public final class ReportTable {
             return;
         }
         screen.heading("Unschedulable");
-        List<Stranded> groups = Stranded.of(waiting);
-        List<Stranded> shown = screen.first(groups, WORKLOADS);
-        for (Stranded group : shown) {
+        screen.list(Stranded.of(waiting), WORKLOADS, "  ", "reasons", group -> {
             screen.paragraph(INDENT, Tone.HOT.of(group.who()));
             screen.paragraph(Tone.PLAIN.of("    "), Tone.PLAIN.of(group.message()));
-        }
-        screen.omitted("  ", groups.size() - shown.size(), "reasons");
+        });
     }
 
     private void findings() {
@@ -175,10 +157,8 @@ public final class ReportTable {
         }
         screen.heading("Findings");
         for (List<Finding> alike : groups(report.findings(), finding -> List.of(finding.severity(), finding.code()))) {
-            List<Finding> shown = screen.first(alike, FINDINGS_PER_CODE);
-            shown.forEach(this::finding);
-            screen.omitted(
-                    "    ", alike.size() - shown.size(), alike.getFirst().code().id());
+            screen.list(
+                    alike, FINDINGS_PER_CODE, "    ", alike.getFirst().code().id(), this::finding);
         }
     }
 

@@ -3,9 +3,12 @@ package dev.evenkeel.internal.report;
 import java.io.PrintWriter;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.regex.MatchResult;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /**
  * Lines, paragraphs and columns for a terminal. All text passes through {@link Span}, so the only control codes that
@@ -116,6 +119,20 @@ public record Screen(PrintWriter out, boolean colour, int width, boolean everyth
 
     static List<Span> header(String... titles) {
         return List.of(titles).stream().map(Tone.DIM::of).toList();
+    }
+
+    /** A table of as many of the items as fit a glance, with a note of the rest. */
+    <T> void table(List<T> items, int limit, String what, List<Span> header, Function<T, List<Span>> row) {
+        List<T> shown = first(items, limit);
+        columns("  ", Stream.concat(Stream.of(header), shown.stream().map(row)).toList());
+        omitted("  ", items.size() - shown.size(), what);
+    }
+
+    /** Prints as many of the items as fit a glance, and a note of the rest. */
+    <T> void list(List<T> items, int limit, String indent, String what, Consumer<T> print) {
+        List<T> shown = first(items, limit);
+        shown.forEach(print);
+        omitted(indent, items.size() - shown.size(), what);
     }
 
     /** As many of the items as fit a glance. Follow them with {@link #omitted}. */

@@ -7,7 +7,6 @@ import dev.evenkeel.internal.report.Screen.Tone;
 import dev.evenkeel.internal.result.ReplicaRange;
 import dev.evenkeel.internal.result.ReplicaRange.AtCount;
 import dev.evenkeel.internal.result.ServiceResult;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.function.ToDoubleFunction;
 
@@ -19,9 +18,9 @@ record ServiceDetails(Screen screen, ServiceResult service) {
     private static final String LEVELS = "▁▂▃▄▅▆▇█";
 
     void printWorth() {
-        List<String> sentences = Worth.of(service);
-        if (!sentences.isEmpty()) {
-            screen.paragraph(INDENT, Tone.PLAIN.of(String.join(" ", sentences)));
+        String worth = Worth.of(service);
+        if (!worth.isEmpty()) {
+            screen.paragraph(INDENT, Tone.PLAIN.of(worth));
         }
     }
 
@@ -31,18 +30,21 @@ record ServiceDetails(Screen screen, ServiceResult service) {
             screen.paragraph(
                     INDENT,
                     (service.surprises() ? Tone.WARM : Tone.PLAIN).of(measured.title() + ". " + measured.verdict()));
-            List<MeasuredPods.Pair> shown = screen.first(measured.pods(), PODS);
-            List<List<Span>> rows = new ArrayList<>(List.of(Screen.header("POD", "NODE", "PREDICTED", "MEASURED")));
-            for (MeasuredPods.Pair pair : shown) {
-                rows.add(List.of(
-                        Tone.PLAIN.of(pair.pod()),
-                        Tone.DIM.of(pair.node()),
-                        Heat.of(pair.predicted()).tone().of("%11s".formatted(pair.predictedText())),
-                        Heat.of(pair.measuredOrZero()).tone().of("%11s".formatted(pair.measuredText()))));
-            }
-            screen.columns("  ", rows);
-            screen.omitted("  ", measured.pods().size() - shown.size(), "pods");
+            screen.table(
+                    measured.pods(),
+                    PODS,
+                    "pods",
+                    Screen.header("POD", "NODE", "PREDICTED", "MEASURED"),
+                    ServiceDetails::row);
         });
+    }
+
+    private static List<Span> row(MeasuredPods.Pair pair) {
+        return List.of(
+                Tone.PLAIN.of(pair.pod()),
+                Tone.DIM.of(pair.node()),
+                Heat.of(pair.predicted()).tone().of("%11s".formatted(pair.predictedText())),
+                Heat.of(pair.measuredOrZero()).tone().of("%11s".formatted(pair.measuredText())));
     }
 
     void printRange() {

@@ -13,19 +13,19 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** The sentences and cells that the terminal and the page have in common. */
-final class Summary {
+public final class Summary {
     static final int PEAK_COLUMN = 4;
 
-    static final String WORST_LOAD =
+    public static final String WORST_LOAD =
             "Worst load: the hottest pod during that batch, from its start and whichever of its new pods turns Ready first. Where that is above 2 and above the load before, the batch relies on their turning Ready together.";
 
-    static final String KEY = "Peak is the hottest pod's share of traffic over an even share."
+    public static final String KEY = "Peak is the hottest pod's share of traffic over an even share."
             + " Loss is the share of pods that go down with the fullest node or zone.";
 
     private Summary() {}
 
     /** How a Service is reached, and how far that is known. */
-    static String basis(ServiceResult service) {
+    public static String basis(ServiceResult service) {
         BalancerSummary balancer = service.balancer();
         String timings = balancer.riseSeconds() + balancer.fallSeconds() == 0
                 ? ""
@@ -37,7 +37,7 @@ final class Summary {
         return service.split() + " (" + balancer.basis() + "): " + service.splitReason() + "." + timings + guesses;
     }
 
-    static String totals(Report report) {
+    public static String totals(Report report) {
         List<String> parts = new ArrayList<>();
         if (report.origin() != null) {
             parts.add(report.origin().cluster() + ", "
@@ -58,7 +58,7 @@ final class Summary {
     }
 
     /** What a reader must know before trusting a plan. */
-    static List<String> caveats(Report report) {
+    public static List<String> caveats(Report report) {
         Steps steps = report.steps();
         List<String> caveats = new ArrayList<>();
         if (steps != null && !steps.whatIf().isEmpty()) {
@@ -80,7 +80,7 @@ final class Summary {
         return caveats;
     }
 
-    static List<String> columns(Report report) {
+    public static List<String> columns(Report report) {
         return withMeasured(report, "Measured", "Service", "Split", "Basis", "Pods", "Peak", "Node loss", "Zone loss");
     }
 
@@ -112,7 +112,7 @@ final class Summary {
                 : Words.peak(observed.peak()) + (observed.unmeasured().isEmpty() ? "" : " (partial)");
     }
 
-    static String peak(ServiceResult service) {
+    public static String peak(ServiceResult service) {
         return change(service, layout -> Words.peak(layout.peak()));
     }
 

@@ -12,13 +12,14 @@ import java.util.ArrayList;
 import java.util.List;
 
 /** What evenness is worth to a Service, in the sentences that the terminal and the page share. */
-final class Worth {
+public final class Worth {
     private static final double GIB = 1 << 30;
     private static final int COUNTS_NAMED = 6;
 
     private Worth() {}
 
-    static List<String> of(ServiceResult service) {
+    /** Empty if there is nothing to say. */
+    public static String of(ServiceResult service) {
         ServiceLayout layout = service.current().peak() == null ? service.outcome() : service.current();
         List<String> sentences = new ArrayList<>();
         boolean refuted = service.observed() != null && service.observed().contradictsModel();
@@ -29,7 +30,7 @@ final class Worth {
         if (layout.peak() != null && !refuted) {
             sentences.add(afterNodeLoss(layout, service.outcome()));
         }
-        return sentences;
+        return String.join(" ", sentences);
     }
 
     /** The busy hour's worst moments are far above its peak at rest, and replicas are sized for those. */

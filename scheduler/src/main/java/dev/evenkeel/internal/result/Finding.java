@@ -74,6 +74,10 @@ public record Finding(Code code, Severity severity, String object, String messag
         public Finding warning(String object, String message, String fix) {
             return new Finding(this, Severity.WARNING, object, message, fix);
         }
+
+        public Finding error(String object, String message, String fix) {
+            return new Finding(this, Severity.ERROR, object, message, fix);
+        }
     }
 
     public static String object(String kind, ClusterObject object) {

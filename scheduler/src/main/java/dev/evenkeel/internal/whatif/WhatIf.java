@@ -5,6 +5,7 @@ import dev.evenkeel.api.Node;
 import dev.evenkeel.api.Pod;
 import dev.evenkeel.api.PodQuery;
 import dev.evenkeel.api.PodStatus;
+import dev.evenkeel.internal.json.InputException;
 import dev.evenkeel.internal.model.Controller;
 import dev.evenkeel.internal.model.ControllerProfile;
 import dev.evenkeel.internal.result.Words;
@@ -139,13 +140,13 @@ public record WhatIf(
                         || withKind(controller).equalsIgnoreCase(name))
                 .toList();
         if (named.size() > 1) {
-            throw new WhatIfException("--scale: " + name + " is ambiguous; write one of "
+            throw new InputException("--scale: " + name + " is ambiguous; write one of "
                     + Words.some(named.stream().map(WhatIf::withKind).toList()));
         }
         if (named.isEmpty()) {
             List<String> known =
                     scalable.stream().map(controller -> controller.meta().key()).toList();
-            throw new WhatIfException("--scale: no Deployment, Rollout, StatefulSet or ReplicaSet is named " + name
+            throw new InputException("--scale: no Deployment, Rollout, StatefulSet or ReplicaSet is named " + name
                     + (known.isEmpty()
                             ? "; add them to the input with: kubectl get deployments,replicasets,statefulsets -A -o yaml"
                             : "; there are " + Words.some(known)));
@@ -160,13 +161,13 @@ public record WhatIf(
 
     private static NodeSlot node(ClusterState state, String name) {
         return state.node(name)
-                .orElseThrow(() -> new WhatIfException("--drain: no node is named " + name
+                .orElseThrow(() -> new InputException("--drain: no node is named " + name
                         + known(state.nodes().stream().map(NodeSlot::name).toList())));
     }
 
     private static Stream<NodeSlot> nodesOf(ClusterState state, String zone) {
         if (!state.zones().contains(zone)) {
-            throw new WhatIfException("--lose-zone: no node is in zone " + zone
+            throw new InputException("--lose-zone: no node is in zone " + zone
                     + known(state.zones().stream()
                             .filter(name -> !name.isEmpty())
                             .toList()));
@@ -180,7 +181,7 @@ public record WhatIf(
 
     private static void requireWithin(String flag, int count, int most) {
         if (count < 0 || count > most) {
-            throw new WhatIfException(flag + ": " + count + " is not between 0 and " + most);
+            throw new InputException(flag + ": " + count + " is not between 0 and " + most);
         }
     }
 }
