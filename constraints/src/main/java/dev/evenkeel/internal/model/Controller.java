@@ -55,18 +55,14 @@ public record Controller(
         public static final int DEFAULT_DEADLINE_SECONDS = 600;
         public static final Strategy NONE = new Strategy(false, 0, 0);
 
-        public Strategy(boolean recreate, int maxSurge, int maxUnavailable) {
-            this(recreate, maxSurge, maxUnavailable, DEFAULT_DEADLINE_SECONDS);
-        }
-
         /** In whole pods, whatever the replicas. */
-        public Strategy(boolean recreate, int maxSurge, int maxUnavailable, int progressDeadlineSeconds) {
+        public Strategy(boolean recreate, int maxSurge, int maxUnavailable) {
             this(
                     recreate,
                     new DisruptionBudget.Amount(maxSurge, false),
                     new DisruptionBudget.Amount(maxUnavailable, false),
                     maxUnavailable,
-                    progressDeadlineSeconds);
+                    DEFAULT_DEADLINE_SECONDS);
         }
 
         public int maxSurge() {

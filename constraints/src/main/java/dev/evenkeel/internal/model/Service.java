@@ -10,8 +10,6 @@ import java.util.List;
  * A Service.
  *
  * @param selector {@link Selector#NOTHING} for a Service without one
- *
- *
  * @param trafficDistribution empty when unset
  */
 public record Service(

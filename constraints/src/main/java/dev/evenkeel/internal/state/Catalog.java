@@ -14,7 +14,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Every object that is neither a pod nor a node, by type and name. */
-final class Catalog {
+public final class Catalog {
     private final Map<Class<?>, SortedMap<String, ClusterObject>> byType = new LinkedHashMap<>();
     private final Map<Class<?>, Long> versions = new HashMap<>();
 
@@ -23,7 +23,8 @@ final class Catalog {
         return namespace + " " + name + " " + kind;
     }
 
-    private static String key(ClusterObject object) {
+    /** What tells an object from the others of its type. */
+    public static String key(ClusterObject object) {
         String kind =
                 switch (object) {
                     case Controller controller -> controller.kind().apiName();

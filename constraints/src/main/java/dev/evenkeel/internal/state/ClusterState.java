@@ -189,6 +189,10 @@ public final class ClusterState implements Cluster {
         return Collections.unmodifiableSet(byController.getOrDefault(Catalog.key(namespace, name, kind), Set.of()));
     }
 
+    public Collection<Resident> podsOf(Controller controller) {
+        return podsOf(controller.namespace(), controller.kind().apiName(), controller.name());
+    }
+
     public Optional<NodeSlot> node(String name) {
         counters();
         return Optional.ofNullable(slots.get(name)).filter(NodeSlot::present);
@@ -208,6 +212,23 @@ public final class ClusterState implements Cluster {
 
     public Optional<Controller> controller(String namespace, String kind, String name) {
         return catalog.find(Controller.class, Catalog.key(namespace, name, kind));
+    }
+
+    /** The object that this one's controller reference names. */
+    public Optional<Controller> ownerOf(ClusterObject object) {
+        Meta.Owner owner = object.meta().controller();
+        return owner == null ? Optional.empty() : controller(object.namespace(), owner.kind(), owner.name());
+    }
+
+    /** The workload whose template a Rollout borrows. */
+    public Optional<Controller> lenderOf(Controller rollout) {
+        return rollout.templateSource()
+                .flatMap(source -> controller(rollout.namespace(), source.kind(), source.name()));
+    }
+
+    /** False for a Rollout whose {@code workloadRef} names something that the state lacks. */
+    public boolean hasTemplateOf(Controller controller) {
+        return controller.templateSource().isEmpty() || lenderOf(controller).isPresent();
     }
 
     @Override

@@ -20,31 +20,19 @@ import java.util.Optional;
  * Plays the Argo Rollouts controller. An update waits at its steps for people and analyses, so it stays at the step that
  * the input shows: each revision keeps its share of the replicas.
  */
-final class ArgoRollouts {
+record ArgoRollouts(ClusterState state) {
     /** The Rollout's replicas when Argo last sized this ReplicaSet. */
     private static final String SIZED_FOR = "rollout.argoproj.io/desired-replicas";
-
-    private final ClusterState state;
-
-    ArgoRollouts(ClusterState state) {
-        this.state = state;
-    }
-
-    /** False for a Rollout whose {@code workloadRef} names something that the state lacks. */
-    static boolean hasTemplate(ClusterState state, Controller controller) {
-        return controller.templateSource().isEmpty()
-                || lenderOf(state, controller).isPresent();
-    }
 
     /** Resolves every {@code workloadRef}. */
     void borrowTemplates() {
         for (Controller rollout : state.all(Controller.class)) {
-            lenderOf(state, rollout).ifPresent(lender -> borrow(rollout, lender));
+            state.lenderOf(rollout).ifPresent(lender -> borrow(rollout, lender));
         }
     }
 
     void reconcile(Controller rollout, ReplicaSets replicaSets) {
-        if (!hasTemplate(state, rollout)) {
+        if (!state.hasTemplateOf(rollout)) {
             return;
         }
         ArgoSpec argo = requireNonNull(rollout.argo());
@@ -66,11 +54,6 @@ final class ArgoRollouts {
                         .toList());
         narrow(rollout, argo.stableService(), stable);
         narrow(rollout, argo.nextService(), inUse.getLast());
-    }
-
-    private static Optional<Controller> lenderOf(ClusterState state, Controller rollout) {
-        return rollout.templateSource()
-                .flatMap(source -> state.controller(rollout.namespace(), source.kind(), source.name()));
     }
 
     private void borrow(Controller rollout, Controller lender) {

@@ -35,7 +35,7 @@ final class PodMaker {
 
     /** The controller's pods that are not terminating. */
     List<Resident> podsOf(Controller controller) {
-        return state.podsOf(controller.namespace(), controller.kind().apiName(), controller.name()).stream()
+        return state.podsOf(controller).stream()
                 .filter(resident -> !resident.pod().meta().deleting())
                 .toList();
     }

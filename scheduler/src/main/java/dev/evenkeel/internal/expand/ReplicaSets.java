@@ -185,10 +185,8 @@ final class ReplicaSets {
     }
 
     private Optional<Controller> parentOf(Controller set) {
-        Meta.Owner owner = set.meta().controller();
-        if (owner != null) {
-            return state.controller(set.namespace(), owner.kind(), owner.name())
-                    .filter(parent -> parent.kind().ownsReplicaSets() && ArgoRollouts.hasTemplate(state, parent));
+        if (set.meta().controller() != null) {
+            return state.ownerOf(set).filter(parent -> parent.kind().ownsReplicaSets() && state.hasTemplateOf(parent));
         }
         // A Deployment adopts the ownerless ReplicaSets that it selects.
         return state.all(Controller.class, set.namespace()).stream()

@@ -4,6 +4,7 @@ import dev.evenkeel.internal.http.Refused;
 import java.util.Locale;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 import tools.jackson.core.JacksonException;
 import tools.jackson.core.JsonParser;
 import tools.jackson.core.JsonToken;
@@ -56,18 +57,12 @@ final class ExtenderJson {
 
     /** Reads an object for one string field. */
     static String textField(JsonParser parser, String field, String what) {
-        expect(parser, JsonToken.START_OBJECT, what + " must be an object");
-        StringBuilder value = new StringBuilder();
-        onField(parser, field, () -> value.replace(0, value.length(), text(parser, field)));
-        return present(value, what + " needs its " + field);
+        return member(parser, field, () -> text(parser, field), what, " needs its " + field);
     }
 
     /** Reads a Kubernetes object for one string field of its metadata. */
     static String metadata(JsonParser parser, String field, String what) {
-        expect(parser, JsonToken.START_OBJECT, what + " must be an object");
-        StringBuilder value = new StringBuilder();
-        onField(parser, "metadata", () -> value.replace(0, value.length(), textField(parser, field, "metadata")));
-        return present(value, what + " needs metadata." + field);
+        return member(parser, "metadata", () -> textField(parser, field, "metadata"), what, " needs metadata." + field);
     }
 
     static String text(JsonParser parser, String what) {
@@ -91,9 +86,12 @@ final class ExtenderJson {
         return (int) parser.currentLocation().getByteOffset();
     }
 
-    private static String present(StringBuilder value, String otherwise) {
+    private static String member(JsonParser parser, String field, Supplier<String> read, String what, String lack) {
+        expect(parser, JsonToken.START_OBJECT, what + " must be an object");
+        StringBuilder value = new StringBuilder();
+        onField(parser, field, () -> value.replace(0, value.length(), read.get()));
         if (value.isEmpty()) {
-            throw Refused.malformed(otherwise);
+            throw Refused.malformed(what + lack);
         }
         return value.toString();
     }

@@ -76,8 +76,7 @@ public final class ControllerFindings {
 
     private static Optional<Finding> withoutTemplate(ClusterState state, Controller rollout) {
         return rollout.templateSource()
-                .filter(source -> state.controller(rollout.namespace(), source.kind(), source.name())
-                        .isEmpty())
+                .filter(source -> !state.hasTemplateOf(rollout))
                 .map(source -> Code.UNEXPANDED_CONTROLLER.warning(
                         Finding.object(rollout.kind().apiName(), rollout),
                         "Its workloadRef names " + source.kind() + " " + source.name()

@@ -105,11 +105,7 @@ final class Findings {
         return state.all(Controller.class).stream()
                 .filter(controller -> controller.kind() == ControllerProfile.DAEMON_SET
                         && state.nodes().isEmpty()
-                        && state.podsOf(
-                                        controller.namespace(),
-                                        controller.kind().apiName(),
-                                        controller.name())
-                                .isEmpty())
+                        && state.podsOf(controller).isEmpty())
                 .map(controller -> engine.workloads().of(controller.template()));
     }
 }

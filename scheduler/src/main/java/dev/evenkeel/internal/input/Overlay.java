@@ -7,11 +7,11 @@ import dev.evenkeel.api.ClusterObject;
 import dev.evenkeel.api.Meta;
 import dev.evenkeel.api.Node;
 import dev.evenkeel.api.Pod;
-import dev.evenkeel.api.RelatedObject;
 import dev.evenkeel.internal.decode.Decoder;
 import dev.evenkeel.internal.json.InputLimits;
 import dev.evenkeel.internal.model.Controller;
 import dev.evenkeel.internal.model.ForeignController;
+import dev.evenkeel.internal.state.Catalog;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -26,15 +26,9 @@ import tools.jackson.databind.JsonNode;
  * or among dumps, the last one wins.
  */
 final class Overlay {
-    private record Key(Class<?> type, String kind, String namespace, String name) {
+    private record Key(Class<?> type, String name) {
         static Key of(ClusterObject object) {
-            String kind =
-                    switch (object) {
-                        case Controller controller -> controller.kind().apiName();
-                        case RelatedObject related -> related.kind();
-                        default -> "";
-                    };
-            return new Key(object.getClass(), kind, object.namespace(), object.name());
+            return new Key(object.getClass(), Catalog.key(object));
         }
     }
 
@@ -92,7 +86,8 @@ final class Overlay {
                 .collect(Collectors.groupingBy(Pod::namespace));
         manifests.forEach((key, manifest) -> {
             if (!dumped.containsKey(key)) {
-                objects.add(withRunningReplicas(manifest, podsByNamespace.getOrDefault(key.namespace(), List.of())));
+                objects.add(withRunningReplicas(
+                        manifest, podsByNamespace.getOrDefault(manifest.object().namespace(), List.of())));
             }
         });
         return objects;

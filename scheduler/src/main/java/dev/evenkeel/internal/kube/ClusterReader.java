@@ -4,41 +4,17 @@ import dev.evenkeel.api.ClusterObject;
 import dev.evenkeel.internal.decode.ResourceKind;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
+import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
+import java.util.stream.Stream;
 
-/** Reads a whole cluster once. It needs only {@code list}, and only on nodes, pods and Services. */
+/**
+ * Reads a whole cluster once. It needs only {@code list}, and only on nodes, pods and Services.
+ * Nothing is said of a kind that the server does not have, such as policies without their CRD.
+ */
 public final class ClusterReader {
-    /**
-     * What was read.
-     *
-     * @param forbidden kinds that we may not list, so that the result may lack something
-     * @param absent kinds that the server does not have, such as policies without their CRD
-     * @param failed optional kinds that the server could not list, as when a conversion webhook is down
-     * @param unreadable objects that could not be decoded, such as invalid policies
-     */
-    public record Listing(
-            List<ClusterObject> objects,
-            List<ResourceKind> forbidden,
-            List<ResourceKind> absent,
-            List<ResourceKind> failed,
-            List<Sighting> unreadable) {
-
-        /** A line for each thing that the result lacks. */
-        public List<String> warnings() {
-            List<String> warnings = new ArrayList<>();
-            lacking("no permission to list ", forbidden).ifPresent(warnings::add);
-            lacking("the server failed to list ", failed).ifPresent(warnings::add);
-            unreadable.forEach(sighting -> warnings.add("passed over " + sighting.complaint()));
-            return warnings;
-        }
-
-        private static Optional<String> lacking(String why, List<ResourceKind> kinds) {
-            return kinds.isEmpty()
-                    ? Optional.empty()
-                    : Optional.of(why + ResourceKind.resources(kinds) + "; the result does not take them into account");
-        }
-    }
+    /** What was read, and a line for each thing that it lacks. */
+    public record Listing(List<ClusterObject> objects, List<String> warnings) {}
 
     private ClusterReader() {}
 
@@ -63,32 +39,44 @@ public final class ClusterReader {
                             : CompletableFuture.completedFuture(answer.status() != Reply.NOT_FOUND));
             lists.add(new Pending(kind, result, served));
         }
-        Listing listing = new Listing(
-                new ArrayList<>(), new ArrayList<>(), new ArrayList<>(), new ArrayList<>(), new ArrayList<>());
+        List<Sighting> sightings = new ArrayList<>();
+        List<ResourceKind> forbidden = new ArrayList<>();
+        List<ResourceKind> failed = new ArrayList<>();
         for (Pending list : lists) {
             PagedList.Result<Sighting> result = KubeException.await(list.result());
             Reply reply = result.reply();
             if (reply.ok()) {
-                result.items().forEach(item -> add(item, listing));
-            } else if (!list.kind().essential() && !KubeException.await(list.served())) {
-                listing.absent().add(list.kind());
-            } else if (!list.kind().essential() && reply.status() == Reply.FORBIDDEN) {
-                listing.forbidden().add(list.kind());
-            } else if (list.kind().optional()) {
-                listing.failed().add(list.kind());
-            } else {
-                throw KubeException.failed(connection, "list " + list.kind().resource(), reply);
+                sightings.addAll(result.items());
+            } else if (list.kind().essential() || KubeException.await(list.served())) {
+                if (!list.kind().essential() && reply.status() == Reply.FORBIDDEN) {
+                    forbidden.add(list.kind());
+                } else if (list.kind().optional()) {
+                    // As when a conversion webhook is down.
+                    failed.add(list.kind());
+                } else {
+                    throw KubeException.failed(connection, "list " + list.kind().resource(), reply);
+                }
             }
         }
-        return listing;
+        Stream<String> unreadable = sightings.stream()
+                .filter(sighting -> sighting.problem() != null)
+                .map(sighting -> "passed over " + sighting.complaint());
+        return new Listing(
+                sightings.stream()
+                        .map(Sighting::object)
+                        .filter(Objects::nonNull)
+                        .toList(),
+                Stream.of(
+                                lacking("no permission to list ", forbidden),
+                                lacking("the server failed to list ", failed),
+                                unreadable)
+                        .flatMap(lines -> lines)
+                        .toList());
     }
 
-    private static void add(Sighting item, Listing listing) {
-        if (item.object() != null) {
-            listing.objects().add(item.object());
-        }
-        if (item.problem() != null) {
-            listing.unreadable().add(item);
-        }
+    private static Stream<String> lacking(String why, List<ResourceKind> kinds) {
+        return kinds.isEmpty()
+                ? Stream.empty()
+                : Stream.of(why + ResourceKind.resources(kinds) + "; the result does not take them into account");
     }
 }

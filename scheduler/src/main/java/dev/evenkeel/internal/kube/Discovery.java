@@ -9,7 +9,7 @@ final class Discovery {
 
     /** Never fails: in doubt the kind is taken to be there. */
     static CompletableFuture<Boolean> serves(ApiServer server, ResourceKind kind) {
-        return server.send(Request.get(kind.discoveryPath()), Connection.TIMEOUT)
+        return server.get(kind.discoveryPath())
                 .thenApply(reply -> reply.ok()
                         ? reply.json()
                                 .path("resources")

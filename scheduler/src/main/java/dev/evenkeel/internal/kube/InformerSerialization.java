@@ -21,23 +21,15 @@ final class InformerSerialization extends KubernetesSerialization {
         JsonNode event = ApiJson.readEvent(json.replace("\0", ""));
         String type = event.path("type").asString("");
         JsonNode object = event.path("object");
-        String kind = object.path("kind").asString("");
-        return new WatchEvent(
-                switch (type) {
-                    case "ERROR" -> convertValue(object, Status.class);
-                    case "BOOKMARK", "DELETED" ->
-                        new InformerItem(new Sighting(kindNamed(kind), Sighting.identity(object), null, null));
-                    default -> item(kind, object);
-                },
-                type);
-    }
-
-    private InformerItem item(String kind, JsonNode json) {
-        return new InformerItem(Sighting.decode(decoder, kindNamed(kind), json));
-    }
-
-    private static ResourceKind kindNamed(String kind) {
-        return ResourceKind.named(kind)
-                .orElseThrow(() -> KubeException.unavailable("unexpected kind \"" + kind + "\""));
+        if (type.equals("ERROR")) {
+            return new WatchEvent(convertValue(object, Status.class), type);
+        }
+        String name = object.path("kind").asString("");
+        ResourceKind kind = ResourceKind.named(name)
+                .orElseThrow(() -> KubeException.unavailable("unexpected kind \"" + name + "\""));
+        Sighting sighting = type.equals("BOOKMARK") || type.equals("DELETED")
+                ? new Sighting(kind, Sighting.identity(object), null, null)
+                : Sighting.decode(decoder, kind, object);
+        return new WatchEvent(new InformerItem(sighting), type);
     }
 }

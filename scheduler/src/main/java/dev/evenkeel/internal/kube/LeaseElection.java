@@ -2,8 +2,6 @@ package dev.evenkeel.internal.kube;
 
 import java.time.Duration;
 import java.time.InstantSource;
-import java.time.ZoneOffset;
-import java.time.format.DateTimeFormatter;
 import java.util.concurrent.ScheduledThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 import java.util.function.LongSupplier;
@@ -32,8 +30,6 @@ public final class LeaseElection implements Leadership {
     private record Renewal(long term, long at) {}
 
     private static final Logger log = LoggerFactory.getLogger(LeaseElection.class);
-    private static final DateTimeFormatter MICRO_TIME =
-            DateTimeFormatter.ofPattern("yyyy-MM-dd'T'HH:mm:ss.SSSSSS'Z'").withZone(ZoneOffset.UTC);
 
     private final ApiServer server;
     private final LongSupplier nanoTime;
@@ -181,7 +177,7 @@ public final class LeaseElection implements Leadership {
 
     private Reply claim(ObjectNode lease, boolean create, Duration timeout) {
         ObjectNode spec = lease.withObjectProperty("spec");
-        String now = MICRO_TIME.format(clock.instant());
+        String now = Request.MICRO_TIME.format(clock.instant());
         if (!settings.identity().equals(holder(spec))) {
             spec.put("holderIdentity", settings.identity())
                     .put("acquireTime", now)

@@ -17,24 +17,11 @@ import tools.jackson.databind.JsonNode;
  * A consistent listing. The next page is asked for while this one is read, so that the server's encoding and our
  * decoding, which take about as long, overlap.
  */
-final class PagedList<T> {
+record PagedList<T>(Connection connection, String path, String accept, Function<JsonNode, T> reader) {
     private static final int ATTEMPTS_WHEN_THROTTLED = 5;
 
     /** {@code reply} is the last page's, or the failure. */
     record Result<T>(Reply reply, List<T> items, String resourceVersion) {}
-
-    private final Connection connection;
-    private final String path;
-    private final String accept;
-    private final Function<JsonNode, T> reader;
-    private final List<T> items = new ArrayList<>();
-
-    private PagedList(Connection connection, String path, String accept, Function<JsonNode, T> reader) {
-        this.connection = connection;
-        this.path = path;
-        this.accept = accept;
-        this.reader = reader;
-    }
 
     static <T> CompletableFuture<Result<T>> of(
             Connection connection,
@@ -45,7 +32,7 @@ final class PagedList<T> {
         String path = kind.listPath() + "?limit=" + ListPage.SIZE + "&fieldSelector="
                 + URLEncoder.encode(fieldSelector, UTF_8);
         PagedList<T> list = new PagedList<>(connection, path, accept, reader);
-        return list.read(list.fetch("", 1));
+        return list.read(list.fetch("", 1), new ArrayList<>());
     }
 
     static CompletableFuture<Result<Sighting>> of(Connection connection, ResourceKind kind) {
@@ -58,7 +45,7 @@ final class PagedList<T> {
                 json -> Sighting.decode(decoder, kind, json));
     }
 
-    private CompletableFuture<Result<T>> read(CompletableFuture<Reply> page) {
+    private CompletableFuture<Result<T>> read(CompletableFuture<Reply> page, List<T> items) {
         return page.thenComposeAsync(
                 reply -> {
                     List<CompletableFuture<Reply>> next = new ArrayList<>(1);
@@ -74,7 +61,7 @@ final class PagedList<T> {
                                     item -> items.add(reader.apply(item)));
                     return next.isEmpty()
                             ? CompletableFuture.completedFuture(new Result<>(reply, items, version))
-                            : read(next.getFirst());
+                            : read(next.getFirst(), items);
                 },
                 ForkJoinPool.commonPool());
     }

@@ -2,8 +2,14 @@ package dev.evenkeel.internal.kube;
 
 import tools.jackson.databind.JsonNode;
 
-/** How a request ended, which may be without an answer. */
-public final class Reply {
+/**
+ * How a request ended, which may be without an answer.
+ *
+ * @param status the HTTP status; not positive without an answer
+ * @param fault what went wrong, should the body not say
+ */
+@SuppressWarnings("ArrayRecordComponent") // Never compared.
+public record Reply(int status, byte[] body, String fault) {
     public static final int UNAUTHORIZED = 401;
     public static final int FORBIDDEN = 403;
     public static final int NOT_FOUND = 404;
@@ -15,27 +21,12 @@ public final class Reply {
 
     public static final Reply NOT_LEADING = new Reply(NOT_SENT, new byte[0], "this replica does not hold the Lease");
 
-    private final int status;
-    private final byte[] body;
-    private final String fault;
-
-    private Reply(int status, byte[] body, String fault) {
-        this.status = status;
-        this.body = body;
-        this.fault = fault;
-    }
-
     public static Reply of(int status, byte[] body) {
         return new Reply(status, body, "HTTP " + status);
     }
 
     public static Reply noAnswer(Throwable cause) {
         return new Reply(NO_ANSWER, new byte[0], KubeException.rootMessage(cause));
-    }
-
-    /** The HTTP status; not positive without an answer. */
-    public int status() {
-        return status;
     }
 
     public boolean ok() {
@@ -64,9 +55,5 @@ public final class Reply {
     /** What went wrong, in the server's words where it gave any. */
     public String message() {
         return json().path("message").asString(fault);
-    }
-
-    byte[] body() {
-        return body;
     }
 }

@@ -2,6 +2,8 @@ package dev.evenkeel.internal.kube;
 
 import dev.evenkeel.api.Meta;
 import dev.evenkeel.internal.decode.ResourceKind;
+import java.time.ZoneOffset;
+import java.time.format.DateTimeFormatter;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -17,6 +19,10 @@ public record Request(
         String path,
         String contentType,
         @Nullable String body) {
+    /** The form of the API's MicroTime, which takes exactly six decimals. */
+    public static final DateTimeFormatter MICRO_TIME =
+            DateTimeFormatter.ofPattern("yyyy-MM-dd'T'HH:mm:ss.SSSSSS'Z'").withZone(ZoneOffset.UTC);
+
     private static final String JSON = "application/json";
 
     /** Here and below, the body is anything that Jackson can write, such as nested maps. */

@@ -6,17 +6,11 @@ import dev.evenkeel.api.Meta;
 import dev.evenkeel.internal.decode.ResourceKind;
 import dev.evenkeel.internal.kube.Reply;
 import dev.evenkeel.internal.kube.Request;
-import dev.evenkeel.internal.kube.Writer;
 import io.micrometer.core.instrument.Counter;
-import io.micrometer.core.instrument.Gauge;
-import io.micrometer.core.instrument.MeterRegistry;
 import java.nio.ByteBuffer;
 import java.nio.CharBuffer;
 import java.time.Duration;
 import java.time.Instant;
-import java.time.InstantSource;
-import java.time.ZoneOffset;
-import java.time.format.DateTimeFormatter;
 import java.time.temporal.ChronoUnit;
 import java.util.Map;
 
@@ -35,35 +29,17 @@ public final class Events {
     private static final int NOTE_LIMIT_BYTES = 1024;
     private static final int NAME_PREFIX_LIMIT = 230;
     private static final int ATTEMPTS = 12;
-    private static final DateTimeFormatter MICRO_TIME =
-            DateTimeFormatter.ofPattern("yyyy-MM-dd'T'HH:mm:ss.SSSSSS'Z'").withZone(ZoneOffset.UTC);
 
-    private final Writer writer;
-    private final StateThread thread;
-    private final InstantSource clock;
-    private final String controller;
-    private final String instance;
+    private final LiveCluster cluster;
     private final Counter written;
     private final Counter dropped;
     private long serial;
 
-    Events(
-            Writer writer,
-            StateThread thread,
-            InstantSource clock,
-            MeterRegistry meters,
-            String controller,
-            String instance) {
-        this.writer = writer;
-        this.thread = thread;
-        this.clock = clock;
-        this.controller = controller;
-        this.instance = instance;
-        this.written = counter(meters, "written");
-        this.dropped = counter(meters, "dropped");
-        Gauge.builder("evenkeel.events.pending", writer::pendingInBackground)
-                .description("Events waiting to be written")
-                .register(meters);
+    Events(LiveCluster cluster) {
+        this.cluster = cluster;
+        this.written = counter("written");
+        this.dropped = counter("dropped");
+        cluster.gauge("evenkeel.events.pending", "Events waiting to be written", cluster.writer()::pendingInBackground);
     }
 
     /** Reason and action are CamelCase words, such as {@code Scheduled} and {@code Binding}. */
@@ -76,18 +52,18 @@ public final class Events {
     }
 
     private void add(ResourceKind kind, Meta about, String type, String reason, String action, String note) {
-        Instant now = clock.instant();
+        Instant now = cluster.clock().instant();
         serial = Math.max(serial + 1, ChronoUnit.NANOS.between(Instant.EPOCH, now));
         send(new Event(kind, about, type, reason, action, note, now, serial), 1);
     }
 
     private void send(Event event, int attempt) {
-        boolean queued = writer.sendInBackground(() -> request(event), reply -> {
+        boolean queued = cluster.writer().sendInBackground(() -> request(event), reply -> {
             // The name is the same in every attempt, so a conflict means that an earlier one got through.
             if (reply.ok() || reply.status() == Reply.CONFLICT) {
                 written.increment();
             } else if ((reply.transientFailure() || !reply.sent()) && attempt < ATTEMPTS) {
-                thread.after(Duration.ofSeconds(attempt), () -> send(event, attempt + 1));
+                cluster.thread().after(Duration.ofSeconds(attempt), () -> send(event, attempt + 1));
             } else {
                 dropped.increment();
             }
@@ -110,15 +86,24 @@ public final class Events {
                 "/apis/events.k8s.io/v1/namespaces/" + (about.namespace().isEmpty() ? "default" : about.namespace())
                         + "/events",
                 Map.of(
-                        "metadata", Map.of("name", prefix + "." + Long.toHexString(event.serial())),
-                        "eventTime", MICRO_TIME.format(event.at()),
-                        "reportingController", controller,
-                        "reportingInstance", instance,
-                        "type", event.type(),
-                        "reason", event.reason(),
-                        "action", event.action(),
-                        "note", shortened(event.note()),
-                        "regarding", regarding));
+                        "metadata",
+                        Map.of("name", prefix + "." + Long.toHexString(event.serial())),
+                        "eventTime",
+                        Request.MICRO_TIME.format(event.at()),
+                        "reportingController",
+                        cluster.settings().name(),
+                        "reportingInstance",
+                        cluster.settings().instance(),
+                        "type",
+                        event.type(),
+                        "reason",
+                        event.reason(),
+                        "action",
+                        event.action(),
+                        "note",
+                        shortened(event.note()),
+                        "regarding",
+                        regarding));
     }
 
     static String shortened(String note) {
@@ -131,10 +116,10 @@ public final class Events {
         return note.substring(0, text.position()) + ellipsis;
     }
 
-    private static Counter counter(MeterRegistry meters, String result) {
+    private Counter counter(String result) {
         return Counter.builder("evenkeel.events")
                 .description("Events written, or dropped because the server refused them or too many were waiting")
                 .tag("result", result)
-                .register(meters);
+                .register(cluster.meters());
     }
 }

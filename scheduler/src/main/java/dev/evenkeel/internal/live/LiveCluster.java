@@ -106,7 +106,7 @@ public final class LiveCluster {
         this.mirror = new Mirror(state, this::changed, warnings::unreadable);
         this.watches = server.watch((before, after) -> thread.execute(() -> observe(before, after)));
         this.writer = new Writer(server, leadership, thread);
-        this.events = new Events(writer, thread, loop, meters, settings.name(), settings.instance());
+        this.events = new Events(this);
         gauge("evenkeel.leader", "1 while this replica leads", () -> leading() ? 1 : 0);
         gauge(
                 "evenkeel.unreadable.objects",
@@ -262,10 +262,8 @@ public final class LiveCluster {
         if (thread.sinceLastTask().compareTo(STUCK) > 0) {
             return Optional.of("the state thread is stuck");
         }
-        return watches.downFor(settings.watchTolerance()).stream()
-                .map(ResourceKind::resource)
-                .reduce((some, more) -> some + ", " + more)
-                .map(kinds -> "not watching " + kinds);
+        List<ResourceKind> down = watches.downFor(settings.watchTolerance());
+        return down.isEmpty() ? Optional.empty() : Optional.of("not watching " + ResourceKind.resources(down));
     }
 
     /** Returns once the caches are filled, or throws {@link KubeException}. */

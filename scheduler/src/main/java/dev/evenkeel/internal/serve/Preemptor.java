@@ -139,11 +139,8 @@ final class Preemptor implements Component {
     private void nominate(Resident pod, @Nullable String nodeName) {
         // The status is compared too, so that the next attempt makes up for a write that was lost.
         if (hold(pod, nodeName) || !Objects.equals(nodeName, pod.pod().status().nominatedNodeName())) {
-            cluster.writer()
-                    .send(
-                            statusPatch(
-                                    pod.pod().meta(), Map.of("nominatedNodeName", requireNonNullElse(nodeName, ""))),
-                            reply -> {});
+            Map<String, Object> status = Map.of("nominatedNodeName", requireNonNullElse(nodeName, ""));
+            cluster.writer().send(statusPatch(pod.pod().meta(), status), reply -> {});
         }
     }
 

@@ -74,10 +74,9 @@ final class Wakeups {
     }
 
     private static boolean isStatusUpdate(ClusterObject before, ClusterObject after) {
-        if (before instanceof Node old && after instanceof Node node) {
-            return old.withMeta(old.meta().withResourceVersion(node.meta().resourceVersion()))
-                    .equals(node);
-        }
-        return false;
+        return before instanceof Node old
+                && after instanceof Node node
+                && old.withMeta(old.meta().withResourceVersion(node.meta().resourceVersion()))
+                        .equals(node);
     }
 }

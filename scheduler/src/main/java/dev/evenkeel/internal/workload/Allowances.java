@@ -1,6 +1,5 @@
 package dev.evenkeel.internal.workload;
 
-import dev.evenkeel.api.ClusterObject;
 import dev.evenkeel.api.Pod;
 import dev.evenkeel.api.PodQuery;
 import dev.evenkeel.internal.model.Controller;
@@ -11,7 +10,6 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
 
@@ -84,8 +82,9 @@ public final class Allowances {
         Map<String, Integer> replicas = new HashMap<>();
         for (Pod pod : pods) {
             if (pod.meta().controller() != null) {
-                Controller controller =
-                        ownerOf(pod).map(owner -> ownerOf(owner).orElse(owner)).orElse(null);
+                Controller controller = state.ownerOf(pod)
+                        .map(owner -> state.ownerOf(owner).orElse(owner))
+                        .orElse(null);
                 if (controller == null || !controller.kind().scales()) {
                     return 0;
                 }
@@ -93,10 +92,5 @@ public final class Allowances {
             }
         }
         return replicas.values().stream().mapToInt(Integer::intValue).sum();
-    }
-
-    private Optional<Controller> ownerOf(ClusterObject object) {
-        return Optional.ofNullable(object.meta().controller())
-                .flatMap(owner -> state.controller(object.namespace(), owner.kind(), owner.name()));
     }
 }

@@ -170,8 +170,7 @@ public final class Workloads {
 
     /** The object that the pod's controller reference names. */
     public Optional<Controller> ownerOf(Pod pod) {
-        Meta.Owner owner = pod.meta().controller();
-        return owner == null ? Optional.empty() : state.controller(pod.namespace(), owner.kind(), owner.name());
+        return state.ownerOf(pod);
     }
 
     private Workload workload(WorkloadRef ref, Pod sample, Supplier<List<Resident>> members) {
@@ -231,10 +230,7 @@ public final class Workloads {
     private Optional<Selector> selectorOf(Controller controller) {
         return controller.selector().equals(Selector.NOTHING)
                         && controller.templateSource().isPresent()
-                ? controller
-                        .templateSource()
-                        .flatMap(source -> state.controller(controller.namespace(), source.kind(), source.name()))
-                        .map(Controller::selector)
+                ? state.lenderOf(controller).map(Controller::selector)
                 : Optional.of(controller.selector());
     }
 
