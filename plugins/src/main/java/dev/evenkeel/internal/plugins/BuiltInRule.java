@@ -5,6 +5,8 @@ import dev.evenkeel.api.Check;
 import dev.evenkeel.api.NodeState;
 import dev.evenkeel.api.Rule;
 import dev.evenkeel.api.Verdict;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.Set;
@@ -54,6 +56,16 @@ public abstract class BuiltInRule implements Rule {
     /** A check for a pod that no node can take. */
     protected static Optional<Check> everywhere(Verdict refusal) {
         return Optional.of(node -> refusal);
+    }
+
+    /** For rules that, like their counterparts in kube-scheduler, give every reason. Allocates only when both refuse. */
+    protected static Verdict both(Verdict first, Verdict second) {
+        if (first.allowed() || second.allowed()) {
+            return first.allowed() ? second : first;
+        }
+        List<String> reasons = new ArrayList<>(first.reasons());
+        reasons.addAll(second.reasons());
+        return new Verdict(reasons, first.curable() && second.curable());
     }
 
     @Override

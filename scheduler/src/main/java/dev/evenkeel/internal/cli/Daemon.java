@@ -102,10 +102,6 @@ final class Daemon {
         status.addTo(web.router());
     }
 
-    Connection connection() {
-        return connection;
-    }
-
     LiveCluster cluster() {
         return cluster;
     }

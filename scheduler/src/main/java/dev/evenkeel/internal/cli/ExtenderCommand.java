@@ -73,7 +73,7 @@ final class ExtenderCommand extends Subcommand {
         Extender.Settings settings = new Extender.Settings(binds, reservationTimeout, maxRequestBytes, tls);
         Daemon daemon = new Daemon(options, streams, "evenkeel-extender", schedulerName, false);
         daemon.require(settings.permissions());
-        new Extender(daemon.cluster(), daemon.connection(), settings).addTo(daemon.web());
+        new Extender(daemon.cluster(), settings).addTo(daemon.web());
         if (statusListen != null) {
             daemon.alsoReportOn(statusListen);
         }

@@ -6,7 +6,6 @@ import dev.evenkeel.internal.http.Refused;
 import dev.evenkeel.internal.http.Routes;
 import dev.evenkeel.internal.http.Tls;
 import dev.evenkeel.internal.http.WebServer;
-import dev.evenkeel.internal.kube.Connection;
 import dev.evenkeel.internal.kube.Permission;
 import dev.evenkeel.internal.kube.Request;
 import dev.evenkeel.internal.live.Component;
@@ -43,16 +42,16 @@ public final class Extender implements Component {
     private static final Duration LAG_POLL = Duration.ofMillis(2);
 
     private final LiveCluster cluster;
-    private final Connection connection;
+
     private final Settings settings;
     private final ExtenderArgsReader requests = new ExtenderArgsReader(new Decoder());
     private final AssumedPods assumed;
     private final Advisor advisor;
 
     /** Before the cluster starts. */
-    public Extender(LiveCluster cluster, Connection connection, Settings settings) {
+    public Extender(LiveCluster cluster, Settings settings) {
         this.cluster = cluster;
-        this.connection = connection;
+
         this.settings = settings;
 
         this.assumed = ExtenderMeters.measuredPods(
@@ -70,7 +69,7 @@ public final class Extender implements Component {
     /** Before the server listens. */
     public void addTo(WebServer web) {
         if (settings.tls != null) {
-            settings.tls.applyTo(web, connection.vertx(), expiry -> {});
+            settings.tls.applyTo(web, web.vertx(), expiry -> {});
         }
         Routes.Webhook webhook = new Routes.Webhook(
                 "extender",

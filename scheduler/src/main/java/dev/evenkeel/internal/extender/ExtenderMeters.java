@@ -1,7 +1,5 @@
 package dev.evenkeel.internal.extender;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.evenkeel.internal.place.AssumedPods;
 import dev.evenkeel.internal.state.ClusterState;
 import io.micrometer.core.instrument.Counter;
@@ -10,10 +8,7 @@ import io.micrometer.core.instrument.MeterRegistry;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.Locale;
-import java.util.Map;
-import java.util.function.Function;
 import java.util.function.LongSupplier;
-import java.util.stream.Collectors;
 
 /** What the extender tells Prometheus about the pods that it counts ahead of the watch. */
 final class ExtenderMeters {
@@ -21,21 +16,20 @@ final class ExtenderMeters {
 
     static AssumedPods measuredPods(
             ClusterState state, Duration lifetime, LongSupplier nanoTime, MeterRegistry meters) {
-        Function<AssumedPods.Outcome, Counter> ended = outcome -> Counter.builder(
-                        "evenkeel.extender.reservations.ended")
-                .description("Reservations by how they ended; corrected means that kube-scheduler chose another node")
-                .tag("outcome", outcome.name().toLowerCase(Locale.ROOT))
-                .register(meters);
-        Map<AssumedPods.Outcome, Counter> counters =
-                Arrays.stream(AssumedPods.Outcome.values()).collect(Collectors.toMap(outcome -> outcome, ended));
+        Arrays.stream(AssumedPods.Outcome.values()).forEach(outcome -> ended(outcome, meters));
         AssumedPods pods = new AssumedPods(
-                state,
-                lifetime,
-                nanoTime,
-                outcome -> requireNonNull(counters.get(outcome)).increment());
+                state, lifetime, nanoTime, outcome -> ended(outcome, meters).increment());
         Gauge.builder("evenkeel.extender.reservations", pods::size)
                 .description("Pods counted on a node that the watch has yet to confirm")
                 .register(meters);
         return pods;
+    }
+
+    /** Registering a counter again gives the first one back. */
+    private static Counter ended(AssumedPods.Outcome outcome, MeterRegistry meters) {
+        return Counter.builder("evenkeel.extender.reservations.ended")
+                .description("Reservations by how they ended; corrected means that kube-scheduler chose another node")
+                .tag("outcome", outcome.name().toLowerCase(Locale.ROOT))
+                .register(meters);
     }
 }

@@ -50,11 +50,10 @@ public final class ReportBuilder {
             Optional<AutoscalerRange> range = range(checks, snapshot, Map.of());
             range.flatMap(AutoscalerRange::finding).ifPresent(findings::add);
             services.add(result(snapshot, snapshot, null, snapshot.down(), range));
+            if (snapshot.down()) {
+                findings.add(OutageFindings.noServingPod(snapshot));
+            }
         }
-        today.values().stream()
-                .filter(TrafficSnapshot::down)
-                .map(OutageFindings::noServingPod)
-                .forEach(findings::add);
         return report(services, null, findings, notes);
     }
 

@@ -1,6 +1,5 @@
 package dev.evenkeel.internal.findings;
 
-import dev.evenkeel.api.PlacementPolicy;
 import dev.evenkeel.internal.model.ControllerProfile;
 import dev.evenkeel.internal.result.Finding;
 import dev.evenkeel.internal.result.Finding.Code;
@@ -83,11 +82,7 @@ record TrafficFindings(TrafficSnapshot snapshot, List<Workload> workloads, boole
     }
 
     private Finding callers(Load.CutOff cutOff) {
-        boolean known = snapshot.traffic()
-                .policy()
-                .map(PlacementPolicy::traffic)
-                .map(PlacementPolicy.Traffic::callers)
-                .isPresent();
+        boolean known = snapshot.traffic().callers().isPresent();
         return finding(
                 Code.CALLERS_CUT_OFF,
                 Severity.ERROR,

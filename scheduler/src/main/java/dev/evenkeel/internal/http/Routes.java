@@ -32,6 +32,8 @@ public final class Routes {
      */
     public record Webhook(String name, String caller, int maxBytes, String sizeAdvice, Duration patience) {}
 
+    static final String TEXT = "text/plain; charset=utf-8";
+
     private static final Logger log = LoggerFactory.getLogger(Routes.class);
     private static final String STARTED = "started";
     private static final int LONGEST_MESSAGE = 500;
@@ -128,10 +130,15 @@ public final class Routes {
         }
         if (!response.closed()) {
             String message = String.valueOf(why.getMessage());
-            response.setStatusCode(why.status)
-                    .putHeader(HttpHeaders.CONTENT_TYPE, "text/plain; charset=utf-8")
-                    .putHeader("X-Content-Type-Options", "nosniff")
-                    .end(message.substring(0, Math.min(message.length(), LONGEST_MESSAGE)) + "\n");
+            reply(exchange, why.status, TEXT, message.substring(0, Math.min(message.length(), LONGEST_MESSAGE)) + "\n");
         }
+    }
+
+    static void reply(RoutingContext exchange, int status, String contentType, String body) {
+        exchange.response()
+                .setStatusCode(status)
+                .putHeader("Content-Type", contentType)
+                .putHeader("X-Content-Type-Options", "nosniff")
+                .end(body);
     }
 }

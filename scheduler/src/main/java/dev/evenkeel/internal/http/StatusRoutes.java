@@ -18,8 +18,6 @@ import tools.jackson.databind.json.JsonMapper;
 
 /** {@code /healthz}, {@code /readyz}, {@code /metrics} and {@code /debug/state}. */
 public final class StatusRoutes {
-    private static final String TEXT = "text/plain; charset=utf-8";
-
     private final LiveCluster cluster;
     private final PrometheusMeterRegistry meters;
     private boolean measuringJvm;
@@ -40,7 +38,7 @@ public final class StatusRoutes {
     }
 
     private static void probe(RoutingContext request, Optional<String> problem) {
-        reply(request, problem.isEmpty() ? 200 : 503, TEXT, problem.orElse("ok") + "\n");
+        Routes.reply(request, problem.isEmpty() ? 200 : 503, Routes.TEXT, problem.orElse("ok") + "\n");
     }
 
     private String scrape() {
@@ -58,7 +56,7 @@ public final class StatusRoutes {
         InetAddress peer = NetUtil.createInetAddressFromIpAddressString(
                 request.request().connection().remoteAddress().hostAddress());
         if (peer == null || !peer.isLoopbackAddress()) {
-            reply(request, 403, TEXT, "this route answers on loopback only; use kubectl port-forward\n");
+            Routes.reply(request, 403, Routes.TEXT, "this route answers on loopback only; use kubectl port-forward\n");
             return;
         }
         ask(
@@ -71,16 +69,8 @@ public final class StatusRoutes {
     private void ask(RoutingContext request, String contentType, Supplier<String> question) {
         Future.fromCompletionStage(
                         cluster.thread().call(question), request.vertx().getOrCreateContext())
-                .onSuccess(body -> reply(request, 200, contentType, body))
+                .onSuccess(body -> Routes.reply(request, 200, contentType, body))
                 .onFailure(cluster.thread()::report)
-                .onFailure(fault -> reply(request, 500, TEXT, fault + "\n"));
-    }
-
-    private static void reply(RoutingContext request, int status, String contentType, String body) {
-        request.response()
-                .setStatusCode(status)
-                .putHeader("Content-Type", contentType)
-                .putHeader("X-Content-Type-Options", "nosniff")
-                .end(body);
+                .onFailure(fault -> Routes.reply(request, 500, Routes.TEXT, fault + "\n"));
     }
 }

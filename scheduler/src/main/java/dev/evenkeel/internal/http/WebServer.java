@@ -34,6 +34,10 @@ public final class WebServer {
         options.setHost(host).setPort(port).setHttp2ClearTextEnabled(false);
     }
 
+    public Vertx vertx() {
+        return vertx;
+    }
+
     public Router router() {
         return router;
     }

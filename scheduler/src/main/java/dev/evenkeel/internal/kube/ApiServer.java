@@ -1,5 +1,6 @@
 package dev.evenkeel.internal.kube;
 
+import dev.evenkeel.internal.decode.ResourceKind;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.BooleanSupplier;
@@ -13,6 +14,21 @@ public interface ApiServer {
     /** Reads past every cache. */
     default CompletableFuture<Reply> get(String path) {
         return send(Request.get(path), Connection.TIMEOUT);
+    }
+
+    /**
+     * RBAC refuses a kind that the server does not even have. Discovery, which is open to every account, tells the two
+     * apart. In doubt the kind is taken to be there.
+     */
+    default CompletableFuture<Boolean> serves(ResourceKind kind) {
+        return get(kind.discoveryPath())
+                .thenApply(reply -> reply.ok()
+                        ? reply.json()
+                                .path("resources")
+                                .valueStream()
+                                .anyMatch(resource ->
+                                        resource.path("name").asString("").equals(kind.plural()))
+                        : reply.status() != Reply.NOT_FOUND);
     }
 
     /** Sends whether or not we lead, which is for reads and for the Lease itself. */

@@ -35,7 +35,7 @@ public final class ClusterReader {
             CompletableFuture<PagedList.Result<Sighting>> result = PagedList.of(connection, kind);
             CompletableFuture<Boolean> served = result.thenApply(PagedList.Result::reply)
                     .thenCompose(answer -> answer.status() == Reply.FORBIDDEN
-                            ? Discovery.serves(connection, kind)
+                            ? connection.serves(kind)
                             : CompletableFuture.completedFuture(answer.status() != Reply.NOT_FOUND));
             lists.add(new Pending(kind, result, served));
         }

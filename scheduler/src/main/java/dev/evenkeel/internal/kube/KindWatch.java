@@ -207,7 +207,8 @@ final class KindWatch {
     @SuppressWarnings("FutureReturnValueIgnored") // The question cannot fail.
     private void askWhetherServed() {
         asking = true;
-        Discovery.serves(connection, kind)
+        connection
+                .serves(kind)
                 .thenAcceptAsync(
                         served -> {
                             asking = false;

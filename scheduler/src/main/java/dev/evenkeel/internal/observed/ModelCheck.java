@@ -160,11 +160,7 @@ public final class ModelCheck {
     }
 
     private Optional<Conclusion> unknownCallers() {
-        boolean named = engine.traffic()
-                .of(service)
-                .policy()
-                .map(policy -> policy.traffic().callers())
-                .isPresent();
+        boolean named = engine.traffic().of(service).callers().isPresent();
         return load.path().split().followsCallers() && !named
                 ? Optional.of(Kind.NOT_COMPARABLE.because(
                         "its shares depend on callers, which no policy's traffic.callers names"))

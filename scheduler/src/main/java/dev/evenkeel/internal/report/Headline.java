@@ -103,11 +103,8 @@ public final class Headline {
                 .distinct()
                 .toList();
         String provided = guesses.isEmpty() ? "." : ", assuming that " + Words.some(guesses) + ".";
-        List<String> measuredHot = report.services().stream()
-                .filter(service -> service.observed() != null
-                        && requireNonNullElse(service.observed().peak(), 0.0) > NOISY_PEAK)
-                .map(ServiceResult::key)
-                .toList();
+        List<String> measuredHot = report.keys(service -> service.observed() != null
+                && requireNonNullElse(service.observed().peak(), 0.0) > NOISY_PEAK);
         if (!measuredHot.isEmpty()) {
             return heed + "The model finds no hot pod, but the measured load of " + Words.some(measuredHot)
                     + " is uneven.";
@@ -115,10 +112,7 @@ public final class Headline {
         if (report.services().stream().anyMatch(service -> service.outcome().peak() != null)) {
             return heed + "Traffic is even on every Service that has a serving pod" + provided;
         }
-        List<String> sensitive = report.services().stream()
-                .filter(ServiceResult::dependsOnPlacement)
-                .map(ServiceResult::key)
-                .toList();
+        List<String> sensitive = report.keys(ServiceResult::dependsOnPlacement);
         return heed
                 + (sensitive.isEmpty()
                         ? "No pod serves yet. Traffic will be even wherever the pods land" + provided

@@ -68,10 +68,7 @@ public final class Summary {
             caveats.add((steps.search() == Steps.Search.INTERRUPTED ? "Interrupted" : "The time limit was reached")
                     + ": this is the best plan found so far.");
         }
-        List<String> guessed = report.services().stream()
-                .filter(service -> service.balancer().timingsAssumed() && service.changes())
-                .map(ServiceResult::key)
-                .toList();
+        List<String> guessed = report.keys(service -> service.balancer().timingsAssumed() && service.changes());
         if (steps != null && !guessed.isEmpty() && steps.moves().stream().anyMatch(Steps.Move::safe)) {
             caveats.add(
                     "Moves behind " + Words.some(guessed)

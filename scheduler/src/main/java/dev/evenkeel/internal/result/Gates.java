@@ -16,10 +16,7 @@ public record Gates(@Nullable Double maxPeak, Finding.@Nullable Severity failOn)
                     .filter(service -> Words.rounded(service.gatedPeak()) > limit)
                     .map(service -> service.key() + " at " + Words.rounded(service.gatedPeak()))
                     .toList();
-            List<String> down = report.services().stream()
-                    .filter(ServiceResult::down)
-                    .map(ServiceResult::key)
-                    .toList();
+            List<String> down = report.keys(ServiceResult::down);
             if (!down.isEmpty()) {
                 failures.add("--max-peak " + limit + " cannot be met by " + Words.some(down) + ", where no pod serves");
             }

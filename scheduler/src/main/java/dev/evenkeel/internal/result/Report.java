@@ -2,6 +2,7 @@ package dev.evenkeel.internal.result;
 
 import java.util.List;
 import java.util.Map;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -21,5 +22,10 @@ public record Report(
 
     public String kind() {
         return steps == null ? "Audit" : "Plan";
+    }
+
+    /** The keys of the Services that pass the test. */
+    public List<String> keys(Predicate<ServiceResult> which) {
+        return services.stream().filter(which).map(ServiceResult::key).toList();
     }
 }

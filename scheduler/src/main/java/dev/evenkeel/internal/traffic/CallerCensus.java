@@ -45,8 +45,7 @@ final class CallerCensus {
                     templates.stream().map(allowedNodes).reduce(Predicate::or).orElse(node -> false);
             return count(node -> eligible.test(node) ? 1 : 0);
         }
-        PodQuery selected =
-                traffic.policy().map(policy -> policy.traffic().callers()).orElse(null);
+        PodQuery selected = traffic.callers().orElse(null);
         return selected == null ? everySchedulableNode(templates) : count(state.count(selected, Node.BY_NAME)::at);
     }
 

@@ -13,29 +13,17 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Lays a Service's traffic policies, and the overrides of a policy or an annotation, over its balancers. */
-final class Paths {
+record Paths(Service service, Optional<PlacementPolicy> policy, Map<String, TrafficSplit> splits) {
     private static final String UNKNOWN = "unknown";
     private static final int UNKNOWN_SECONDS = 20;
-
-    private final Service service;
-    private final Optional<PlacementPolicy> policy;
-    private final PlacementPolicy.Traffic settings;
-    private final Map<String, TrafficSplit> splits;
-
-    Paths(Service service, Optional<PlacementPolicy> policy, Map<String, TrafficSplit> splits) {
-        this.service = service;
-        this.policy = policy;
-        this.settings = policy.map(PlacementPolicy::traffic).orElse(PlacementPolicy.Traffic.INFERRED);
-        this.splits = splits;
-    }
 
     ServiceTraffic resolve(Recognition.Found found) {
         List<Balancing> outside = outside(found);
         Balancing inside = KubeProxy.inside(service);
         boolean evenInside = inside.split().equals(Splits.PER_POD);
 
-        String named = settings.split() != null
-                ? settings.split()
+        String named = settings().split() != null
+                ? settings().split()
                 : service.annotations().get(Splits.ANNOTATION);
         TrafficSplit declared = named == null ? null : splits.get(named.strip());
         // An override describes the outside balancer, unless there is none or it fits the inside path better.
@@ -61,7 +49,7 @@ final class Paths {
         if (service.type() == Service.Type.LOAD_BALANCER) {
             balancers.addFirst(found.own().orElseGet(() -> unknown().build()));
         } else if (balancers.isEmpty() && (service.type() == Service.Type.NODE_PORT || service.hasExternalIps())) {
-            balancers.add(settings.healthChecked() ? unknown().everyNode().build() : KubeProxy.nodePort());
+            balancers.add(settings().healthChecked() ? unknown().everyNode().build() : KubeProxy.nodePort());
         }
         return balancers;
     }
@@ -82,12 +70,12 @@ final class Paths {
         TrafficSplit split =
                 declared != null ? declared : requireNonNull(splits.get(evenedOut ? Splits.PER_POD : balancer.split()));
 
-        Integer rise = takesTimings ? settings.riseSeconds() : null;
-        Integer fall = takesTimings ? settings.fallSeconds() : null;
+        Integer rise = takesTimings ? settings().riseSeconds() : null;
+        Integer fall = takesTimings ? settings().fallSeconds() : null;
         List<String> assumptions = new ArrayList<>(declared != null || evenedOut ? List.of() : balancer.assumptions());
         Basis basis = declared != null ? Basis.DECLARED : assumptions.isEmpty() ? Basis.RECOGNISED : Basis.ASSUMED;
 
-        if (split.followsCallers() && settings.callers() == null) {
+        if (split.followsCallers() && settings().callers() == null) {
             assumptions.add("every node makes as many calls");
         }
         if (split.name().equals(Splits.SINGLE_NODE) && balancer.announcer().isEmpty()) {
@@ -120,7 +108,7 @@ final class Paths {
     }
 
     private String declaredBy() {
-        return (settings.split() != null
+        return (settings().split() != null
                         ? "policy " + policy.orElseThrow().name()
                         : "the annotation " + Splits.ANNOTATION)
                 + " says so";
@@ -133,5 +121,9 @@ final class Paths {
         return service.externalLocal()
                 ? "externalTrafficPolicy is Local behind " + balancer.reason()
                 : "externalTrafficPolicy is Cluster";
+    }
+
+    private PlacementPolicy.Traffic settings() {
+        return policy.map(PlacementPolicy::traffic).orElse(PlacementPolicy.Traffic.INFERRED);
     }
 }

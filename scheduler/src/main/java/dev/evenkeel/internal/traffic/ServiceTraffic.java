@@ -2,6 +2,7 @@ package dev.evenkeel.internal.traffic;
 
 import dev.evenkeel.api.Balancing;
 import dev.evenkeel.api.PlacementPolicy;
+import dev.evenkeel.api.PodQuery;
 import dev.evenkeel.internal.model.Service;
 import java.util.List;
 import java.util.Optional;
@@ -52,5 +53,10 @@ public record ServiceTraffic(
                 .filter(path -> path.direct() && path.fallSeconds() > 0 && (lastOnItsNode || path.targetsPods()))
                 .flatMap(path -> path.balancer().unwarned().stream())
                 .findFirst();
+    }
+
+    /** The callers that its policy names. */
+    public Optional<PodQuery> callers() {
+        return policy.map(known -> known.traffic().callers());
     }
 }

@@ -38,12 +38,10 @@ public record TrafficPath(
 
     /** Why the balancer sends nothing to this node, if it does not. */
     public Optional<String> leavesOut(Node node) {
-        for (Balancing.Exclusion exclusion : balancer.exclusions()) {
-            if (exclusion.test().test(node)) {
-                return Optional.of(exclusion.why());
-            }
-        }
-        return Optional.empty();
+        return balancer.exclusions().stream()
+                .filter(exclusion -> exclusion.test().test(node))
+                .map(Balancing.Exclusion::why)
+                .findFirst();
     }
 
     TrafficPath withSplit(TrafficSplit other) {

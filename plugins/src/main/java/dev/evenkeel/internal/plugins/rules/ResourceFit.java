@@ -10,7 +10,6 @@ import dev.evenkeel.api.RelatedObject;
 import dev.evenkeel.api.Resources;
 import dev.evenkeel.api.Verdict;
 import dev.evenkeel.internal.plugins.BuiltInRule;
-import dev.evenkeel.internal.plugins.Verdicts;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -63,7 +62,7 @@ public final class ResourceFit extends BuiltInRule {
             }
             Verdict verdict = lacking == 0 ? Verdict.ALLOWED : COMMON_REFUSALS[lacking];
             for (Other other : others) {
-                verdict = Verdicts.both(verdict, other.admits(node));
+                verdict = both(verdict, other.admits(node));
             }
             return verdict;
         }

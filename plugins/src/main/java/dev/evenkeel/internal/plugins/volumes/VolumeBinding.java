@@ -13,7 +13,6 @@ import dev.evenkeel.api.PodVolume;
 import dev.evenkeel.api.Verdict;
 import dev.evenkeel.api.Volume;
 import dev.evenkeel.internal.plugins.BuiltInRule;
-import dev.evenkeel.internal.plugins.Verdicts;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -77,7 +76,7 @@ public final class VolumeBinding extends BuiltInRule {
         @Override
         public Verdict admits(NodeState state) {
             Node node = state.node();
-            return Verdicts.both(admitsBound(node), waiting.isEmpty() ? Verdict.ALLOWED : admitsWaiting(node));
+            return both(admitsBound(node), waiting.isEmpty() ? Verdict.ALLOWED : admitsWaiting(node));
         }
 
         private Verdict admitsBound(Node node) {
