@@ -53,51 +53,23 @@ public record Volume(
     }
 
     public Volume withMeta(Meta meta) {
-        return new Volume(
-                meta,
-                accessModes,
-                storageClass,
-                capacityBytes,
-                block,
-                attributesClass,
-                nodeTerms,
-                claimRef,
-                available,
-                handle,
-                inTree);
+        return with(meta, nodeTerms, claimRef, handle);
     }
 
     public Volume withNodeTerms(@Nullable List<NodeTerm> nodeTerms) {
-        return new Volume(
-                meta,
-                accessModes,
-                storageClass,
-                capacityBytes,
-                block,
-                attributesClass,
-                nodeTerms,
-                claimRef,
-                available,
-                handle,
-                inTree);
+        return with(meta, nodeTerms, claimRef, handle);
     }
 
     public Volume withClaimRef(@Nullable ClaimRef claimRef) {
-        return new Volume(
-                meta,
-                accessModes,
-                storageClass,
-                capacityBytes,
-                block,
-                attributesClass,
-                nodeTerms,
-                claimRef,
-                available,
-                handle,
-                inTree);
+        return with(meta, nodeTerms, claimRef, handle);
     }
 
     public Volume withHandle(@Nullable Handle handle) {
+        return with(meta, nodeTerms, claimRef, handle);
+    }
+
+    private Volume with(
+            Meta meta, @Nullable List<NodeTerm> nodeTerms, @Nullable ClaimRef claimRef, @Nullable Handle handle) {
         return new Volume(
                 meta,
                 accessModes,

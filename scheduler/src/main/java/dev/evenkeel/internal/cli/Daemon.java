@@ -67,7 +67,7 @@ final class Daemon {
                 "steer needs --webhook-listen, --webhook-cert-file and --webhook-key-file");
         rates = options.prometheus.source();
         options.prometheus.requireSourceForMetric(false);
-        Plugins plugins = options.plugins.load();
+        Plugins plugins = options.plugins.load(streams);
 
         List<PlacementPolicy> policies = options.policies.read(
                 streams.in(), new PolicyNames(plugins.splits().keySet(), plugins.names()));

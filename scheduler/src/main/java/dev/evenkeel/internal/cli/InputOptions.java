@@ -78,7 +78,7 @@ final class InputOptions {
     private PluginOptions pluginOptions = new PluginOptions();
 
     Loaded load(List<String> inputs, Streams streams) {
-        Plugins plugins = pluginOptions.load();
+        Plugins plugins = pluginOptions.load(streams);
         PolicyNames names = new PolicyNames(plugins.splits().keySet(), plugins.names());
         List<String> warnings = new ArrayList<>();
         List<PlacementPolicy> policies = policyOptions.read(streams.in(), names);

@@ -2,6 +2,7 @@ package dev.evenkeel.internal.findings;
 
 import dev.evenkeel.api.PlacementPolicy;
 import dev.evenkeel.internal.engine.Engine;
+import dev.evenkeel.internal.model.Autoscaler;
 import dev.evenkeel.internal.model.Controller;
 import dev.evenkeel.internal.model.ControllerProfile;
 import dev.evenkeel.internal.model.Service;
@@ -53,14 +54,12 @@ final class Findings {
             findings.addAll(aboutTraffic(snapshot, planned));
             findings.addAll(BalancerFindings.of(snapshot));
             OutageFindings.selectorUnmatched(state, snapshot.service()).ifPresent(findings::add);
-            HintFindings.of(
-                            engine.traffic(),
-                            snapshot,
-                            count -> behind(snapshot).stream()
-                                    .flatMap(workload -> engine.workloads().autoscalerOf(workload).stream())
-                                    .allMatch(autoscaler -> autoscaler.allows(count)))
+            List<Autoscaler> autoscalers = behind(snapshot).stream()
+                    .flatMap(workload -> engine.workloads().autoscalerOf(workload).stream())
+                    .toList();
+            HintFindings.of(engine.traffic(), snapshot, autoscalers).ifPresent(findings::add);
+            ReplicaAdvice.of(state, snapshot, behind(snapshot), autoscalers, reaches)
                     .ifPresent(findings::add);
-            ReplicaAdvice.of(state, snapshot, behind(snapshot), reaches).ifPresent(findings::add);
         }
         WorkloadFindings rules = new WorkloadFindings(engine, reaches);
         for (Workload workload : workloads.values()) {

@@ -1,10 +1,12 @@
 package dev.evenkeel.internal.findings;
 
+import dev.evenkeel.internal.model.Autoscaler;
 import dev.evenkeel.internal.result.Finding;
 import dev.evenkeel.internal.result.Finding.Code;
 import dev.evenkeel.internal.result.Words;
 import dev.evenkeel.internal.traffic.TopologyHints;
 import dev.evenkeel.internal.traffic.TrafficModel;
+import java.util.List;
 import java.util.Optional;
 import java.util.function.IntPredicate;
 import java.util.stream.Collectors;
@@ -14,7 +16,7 @@ import java.util.stream.IntStream;
 final class HintFindings {
     private HintFindings() {}
 
-    static Optional<Finding> of(TrafficModel traffic, TrafficSnapshot snapshot, IntPredicate allowedCount) {
+    static Optional<Finding> of(TrafficModel traffic, TrafficSnapshot snapshot, List<Autoscaler> autoscalers) {
         int endpoints = snapshot.layout().pods();
         if (!TopologyHints.askedFor(snapshot.service()) || endpoints == 0) {
             return Optional.empty();
@@ -32,7 +34,8 @@ final class HintFindings {
                     "Topology hints are off, because " + impossible.get() + effect,
                     "Mend that, or remove topology-mode."));
         }
-        IntPredicate advisable = allowedCount.and(hints::areOn);
+        IntPredicate advisable =
+                count -> hints.areOn(count) && autoscalers.stream().allMatch(each -> each.allows(count));
         String counts = IntStream.concat(
                         IntStream.iterate(endpoints, count -> count > endpoints / 2, count -> count - 1)
                                 .filter(advisable)

@@ -10,7 +10,6 @@ import dev.evenkeel.internal.result.Finding.Code;
 import dev.evenkeel.internal.result.Words;
 import dev.evenkeel.internal.state.ClusterState;
 import dev.evenkeel.internal.workload.Workload;
-import dev.evenkeel.internal.workload.Workloads;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
@@ -57,7 +56,11 @@ final class ReplicaAdvice {
     }
 
     static Optional<Finding> of(
-            ClusterState state, TrafficSnapshot snapshot, List<Workload> workloads, AllowedNodes.Cache reaches) {
+            ClusterState state,
+            TrafficSnapshot snapshot,
+            List<Workload> workloads,
+            List<Autoscaler> autoscalers,
+            AllowedNodes.Cache reaches) {
         if (!snapshot.layout().uneven()
                 || !SPLITS.contains(snapshot.split())
                 || !snapshot.load().excludedNodes().isEmpty()
@@ -73,10 +76,6 @@ final class ReplicaAdvice {
             return Optional.empty();
         }
         int replicas = workloads.stream().mapToInt(Workload::replicas).sum();
-        Workloads lookup = new Workloads(state);
-        List<Autoscaler> autoscalers = workloads.stream()
-                .flatMap(each -> lookup.autoscalerOf(each).stream())
-                .toList();
         return new ReplicaAdvice(state, snapshot.split(), workload, allowedNodes)
                 .advise(snapshot, replicas, workloads.size(), autoscalers);
     }

@@ -1,5 +1,7 @@
 package dev.evenkeel.internal.report;
 
+import static java.util.stream.Collectors.joining;
+
 import java.io.PrintWriter;
 import java.util.ArrayList;
 import java.util.List;
@@ -18,7 +20,9 @@ import java.util.stream.Stream;
  */
 public record Screen(PrintWriter out, boolean colour, int width, boolean everything) {
     private static final Pattern UNPRINTABLE = Pattern.compile("[\\p{Cc}\\p{Cf}\\p{Zl}\\p{Zp}]");
+    /** What stands in backticks is one word, so that it can be copied. */
     private static final Pattern WORD = Pattern.compile("[^ `]*+`[^`]*+`[^ ]*+|[^ ]++");
+
     private static final String GAP = "  ";
 
     enum Tone {
@@ -64,11 +68,7 @@ public record Screen(PrintWriter out, boolean colour, int width, boolean everyth
     }
 
     void line(Span... spans) {
-        StringBuilder line = new StringBuilder();
-        for (Span span : spans) {
-            line.append(paint(span));
-        }
-        out.print(line.toString().stripTrailing() + "\n");
+        out.print(Stream.of(spans).map(this::paint).collect(joining()).stripTrailing() + "\n");
     }
 
     void heading(String title) {
@@ -80,7 +80,8 @@ public record Screen(PrintWriter out, boolean colour, int width, boolean everyth
     void paragraph(Span lead, Span text) {
         Span margin = lead;
         StringBuilder line = new StringBuilder();
-        for (String word : words(text.text())) {
+        for (String word :
+                WORD.matcher(text.text()).results().map(MatchResult::group).toList()) {
             if (!line.isEmpty() && lead.width() + line.length() + 1 + word.length() > width) {
                 line(margin, text.tone().of(line.toString()));
                 margin = Tone.PLAIN.of(" ".repeat(lead.width()));
@@ -89,11 +90,6 @@ public record Screen(PrintWriter out, boolean colour, int width, boolean everyth
             line.append(line.isEmpty() ? "" : " ").append(word);
         }
         line(margin, text.tone().of(line.toString()));
-    }
-
-    /** What stands in backticks is one word, so that it can be copied. */
-    private static List<String> words(String text) {
-        return WORD.matcher(text).results().map(MatchResult::group).toList();
     }
 
     /** Aligns the cells in columns. A row may be shorter than the others. */

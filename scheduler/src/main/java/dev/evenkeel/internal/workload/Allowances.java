@@ -45,17 +45,15 @@ public final class Allowances {
     }
 
     /** A budget's healthy pods, and how many it needs. */
-    public record Health(long healthy, int desired) {
-        private static Health of(DisruptionBudget budget, List<Pod> pods, int expected, Predicate<Pod> healthy) {
-            return new Health(pods.stream().filter(healthy).count(), budget.desiredHealthy(expected));
-        }
-    }
+    public record Health(long healthy, int desired) {}
 
     /** As it will be once the pods that are being placed are Ready, and those that are {@code excused}. */
     public static Health oncePlaced(ClusterState state, DisruptionBudget budget, Predicate<Pod> excused) {
         List<Pod> pods = covered(state, budget, false);
-        return Health.of(
-                budget, pods, pods.size(), pod -> pod.status().ready() || pod.nodeName() == null || excused.test(pod));
+        long healthy = pods.stream()
+                .filter(pod -> pod.status().ready() || pod.nodeName() == null || excused.test(pod))
+                .count();
+        return new Health(healthy, budget.desiredHealthy(pods.size()));
     }
 
     private int disruptionsAllowed(DisruptionBudget budget) {
@@ -63,12 +61,10 @@ public final class Allowances {
         boolean needsScale =
                 budget.minAvailable() == null || budget.minAvailable().percent();
         int expected = needsScale ? replicasBehind(pods) : pods.size();
-        Health now = Health.of(
-                budget,
-                pods,
-                expected,
-                pod -> pod.status().ready() && !pod.meta().deleting());
-        return expected == 0 ? 0 : (int) Math.max(0, now.healthy - now.desired);
+        long healthy = pods.stream()
+                .filter(pod -> pod.status().ready() && !pod.meta().deleting())
+                .count();
+        return expected == 0 ? 0 : (int) Math.max(0, healthy - budget.desiredHealthy(expected));
     }
 
     private static List<Pod> covered(ClusterState state, DisruptionBudget budget, boolean terminating) {
