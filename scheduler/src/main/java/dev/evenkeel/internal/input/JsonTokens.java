@@ -13,26 +13,20 @@ import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.JsonNodeFactory;
 
 /** Reads JSON values, one after another. */
-final class JsonTokens implements Tokens {
+final class JsonTokens extends Tokens {
     private static final JsonFactory JSON = new JsonFactory();
     private static final JsonNodeFactory NODES = JsonNodeFactory.instance;
     private static final String VALUE = "a string in double quotes, a number, true, false, null or a bracket";
 
-    private final Text text;
     private final JsonParser parser;
 
     JsonTokens(Text text) {
-        this.text = text;
+        super(text);
         this.parser = JSON.createParser(ObjectReadContext.empty(), text);
     }
 
     @Override
-    public Text text() {
-        return text;
-    }
-
-    @Override
-    public ParseEvent next() {
+    ParseEvent next() {
         boolean inString = false;
         try {
             JsonToken token = parser.nextToken();

@@ -113,18 +113,15 @@ final class Overlay {
     /** What {@code kubectl apply} would leave: the same object, with its owner, its binding and an autoscaler's replicas. */
     private static ClusterObject apply(Manifest manifest, ClusterObject old) {
         ClusterObject fresh = manifest.object();
-        Meta meta = new Meta(
-                old.namespace(),
-                old.name(),
-                old.meta().uid(),
-                "",
-                fresh.labels(),
-                fresh.annotations(),
-                fresh.meta().controller() == null
-                        ? old.meta().controller()
-                        : fresh.meta().controller(),
-                old.meta().created(),
-                false);
+        Meta meta = old.meta()
+                .withResourceVersion("")
+                .withLabels(fresh.labels())
+                .withAnnotations(fresh.annotations())
+                .withController(
+                        fresh.meta().controller() == null
+                                ? old.meta().controller()
+                                : fresh.meta().controller())
+                .withDeleting(false);
         if (fresh instanceof Node node) {
             return node.withMeta(meta);
         }

@@ -72,7 +72,7 @@ final class SourceReader {
         Path file = source.file();
         try (InputStream opened = file == null ? null : Files.newInputStream(file)) {
             Tokens tokens = Tokens.of(Text.decode(unpacked(opened == null ? stdin : opened)));
-            Documents documents = new Documents(tokens, document -> acceptOrRefuse(document, tokens.text()));
+            Documents documents = new Documents(tokens, document -> acceptOrRefuse(document, tokens.text));
             documents.readAll();
             sawKubernetes |= documents.sawList();
         }

@@ -6,17 +6,21 @@ import java.io.Reader;
 import java.io.StringReader;
 
 /** A parser, seen as a stream of tokens. */
-interface Tokens {
-    int SAMPLE_CHARACTERS = 1 << 16;
+abstract class Tokens {
+    private static final int SAMPLE_CHARACTERS = 1 << 16;
+
+    final Text text;
+
+    Tokens(Text text) {
+        this.text = text;
+    }
 
     /**
      * The next token.
      *
      * @throws Malformed in words of our own, since a parser's may quote the text
      */
-    ParseEvent next();
-
-    Text text();
+    abstract ParseEvent next();
 
     /** JSON and YAML's flow style both open with a bracket. The parser that gets further into a sample reads all. */
     static Tokens of(Reader characters) throws IOException {

@@ -39,7 +39,7 @@ final class TreeBuilder {
 
     ParseEvent next() {
         ParseEvent token = tokens.next();
-        tokens.text().tokenRead(token.line());
+        tokens.text.tokenRead(token.line());
         if (token.type() == ParseEvent.Type.END_OF_DOCUMENT) {
             anchors.clear();
             anchoredValues = 0;
@@ -64,7 +64,7 @@ final class TreeBuilder {
 
     private void startObject() {
         objectValues = 0;
-        objectStart = tokens.text().position();
+        objectStart = tokens.text.position();
         repeatedKeyLine = 0;
     }
 
@@ -155,7 +155,7 @@ final class TreeBuilder {
         String name = key.asString();
         // YAML takes these for a part of the key, and the field would be lost without a word.
         if (ForeignSyntax.mayBeIn(name)) {
-            ForeignSyntax.at(tokens.text(), token.line()).ifPresent(fault -> {
+            ForeignSyntax.at(tokens.text, token.line()).ifPresent(fault -> {
                 throw fault;
             });
         }
@@ -188,9 +188,6 @@ final class TreeBuilder {
         objectValues += values;
         Malformed.checkLimit(line, objectValues, InputLimits.OBJECT_VALUES, "values in one object, aliases expanded");
         Malformed.checkLimit(
-                line,
-                tokens.text().position() - objectStart,
-                InputLimits.OBJECT_CHARACTERS,
-                "characters in one object");
+                line, tokens.text.position() - objectStart, InputLimits.OBJECT_CHARACTERS, "characters in one object");
     }
 }

@@ -23,7 +23,7 @@ import tools.jackson.databind.node.JsonNodeFactory;
 import tools.jackson.databind.node.MissingNode;
 
 /** Reads a YAML stream from the parser's events, since its loader would hold a whole List in memory. */
-final class YamlTokens implements Tokens {
+final class YamlTokens extends Tokens {
     static final String TEMPLATE_ADVICE = "if this is a Helm template, render it first with helm template";
 
     private static final String NEEDS_QUOTES = "a value that starts with this character needs quotes";
@@ -35,23 +35,17 @@ final class YamlTokens implements Tokens {
     private static final JsonNodeFactory NODES = JsonNodeFactory.instance;
     private static final Pattern NUMBER = Pattern.compile("-?(?:0|[1-9]\\d{0,17})(\\.\\d{1,18})?");
 
-    private final Text text;
     private final StreamReader reader;
     private final Parser parser;
 
     YamlTokens(Text text) {
-        this.text = text;
+        super(text);
         this.reader = new StreamReader(SETTINGS, text);
         this.parser = new ParserImpl(SETTINGS, reader);
     }
 
     @Override
-    public Text text() {
-        return text;
-    }
-
-    @Override
-    public ParseEvent next() {
+    ParseEvent next() {
         Event event = nextEvent();
         int line = 1 + event.getStartMark().map(Mark::getLine).orElse(reader.getLine());
         String anchor = event instanceof NodeEvent node

@@ -14,7 +14,6 @@ import dev.evenkeel.api.PodSpec;
 import dev.evenkeel.api.Verdict;
 import dev.evenkeel.internal.plugins.BuiltInRule;
 import dev.evenkeel.internal.plugins.SpreadScope;
-import java.util.Collection;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
@@ -37,10 +36,9 @@ public final class PolicyZoneSpread extends BuiltInRule {
         }
         InZones usable = new InZones(usableZones(pod.spec(), context.cluster()));
         Counts pods = context.cluster().count(PodQuery.in(pod.namespace(), policy.selector()), Node.BY_ZONE, usable);
-        return Optional.of(new EvenZones(
-                new Skew(pods, 1, policy.zoneMaxSkew(), 1),
-                Verdict.crowded("node(s) didn't match the zone spread of PlacementPolicy "
-                        + policy.meta().key())));
+        String reason = "node(s) didn't match the zone spread of PlacementPolicy "
+                + policy.meta().key();
+        return Optional.of(new Skew(pods, 1, policy.zoneMaxSkew(), 1, Verdict.crowded(reason)));
     }
 
     private static Set<String> usableZones(PodSpec spec, Cluster cluster) {
@@ -58,23 +56,6 @@ public final class PolicyZoneSpread extends BuiltInRule {
         @Override
         public boolean test(Node node) {
             return zones.contains(node.zone());
-        }
-    }
-
-    private record EvenZones(Skew skew, Verdict skewed) implements Check {
-        @Override
-        public Verdict admits(NodeState node) {
-            return skew.allowsArrival(node) ? Verdict.ALLOWED : skewed;
-        }
-
-        @Override
-        public int room(NodeState node) {
-            return UNLIMITED;
-        }
-
-        @Override
-        public long breach(Collection<? extends NodeState> hosts) {
-            return skew.excess();
         }
     }
 }

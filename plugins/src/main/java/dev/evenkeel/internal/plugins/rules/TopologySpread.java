@@ -4,6 +4,7 @@ import dev.evenkeel.api.Change;
 import dev.evenkeel.api.Check;
 import dev.evenkeel.api.Cluster;
 import dev.evenkeel.api.Context;
+import dev.evenkeel.api.Counts;
 import dev.evenkeel.api.NodeState;
 import dev.evenkeel.api.Pod;
 import dev.evenkeel.api.SpreadConstraint;
@@ -37,13 +38,10 @@ public final class TopologySpread extends BuiltInRule {
     private record Limit(NodeSet labelled, Skew skew) {
         static Limit of(Cluster cluster, Pod pod, SpreadConstraint constraint) {
             int self = constraint.selector().matches(pod.labels()) ? 1 : 0;
+            Counts pods = SpreadScope.count(cluster, pod, constraint);
             return new Limit(
                     NodeSet.withKey(cluster, constraint.topologyKey()),
-                    new Skew(
-                            SpreadScope.count(cluster, pod, constraint),
-                            self,
-                            constraint.maxSkew(),
-                            constraint.minDomains()));
+                    new Skew(pods, self, constraint.maxSkew(), constraint.minDomains(), SKEWED));
         }
     }
 
@@ -60,7 +58,7 @@ public final class TopologySpread extends BuiltInRule {
                 if (!limit.labelled().contains(node)) {
                     return UNLABELLED;
                 }
-                if (!limit.skew().allowsArrival(node)) {
+                if (!limit.skew().admits(node).allowed()) {
                     return SKEWED;
                 }
             }
@@ -82,7 +80,7 @@ public final class TopologySpread extends BuiltInRule {
         public long breach(Collection<? extends NodeState> hosts) {
             long breach = 0;
             for (Limit limit : limits) {
-                breach += limit.skew().excess();
+                breach += limit.skew().breach(hosts);
             }
             return breach;
         }
