@@ -13,7 +13,7 @@
           <td>${pair.predictedText()}</td>
           <td class="bar idle"><span style="width: ${measured.width(pair.predicted())}%"></span></td>
           <td>${pair.measuredText()}</td>
-          <td class="bar ${pair.heat()}"><span style="width: ${measured.width(pair.measuredOrZero())}%"></span></td>
+          <td class="bar ${pair.heat()}"><span style="width: ${measured.width(pair.measured())}%"></span></td>
         </tr>
       @endfor
       </tbody>

@@ -10,11 +10,9 @@ import dev.evenkeel.internal.result.Finding;
 import dev.evenkeel.internal.result.Steps;
 import dev.evenkeel.internal.solver.TimefoldSolver;
 import dev.evenkeel.internal.state.ClusterState;
-import dev.evenkeel.internal.state.NodeSlot;
-import dev.evenkeel.internal.state.PodsByNode;
+import dev.evenkeel.internal.state.Resident;
 import dev.evenkeel.internal.whatif.ReplicaSpan;
 import dev.evenkeel.internal.whatif.WhatIf;
-import dev.evenkeel.internal.workload.Workload;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -135,13 +133,10 @@ final class PlanCommand extends Subcommand {
                 timeLimit,
                 seed,
                 workload -> reporting.scope().covers(workload.ref().namespace())
-                        && (workload.services().stream().noneMatch(measured::contradicts) || isOnLeavingNode(workload)),
+                        && (workload.services().stream().noneMatch(measured::contradicts)
+                                || workload.members().get().stream().anyMatch(Resident::isOnLeavingNode)),
                 /* unsafeMoves= */ true,
                 /* placesPending= */ true,
                 Instant.now());
-    }
-
-    private static boolean isOnLeavingNode(Workload workload) {
-        return PodsByNode.of(workload.members().get()).nodes().stream().anyMatch(NodeSlot::leaving);
     }
 }

@@ -5,10 +5,10 @@ import dev.evenkeel.api.Pod;
 import dev.evenkeel.api.PodQuery;
 import dev.evenkeel.internal.model.Controller;
 import dev.evenkeel.internal.model.ControllerProfile;
+import dev.evenkeel.internal.state.Catalog;
 import dev.evenkeel.internal.state.ClusterState;
 import dev.evenkeel.internal.state.Resident;
 import dev.evenkeel.internal.workload.DeletionRank;
-import dev.evenkeel.internal.workload.WorkloadRef;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -28,7 +28,7 @@ final class ReplicaSets {
 
     private final ClusterState state;
     private final PodMaker maker;
-    private final Map<WorkloadRef, List<Controller>> byParent = new HashMap<>();
+    private final Map<String, List<Controller>> byParent = new HashMap<>();
     private final Set<String> managed = new HashSet<>();
 
     ReplicaSets(ClusterState state, PodMaker maker) {
@@ -97,7 +97,7 @@ final class ReplicaSets {
 
     /** Oldest first, and never none: those that the input lacks are made up from their pods, or from the template. */
     private List<Controller> setsOf(Controller parent) {
-        List<Controller> sets = new ArrayList<>(byParent.getOrDefault(refTo(parent), List.of()));
+        List<Controller> sets = new ArrayList<>(byParent.getOrDefault(Catalog.key(parent), List.of()));
         Map<Meta.Owner, Pod> newestPods = new HashMap<>();
         for (Resident resident : state.pods(PodQuery.in(parent.namespace(), parent.selector()))) {
             Pod pod = resident.pod();
@@ -197,12 +197,8 @@ final class ReplicaSets {
 
     private void manage(Controller parent, Controller set) {
         managed.add(set.meta().key());
-        byParent.computeIfAbsent(refTo(parent), unused -> new ArrayList<>())
+        byParent.computeIfAbsent(Catalog.key(parent), unused -> new ArrayList<>())
                 .add(set.withMeta(set.meta().withController(parent.asOwner())));
-    }
-
-    private static WorkloadRef refTo(Controller parent) {
-        return new WorkloadRef(parent.namespace(), parent.kind().apiName(), parent.name());
     }
 
     /** A move hands the old pod to the Deployment so that the ReplicaSet replaces it. */

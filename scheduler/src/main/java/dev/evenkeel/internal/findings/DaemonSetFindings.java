@@ -12,12 +12,11 @@ import dev.evenkeel.internal.result.Finding.Severity;
 import dev.evenkeel.internal.result.Words;
 import dev.evenkeel.internal.state.ClusterState;
 import dev.evenkeel.internal.state.NodeSlot;
-import dev.evenkeel.internal.state.Resident;
+import dev.evenkeel.internal.state.PodsByNode;
 import dev.evenkeel.internal.traffic.ServiceTraffic;
 import dev.evenkeel.internal.traffic.TrafficPath;
 import dev.evenkeel.internal.workload.Workload;
 import java.util.List;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 
@@ -60,13 +59,10 @@ record DaemonSetFindings(ClusterState state, Workload workload, List<ServiceTraf
     }
 
     private Optional<Finding> noRoom(Pod pod) {
-        List<String> full = workload.pods().stream()
-                .map(Resident::node)
-                .filter(Objects::nonNull)
+        List<String> full = PodsByNode.of(workload.pods()).nodes().stream()
                 .filter(NodeSlot::present)
                 .filter(node -> !hasRoom(node, pod.spec()))
-                .map(node -> node.node().name())
-                .distinct()
+                .map(NodeSlot::name)
                 .sorted()
                 .toList();
         return full.isEmpty()

@@ -4,7 +4,6 @@ import dev.evenkeel.internal.kube.ChangeFeed;
 import dev.evenkeel.internal.kube.Leadership;
 import java.time.Duration;
 import java.util.function.LongConsumer;
-import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -19,23 +18,16 @@ final class LeaderCatchUp {
 
     private final Leadership leadership;
     private final ChangeFeed watches;
-    private final StateThread thread;
-    private final @Nullable String schedulerName;
+    private final LiveCluster cluster;
     private final LongConsumer onTerm;
     private long held = Leadership.NOT_LEADING;
     private boolean leading;
 
     /** {@code onTerm} gets the term when leading begins, and {@link Leadership#NOT_LEADING} when it ends. */
-    LeaderCatchUp(
-            Leadership leadership,
-            ChangeFeed watches,
-            StateThread thread,
-            @Nullable String schedulerName,
-            LongConsumer onTerm) {
+    LeaderCatchUp(LiveCluster cluster, Leadership leadership, ChangeFeed watches, LongConsumer onTerm) {
+        this.cluster = cluster;
         this.leadership = leadership;
         this.watches = watches;
-        this.thread = thread;
-        this.schedulerName = schedulerName;
         this.onTerm = onTerm;
     }
 
@@ -48,7 +40,7 @@ final class LeaderCatchUp {
             log.info("Standing by for the Lease");
         }
         leadership.campaign();
-        thread.every(POLL, this::follow);
+        cluster.thread().every(POLL, this::follow);
     }
 
     private void follow() {
@@ -72,25 +64,25 @@ final class LeaderCatchUp {
         if (term != held) {
             return;
         }
-        watches.newestPodVersion(schedulerName)
+        watches.newestPodVersion(cluster.settings().schedulerName())
                 .whenCompleteAsync(
                         (version, fault) -> {
                             if (fault == null) {
                                 awaitVersion(term, version);
                             } else {
                                 log.warn("Holding the Lease, but not yet leading: {}", fault.getMessage());
-                                thread.after(RETRY, () -> catchUp(term));
+                                cluster.thread().after(RETRY, () -> catchUp(term));
                             }
                         },
-                        thread);
+                        cluster.thread());
     }
 
     private void awaitVersion(long term, long version) {
         if (watches.deliveredPodVersion() >= version) {
             // The delivered changes are ahead of this task in the thread's queue.
-            thread.execute(() -> lead(term));
+            cluster.thread().execute(() -> lead(term));
         } else if (term == held) {
-            thread.after(POLL, () -> awaitVersion(term, version));
+            cluster.thread().after(POLL, () -> awaitVersion(term, version));
         }
     }
 

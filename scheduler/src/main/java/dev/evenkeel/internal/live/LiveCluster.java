@@ -281,8 +281,7 @@ public final class LiveCluster {
                     server.server());
             filePolicies.logInForce();
             thread.every(HOUSEKEEPING, state::dropIdleCounters);
-            new LeaderCatchUp(leadership, watches, thread, settings.schedulerName(), this::enterTerm)
-                    .start(termBeforeListing);
+            new LeaderCatchUp(this, leadership, watches, this::enterTerm).start(termBeforeListing);
         });
     }
 

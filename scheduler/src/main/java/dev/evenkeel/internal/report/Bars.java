@@ -68,8 +68,7 @@ final class Bars {
         if (service.changes()) {
             header.addAll(Screen.header("PODS", "PLANNED", ""));
         }
-        List<List<Span>> table = new ArrayList<>(List.of(header));
-        for (Row row : shown) {
+        screen.table(rows, ROWS, "rows", header, row -> {
             List<Span> line = new ArrayList<>(List.of(Tone.PLAIN.of(row.label), Tone.DIM.of(zoned ? row.zone : "")));
             if (showsNow) {
                 line.addAll(cells(row.change.now, barWidth));
@@ -77,10 +76,8 @@ final class Bars {
             if (service.changes()) {
                 line.addAll(cells(row.change.planned, barWidth));
             }
-            table.add(line);
-        }
-        screen.columns("  ", table);
-        screen.omitted("  ", rows.size() - shown.size(), "rows");
+            return line;
+        });
     }
 
     private static int widest(List<Row> rows, Function<Row, String> cell) {

@@ -10,7 +10,6 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Each pod's predicted share beside its measured one, hottest first. It is public only for the templates.
@@ -18,32 +17,11 @@ import org.jspecify.annotations.Nullable;
  * @param longest the load that fills a bar
  */
 public record MeasuredPods(String title, String verdict, List<Pair> pods, double longest) {
-    /** Loads are multiples of an even share. {@code measured} is null for a pod without a number. */
+    /** Loads are multiples of an even share. {@code measured} is 0 for a pod without a number. */
     public record Pair(
-            String pod,
-            String node,
-            double predictedShare,
-            double predicted,
-            @Nullable Double measuredShare,
-            @Nullable Double measured) {
-        public String predictedText() {
-            return text(predictedShare, predicted);
-        }
-
-        public String measuredText() {
-            return measuredShare == null || measured == null ? "no number" : text(measuredShare, measured);
-        }
-
-        public double measuredOrZero() {
-            return measured == null ? 0 : measured;
-        }
-
+            String pod, String node, double predicted, String predictedText, double measured, String measuredText) {
         public String heat() {
-            return Heat.of(measuredOrZero()).cssClass();
-        }
-
-        private static String text(double share, double load) {
-            return Words.share(share) + " " + Words.peak(load) + "×";
+            return Heat.of(measured).cssClass();
         }
     }
 
@@ -65,18 +43,13 @@ public record MeasuredPods(String title, String verdict, List<Pair> pods, double
         for (ServiceLayout.NodeLoad node : service.current().nodes()) {
             double predicted = part == 0 ? 0 : node.share() / part;
             for (String pod : node.pods()) {
-                Double share =
-                        unmeasured.contains(pod) ? null : observed.shares().getOrDefault(pod, 0.0);
+                double share = observed.shares().getOrDefault(pod, 0.0);
+                String shown = unmeasured.contains(pod) ? "no number" : text(share, measured);
                 pods.add(new Pair(
-                        pod,
-                        node.name(),
-                        predicted,
-                        predicted * measured,
-                        share,
-                        share == null ? null : share * measured));
+                        pod, node.name(), predicted * measured, text(predicted, measured), share * measured, shown));
             }
         }
-        pods.sort(Comparator.comparingDouble(pair -> -pair.measuredOrZero()));
+        pods.sort(Comparator.comparingDouble(pair -> -pair.measured));
         Conclusion conclusion = observed.conclusion();
         return Optional.of(new MeasuredPods(
                 "Measured by " + observed.source() + (observed.at() == null ? "" : ", " + Words.time(observed.at())),
@@ -86,12 +59,16 @@ public record MeasuredPods(String title, String verdict, List<Pair> pods, double
                         + conclusion.why() + ".",
                 pods,
                 pods.stream()
-                        .mapToDouble(pair -> Math.max(pair.predicted, pair.measuredOrZero()))
+                        .mapToDouble(pair -> Math.max(pair.predicted, pair.measured))
                         .reduce(1, Math::max)));
     }
 
     /** A bar's length, in percent. */
     public long width(double load) {
         return Math.round(100 * load / longest);
+    }
+
+    private static String text(double share, int pods) {
+        return Words.share(share) + " " + Words.peak(share * pods) + "×";
     }
 }

@@ -44,7 +44,7 @@ record ServiceDetails(Screen screen, ServiceResult service) {
                 Tone.PLAIN.of(pair.pod()),
                 Tone.DIM.of(pair.node()),
                 Heat.of(pair.predicted()).tone().of("%11s".formatted(pair.predictedText())),
-                Heat.of(pair.measuredOrZero()).tone().of("%11s".formatted(pair.measuredText())));
+                Heat.of(pair.measured()).tone().of("%11s".formatted(pair.measuredText())));
     }
 
     void printRange() {
