@@ -2,8 +2,11 @@ package dev.evenkeel.internal.plugins;
 
 import dev.evenkeel.api.Change;
 import dev.evenkeel.api.Check;
+import dev.evenkeel.api.NodeState;
 import dev.evenkeel.api.Rule;
 import dev.evenkeel.api.Verdict;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.Set;
@@ -32,6 +35,14 @@ public abstract class BuiltInRule implements Rule {
         NODE_FEATURES
     }
 
+    /** A check for something that an arriving pod takes for itself, so that no sibling can follow it. */
+    protected interface Exclusive extends Check {
+        @Override
+        default int room(NodeState node) {
+            return admits(node).allowed() ? 1 : 0;
+        }
+    }
+
     private final String name;
     private final int order;
     private final Set<Change> dependsOn;
@@ -45,6 +56,16 @@ public abstract class BuiltInRule implements Rule {
     /** A check for a pod that no node can take. */
     protected static Optional<Check> everywhere(Verdict refusal) {
         return Optional.of(node -> refusal);
+    }
+
+    /** For rules that, like their counterparts in kube-scheduler, give every reason. Allocates only when both refuse. */
+    protected static Verdict both(Verdict first, Verdict second) {
+        if (first.allowed() || second.allowed()) {
+            return first.allowed() ? second : first;
+        }
+        List<String> reasons = new ArrayList<>(first.reasons());
+        reasons.addAll(second.reasons());
+        return new Verdict(reasons, first.curable() && second.curable());
     }
 
     @Override

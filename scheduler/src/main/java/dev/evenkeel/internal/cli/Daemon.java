@@ -66,10 +66,8 @@ final class Daemon {
                 !steers || webhookTls.isPresent(),
                 "steer needs --webhook-listen, --webhook-cert-file and --webhook-key-file");
         rates = options.prometheus.source();
-        Failure.require(
-                rates.isPresent() || !options.prometheus.namesMetric(),
-                "--metric and --metric-query need --prometheus");
-        Plugins plugins = options.plugins.load();
+        options.prometheus.requireSourceForMetric(false);
+        Plugins plugins = options.plugins.load(streams);
 
         List<PlacementPolicy> policies = options.policies.read(
                 streams.in(), new PolicyNames(plugins.splits().keySet(), plugins.names()));
@@ -102,10 +100,6 @@ final class Daemon {
         web = new WebServer(connection.vertx(), options.listen.getHostString(), options.listen.getPort());
         status = new StatusRoutes(cluster, meters);
         status.addTo(web.router());
-    }
-
-    Connection connection() {
-        return connection;
     }
 
     LiveCluster cluster() {

@@ -7,11 +7,11 @@ import dev.evenkeel.api.ClusterObject;
 import dev.evenkeel.api.Meta;
 import dev.evenkeel.api.Node;
 import dev.evenkeel.api.Pod;
-import dev.evenkeel.api.RelatedObject;
 import dev.evenkeel.internal.decode.Decoder;
 import dev.evenkeel.internal.json.InputLimits;
 import dev.evenkeel.internal.model.Controller;
 import dev.evenkeel.internal.model.ForeignController;
+import dev.evenkeel.internal.state.Catalog;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -26,21 +26,15 @@ import tools.jackson.databind.JsonNode;
  * or among dumps, the last one wins.
  */
 final class Overlay {
-    private record Key(Class<?> type, String kind, String namespace, String name) {
+    private record Key(Class<?> type, String name) {
         static Key of(ClusterObject object) {
-            String kind =
-                    switch (object) {
-                        case Controller controller -> controller.kind().apiName();
-                        case RelatedObject related -> related.kind();
-                        default -> "";
-                    };
-            return new Key(object.getClass(), kind, object.namespace(), object.name());
+            return new Key(object.getClass(), Catalog.key(object));
         }
     }
 
     /** The JSON is dropped for pods and nodes, of which there may be very many. */
     private record Manifest(
-            String kind, ClusterObject object, @Nullable JsonNode json, Source source, int line) {}
+            String kind, ClusterObject object, @Nullable JsonNode json, String place) {}
 
     private final Map<Key, ClusterObject> dumped = new LinkedHashMap<>();
     private final Map<Key, Manifest> manifests = new LinkedHashMap<>();
@@ -59,17 +53,11 @@ final class Overlay {
             return;
         }
         boolean numerous = object instanceof Pod || object instanceof Node;
-        Manifest earlier =
-                manifests.put(Key.of(object), new Manifest(kind, object, numerous ? null : json, source, line));
+        String place = source.name() + ":" + line;
+        Manifest earlier = manifests.put(Key.of(object), new Manifest(kind, object, numerous ? null : json, place));
         if (earlier != null && !earlier.object().equals(object)) {
-            warnings.accept("%s:%d: %s %s replaces the one at %s:%d"
-                    .formatted(
-                            source.name(),
-                            line,
-                            kind,
-                            object.meta().key(),
-                            earlier.source().name(),
-                            earlier.line()));
+            warnings.accept(
+                    place + ": " + kind + " " + object.meta().key() + " replaces the one at " + earlier.place());
         }
     }
 
@@ -98,7 +86,8 @@ final class Overlay {
                 .collect(Collectors.groupingBy(Pod::namespace));
         manifests.forEach((key, manifest) -> {
             if (!dumped.containsKey(key)) {
-                objects.add(withRunningReplicas(manifest, podsByNamespace.getOrDefault(key.namespace(), List.of())));
+                objects.add(withRunningReplicas(
+                        manifest, podsByNamespace.getOrDefault(manifest.object().namespace(), List.of())));
             }
         });
         return objects;
@@ -124,18 +113,15 @@ final class Overlay {
     /** What {@code kubectl apply} would leave: the same object, with its owner, its binding and an autoscaler's replicas. */
     private static ClusterObject apply(Manifest manifest, ClusterObject old) {
         ClusterObject fresh = manifest.object();
-        Meta meta = new Meta(
-                old.namespace(),
-                old.name(),
-                old.meta().uid(),
-                "",
-                fresh.labels(),
-                fresh.annotations(),
-                fresh.meta().controller() == null
-                        ? old.meta().controller()
-                        : fresh.meta().controller(),
-                old.meta().created(),
-                false);
+        Meta meta = old.meta()
+                .withResourceVersion("")
+                .withLabels(fresh.labels())
+                .withAnnotations(fresh.annotations())
+                .withController(
+                        fresh.meta().controller() == null
+                                ? old.meta().controller()
+                                : fresh.meta().controller())
+                .withDeleting(false);
         if (fresh instanceof Node node) {
             return node.withMeta(meta);
         }

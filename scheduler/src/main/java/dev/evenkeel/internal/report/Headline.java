@@ -15,13 +15,13 @@ import java.util.Optional;
 import java.util.function.Predicate;
 
 /** A report's first sentence: the gravest thing that its reader can act on, and never an unqualified "even" on a guess. */
-final class Headline {
+public final class Headline {
     /** Up to here a measured peak may be chance. */
     private static final double NOISY_PEAK = 1.2;
 
     private Headline() {}
 
-    static String of(Report report) {
+    public static String of(Report report) {
         Optional<ServiceResult> worst = report.services().stream().findFirst();
         return worst.flatMap(service -> outage(service, report))
                 .or(() -> first(report, finding -> finding.severity() == Severity.ERROR))
@@ -103,11 +103,8 @@ final class Headline {
                 .distinct()
                 .toList();
         String provided = guesses.isEmpty() ? "." : ", assuming that " + Words.some(guesses) + ".";
-        List<String> measuredHot = report.services().stream()
-                .filter(service -> service.observed() != null
-                        && requireNonNullElse(service.observed().peak(), 0.0) > NOISY_PEAK)
-                .map(ServiceResult::key)
-                .toList();
+        List<String> measuredHot = report.keys(service -> service.observed() != null
+                && requireNonNullElse(service.observed().peak(), 0.0) > NOISY_PEAK);
         if (!measuredHot.isEmpty()) {
             return heed + "The model finds no hot pod, but the measured load of " + Words.some(measuredHot)
                     + " is uneven.";
@@ -115,10 +112,7 @@ final class Headline {
         if (report.services().stream().anyMatch(service -> service.outcome().peak() != null)) {
             return heed + "Traffic is even on every Service that has a serving pod" + provided;
         }
-        List<String> sensitive = report.services().stream()
-                .filter(ServiceResult::dependsOnPlacement)
-                .map(ServiceResult::key)
-                .toList();
+        List<String> sensitive = report.keys(ServiceResult::dependsOnPlacement);
         return heed
                 + (sensitive.isEmpty()
                         ? "No pod serves yet. Traffic will be even wherever the pods land" + provided

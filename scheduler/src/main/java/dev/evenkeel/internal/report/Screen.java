@@ -1,11 +1,16 @@
 package dev.evenkeel.internal.report;
 
+import static java.util.stream.Collectors.joining;
+
 import java.io.PrintWriter;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.regex.MatchResult;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /**
  * Lines, paragraphs and columns for a terminal. All text passes through {@link Span}, so the only control codes that
@@ -15,7 +20,9 @@ import java.util.regex.Pattern;
  */
 public record Screen(PrintWriter out, boolean colour, int width, boolean everything) {
     private static final Pattern UNPRINTABLE = Pattern.compile("[\\p{Cc}\\p{Cf}\\p{Zl}\\p{Zp}]");
+    /** What stands in backticks is one word, so that it can be copied. */
     private static final Pattern WORD = Pattern.compile("[^ `]*+`[^`]*+`[^ ]*+|[^ ]++");
+
     private static final String GAP = "  ";
 
     enum Tone {
@@ -61,11 +68,7 @@ public record Screen(PrintWriter out, boolean colour, int width, boolean everyth
     }
 
     void line(Span... spans) {
-        StringBuilder line = new StringBuilder();
-        for (Span span : spans) {
-            line.append(paint(span));
-        }
-        out.print(line.toString().stripTrailing() + "\n");
+        out.print(Stream.of(spans).map(this::paint).collect(joining()).stripTrailing() + "\n");
     }
 
     void heading(String title) {
@@ -77,7 +80,8 @@ public record Screen(PrintWriter out, boolean colour, int width, boolean everyth
     void paragraph(Span lead, Span text) {
         Span margin = lead;
         StringBuilder line = new StringBuilder();
-        for (String word : words(text.text())) {
+        for (String word :
+                WORD.matcher(text.text()).results().map(MatchResult::group).toList()) {
             if (!line.isEmpty() && lead.width() + line.length() + 1 + word.length() > width) {
                 line(margin, text.tone().of(line.toString()));
                 margin = Tone.PLAIN.of(" ".repeat(lead.width()));
@@ -86,11 +90,6 @@ public record Screen(PrintWriter out, boolean colour, int width, boolean everyth
             line.append(line.isEmpty() ? "" : " ").append(word);
         }
         line(margin, text.tone().of(line.toString()));
-    }
-
-    /** What stands in backticks is one word, so that it can be copied. */
-    private static List<String> words(String text) {
-        return WORD.matcher(text).results().map(MatchResult::group).toList();
     }
 
     /** Aligns the cells in columns. A row may be shorter than the others. */
@@ -116,6 +115,20 @@ public record Screen(PrintWriter out, boolean colour, int width, boolean everyth
 
     static List<Span> header(String... titles) {
         return List.of(titles).stream().map(Tone.DIM::of).toList();
+    }
+
+    /** A table of as many of the items as fit a glance, with a note of the rest. */
+    <T> void table(List<T> items, int limit, String what, List<Span> header, Function<T, List<Span>> row) {
+        List<T> shown = first(items, limit);
+        columns("  ", Stream.concat(Stream.of(header), shown.stream().map(row)).toList());
+        omitted("  ", items.size() - shown.size(), what);
+    }
+
+    /** Prints as many of the items as fit a glance, and a note of the rest. */
+    <T> void list(List<T> items, int limit, String indent, String what, Consumer<T> print) {
+        List<T> shown = first(items, limit);
+        shown.forEach(print);
+        omitted(indent, items.size() - shown.size(), what);
     }
 
     /** As many of the items as fit a glance. Follow them with {@link #omitted}. */

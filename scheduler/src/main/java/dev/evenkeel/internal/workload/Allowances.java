@@ -1,6 +1,5 @@
 package dev.evenkeel.internal.workload;
 
-import dev.evenkeel.api.ClusterObject;
 import dev.evenkeel.api.Pod;
 import dev.evenkeel.api.PodQuery;
 import dev.evenkeel.internal.model.Controller;
@@ -11,7 +10,6 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
 
@@ -47,17 +45,15 @@ public final class Allowances {
     }
 
     /** A budget's healthy pods, and how many it needs. */
-    public record Health(long healthy, int desired) {
-        private static Health of(DisruptionBudget budget, List<Pod> pods, int expected, Predicate<Pod> healthy) {
-            return new Health(pods.stream().filter(healthy).count(), budget.desiredHealthy(expected));
-        }
-    }
+    public record Health(long healthy, int desired) {}
 
     /** As it will be once the pods that are being placed are Ready, and those that are {@code excused}. */
     public static Health oncePlaced(ClusterState state, DisruptionBudget budget, Predicate<Pod> excused) {
         List<Pod> pods = covered(state, budget, false);
-        return Health.of(
-                budget, pods, pods.size(), pod -> pod.status().ready() || pod.nodeName() == null || excused.test(pod));
+        long healthy = pods.stream()
+                .filter(pod -> pod.status().ready() || pod.nodeName() == null || excused.test(pod))
+                .count();
+        return new Health(healthy, budget.desiredHealthy(pods.size()));
     }
 
     private int disruptionsAllowed(DisruptionBudget budget) {
@@ -65,12 +61,10 @@ public final class Allowances {
         boolean needsScale =
                 budget.minAvailable() == null || budget.minAvailable().percent();
         int expected = needsScale ? replicasBehind(pods) : pods.size();
-        Health now = Health.of(
-                budget,
-                pods,
-                expected,
-                pod -> pod.status().ready() && !pod.meta().deleting());
-        return expected == 0 ? 0 : (int) Math.max(0, now.healthy - now.desired);
+        long healthy = pods.stream()
+                .filter(pod -> pod.status().ready() && !pod.meta().deleting())
+                .count();
+        return expected == 0 ? 0 : (int) Math.max(0, healthy - budget.desiredHealthy(expected));
     }
 
     private static List<Pod> covered(ClusterState state, DisruptionBudget budget, boolean terminating) {
@@ -84,8 +78,9 @@ public final class Allowances {
         Map<String, Integer> replicas = new HashMap<>();
         for (Pod pod : pods) {
             if (pod.meta().controller() != null) {
-                Controller controller =
-                        ownerOf(pod).map(owner -> ownerOf(owner).orElse(owner)).orElse(null);
+                Controller controller = state.ownerOf(pod)
+                        .map(owner -> state.ownerOf(owner).orElse(owner))
+                        .orElse(null);
                 if (controller == null || !controller.kind().scales()) {
                     return 0;
                 }
@@ -93,10 +88,5 @@ public final class Allowances {
             }
         }
         return replicas.values().stream().mapToInt(Integer::intValue).sum();
-    }
-
-    private Optional<Controller> ownerOf(ClusterObject object) {
-        return Optional.ofNullable(object.meta().controller())
-                .flatMap(owner -> state.controller(object.namespace(), owner.kind(), owner.name()));
     }
 }
