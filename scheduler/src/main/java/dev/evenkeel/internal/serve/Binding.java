@@ -11,9 +11,12 @@ import dev.evenkeel.internal.live.LiveCluster;
 import dev.evenkeel.internal.state.NodeSlot;
 import dev.evenkeel.internal.state.Resident;
 import java.time.Duration;
+import java.util.Collection;
 import java.util.List;
 import java.util.Objects;
+import java.util.Set;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 
@@ -40,7 +43,11 @@ final class Binding {
     /** A request that timed out may yet arrive, so the same node is tried again before any other is. */
     private static final int ATTEMPTS = 3;
 
+    /** A plugin's rule could make two delayed pods wait for each other. */
+    private static final Duration LONGEST_TURN = Duration.ofSeconds(30);
+
     private final LiveCluster cluster;
+    private final Set<Resident> delayed;
     private final Outcome outcome;
     private final Meta pod;
     private final NodeSlot node;
@@ -48,16 +55,18 @@ final class Binding {
     private boolean actionsSettle;
     private int attempts;
 
-    private Binding(LiveCluster cluster, Outcome outcome, Meta pod, NodeSlot node) {
+    private Binding(LiveCluster cluster, Set<Resident> delayed, Outcome outcome, Meta pod, NodeSlot node) {
         this.cluster = cluster;
+        this.delayed = delayed;
         this.outcome = outcome;
         this.pod = pod;
         this.node = node;
         this.startedAt = cluster.clock().nanoTime();
     }
 
-    static void start(LiveCluster cluster, Resident pod, NodeSlot node, Outcome outcome) {
-        Binding binding = new Binding(cluster, outcome, pod.pod().meta(), node);
+    /** All bindings share {@code delayed}: the pods that count on a node, and wait to be sent. */
+    static void start(LiveCluster cluster, Set<Resident> delayed, Resident pod, NodeSlot node, Outcome outcome) {
+        Binding binding = new Binding(cluster, delayed, outcome, pod.pod().meta(), node);
         cluster.state().place(pod, node);
         binding.step(binding::begin);
     }
@@ -66,7 +75,7 @@ final class Binding {
         Checks checks = cluster.engine().checks(resident);
         List<Action> actions = checks.beforeBinding(node);
         if (actions.isEmpty() && checks.readyToBind(node)) {
-            send();
+            sendInTurn(resident);
             return;
         }
         PreBindWrites taking = new PreBindWrites(cluster, actions);
@@ -83,7 +92,7 @@ final class Binding {
         } else if (actionsSettle && !checks.beforeBinding(node).isEmpty()) {
             // This is how a provisioner says that it cannot serve the node.
             fail("what was prepared for node " + node.name() + ", such as a volume claim, has been undone");
-        } else if (cluster.clock().nanoTime() - startedAt > READY_TIMEOUT.toNanos()) {
+        } else if (isOlderThan(READY_TIMEOUT)) {
             fail("timed out waiting for the pod's volumes or plugins to be ready on node " + node.name());
         } else {
             cluster.thread().after(READY_POLL, () -> step(this::awaitReady));
@@ -92,13 +101,38 @@ final class Binding {
 
     /** For when time has passed since the decision. */
     private void sendIfAdmitted(Resident resident) {
-        cluster.state().place(resident, null);
-        if (cluster.engine().checks(resident).admits(node)) {
-            cluster.state().place(resident, node);
-            send();
+        if (isAdmitted(resident, List.of())) {
+            sendInTurn(resident);
         } else {
             fail("node " + node.name() + " changed before the pod could be bound to it");
         }
+    }
+
+    /** A spread may admit the pod only thanks to others whose bindings have failed and will be repeated. Those go first. */
+    private void sendInTurn(Resident resident) {
+        delayed.removeIf(other ->
+                other == resident || other.node() == null || other.pod().nodeName() != null);
+        if (delayed.isEmpty() || isAdmitted(resident, delayed) || isOlderThan(LONGEST_TURN)) {
+            send();
+        } else {
+            sendAfter(READY_POLL, resident);
+        }
+    }
+
+    private void sendAfter(Duration delay, Resident resident) {
+        delayed.add(resident);
+        cluster.thread().after(delay, () -> step(this::sendIfAdmitted));
+    }
+
+    private boolean isAdmitted(Resident resident, Collection<Resident> without) {
+        return cluster.state()
+                .without(
+                        Stream.concat(Stream.of(resident), without.stream()).toList(),
+                        () -> cluster.engine().checks(resident).admits(node));
+    }
+
+    private boolean isOlderThan(Duration age) {
+        return cluster.clock().nanoTime() - startedAt > age.toNanos();
     }
 
     private void send() {
@@ -142,7 +176,7 @@ final class Binding {
         } else if (!boundTo.isEmpty()) {
             step(resident -> place(resident, cluster.state().node(boundTo).orElse(null)));
         } else if (refusal.uncertain() && attempts < ATTEMPTS) {
-            cluster.thread().after(RETRY, () -> step(this::sendIfAdmitted));
+            step(resident -> sendAfter(RETRY, resident));
         } else {
             step(unused -> fail(rejection(refusal)));
         }

@@ -14,8 +14,11 @@ import dev.evenkeel.internal.place.Newcomers;
 import dev.evenkeel.internal.place.PodPlacer;
 import dev.evenkeel.internal.place.RolloutOrder;
 import dev.evenkeel.internal.state.NodeSlot;
+import dev.evenkeel.internal.state.Resident;
 import java.time.Duration;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -41,6 +44,7 @@ public final class Scheduler implements Component {
     /** After this many, the changes that have queued up meanwhile are applied first. */
     private static final int DECISIONS_PER_ROUND = 16;
 
+    private final Set<Resident> delayedBindings = new HashSet<>();
     private final LiveCluster cluster;
     private final String name;
     private final EventLoop clock;
@@ -175,7 +179,7 @@ public final class Scheduler implements Component {
             conditions.forget(entry.pod.pod().meta());
             cluster.reportPluginFailures(
                     entry.pod.pod(), cluster.engine().checks(entry.pod).preferenceFailures());
-            Binding.start(cluster, entry.pod, node, new Progress(entry.seenAt));
+            Binding.start(cluster, delayedBindings, entry.pod, node, new Progress(entry.seenAt));
         } else {
             meters.unschedulable.increment();
             queue.park(entry, decision.waitsOn());

@@ -16,6 +16,7 @@ import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
@@ -46,7 +47,7 @@ class BindingTest {
         cluster.start();
         pass(1);
         pod = cluster.state().pods().iterator().next();
-        Binding.start(cluster, pod, cluster.state().node("n1").orElseThrow(), new Binding.Outcome() {
+        Binding.start(cluster, new HashSet<>(), pod, cluster.state().node("n1").orElseThrow(), new Binding.Outcome() {
             @Override
             public void bound(Meta pod, String node) {
                 outcomes.add("bound to " + node);

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatNoException;
 
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** A quick share of what {@code bench/run simulate} runs: each kind of node and each split, with the webhook and without. */
@@ -16,14 +17,13 @@ class RandomHoursTest {
         assertThat(HourPair.of(seed)).matches(pair -> !pair.isWorseForNothing());
     }
 
-    @Test
-    void aLoneReplacementIsTakenBackWhileItsSiblingsAreStillRising() {
-        assertThatNoException().isThrownBy(new RandomHour(380, true)::run);
-    }
-
-    @Test
-    void aSearchMayStartFromAShapeOnNodesThatItCannotOpen() {
-        assertThatNoException().isThrownBy(new RandomHour(299, true)::run);
+    @ParameterizedTest(name = "{1}")
+    @CsvSource({
+        "299, a search starts from a shape on nodes that it cannot open",
+        "380, a lone replacement is taken back while its siblings are still rising"
+    })
+    void everyPromiseHoldsWhere(long seed, String situation) {
+        assertThatNoException().as(situation).isThrownBy(new RandomHour(seed, true)::run);
     }
 
     @Test
