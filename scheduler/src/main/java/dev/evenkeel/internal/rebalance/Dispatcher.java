@@ -90,10 +90,7 @@ final class Dispatcher {
             workloads.forEach(
                     workload -> workload.undos.postpone(result.refusal().get(), clock.instant()));
         } else {
-            for (TrackedWorkload workload : workloads) {
-                batch.forEach(move -> workload.landings.excuse(move.from()));
-                workload.settling.batchStarted();
-            }
+            workloads.forEach(workload -> batch.forEach(move -> workload.landings.excuse(move.from())));
             mover.begin(result.departures());
             moving.addAll(refs);
         }

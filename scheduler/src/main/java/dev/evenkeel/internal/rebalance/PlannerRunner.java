@@ -6,7 +6,6 @@ import dev.evenkeel.api.ClusterObject;
 import dev.evenkeel.api.Pod;
 import dev.evenkeel.internal.engine.Plugins;
 import dev.evenkeel.internal.live.LiveCluster;
-import dev.evenkeel.internal.move.Destinations;
 import dev.evenkeel.internal.plan.Monitor;
 import dev.evenkeel.internal.plan.Plan;
 import dev.evenkeel.internal.rebalance.status.ServiceGauges;
@@ -194,12 +193,7 @@ final class PlannerRunner {
                                     : TrackedWorkload.Search.CUT_SHORT);
             workload.lastPlan = lastPlan;
             workload.drainWait.planned(lastPlan.moves());
-            workload.settling.planned(
-                    fingerprint,
-                    lastPlan.moves(),
-                    node -> Destinations.objection(cluster.engine(), workload.sample, node)
-                            .isEmpty(),
-                    began);
+            workload.settling.planned(lastPlan, began);
             fingerprint
                     .services()
                     .forEach(service -> gauges.setBestPeak(

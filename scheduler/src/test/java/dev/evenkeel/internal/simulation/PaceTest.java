@@ -79,6 +79,34 @@ class PaceTest {
     }
 
     @Test
+    void aPassingObstacleDoesNotRestartSettling() {
+        deploy(3, "a1", "a2");
+        cluster.addNodes("a3");
+        apply("settleSeconds: 200");
+        cluster.elapse(Duration.ofSeconds(10));
+        cluster.limitPods(3);
+        cluster.await("the quota is named", () -> cluster.balance().contains("ResourceQuota"));
+        cluster.limitPods(100);
+
+        cluster.elapse(Duration.ofSeconds(160));
+
+        assertThat(cluster.counts()).containsExactly(1, 1, 1);
+    }
+
+    @Test
+    void aPlanThatGrowsRestartsSettling() {
+        deploy(4, "a1");
+        cluster.addNodes("a2");
+        apply("settleSeconds: 100");
+        cluster.elapse(Duration.ofSeconds(80));
+        cluster.addNodes("a3", "a4");
+
+        cluster.elapse(Duration.ofSeconds(95));
+        assertThat(gateway().mostMoving()).isZero();
+        cluster.awaitCounts(1, 1, 1, 1);
+    }
+
+    @Test
     void aChangeOfReplicasRestartsSettling() {
         deploy(3, "a1", "a2");
         apply("settleSeconds: 100");
