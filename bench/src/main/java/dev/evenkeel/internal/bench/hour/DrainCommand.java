@@ -18,6 +18,7 @@ public final class DrainCommand implements Runnable {
 
     private final Table table = new Table(
             "Pods per node",
+            "Budget",
             "Drains",
             "Seconds",
             "Fewest Ready",
@@ -30,13 +31,15 @@ public final class DrainCommand implements Runnable {
     @Override
     public void run() {
         try (LocalCluster cluster = LocalCluster.start()) {
-            measure(cluster, List.of("a1", "b1", "c1"), 10, 1);
-            measure(cluster, List.of("a1", "a2", "b1", "b2", "c1", "c2"), 2, 6);
+            for (boolean budget : List.of(false, true)) {
+                measure(cluster, List.of("a1", "b1", "c1"), 10, 1, budget);
+                measure(cluster, List.of("a1", "a2", "b1", "b2", "c1", "c2"), 2, 6, budget);
+            }
         }
         System.out.print(table);
     }
 
-    private void measure(LocalCluster cluster, List<String> nodes, int podsOnEach, int drains) {
+    private void measure(LocalCluster cluster, List<String> nodes, int podsOnEach, int drains, boolean budget) {
         System.err.println(nodes.size() + " nodes of " + podsOnEach);
         App app = App.named("gateway").replicas(nodes.size() * podsOnEach).drainSeconds(HourRun.DRAIN_SECONDS);
         Observer observer = new Observer(cluster.client());
@@ -44,7 +47,10 @@ public final class DrainCommand implements Runnable {
         cluster.kubelet().startPods(pod -> PodStart.spreadOver(LONGEST_START, pod));
         HourContender.STEER.start(cluster, 1);
         HourContender.STEER.adopt(cluster, app);
-        cluster.create(app.service(), app.budget(), app.deployment());
+        cluster.create(app.service(), app.deployment());
+        if (budget) {
+            cluster.create(app.budget());
+        }
         observer.awaitSettled(app);
 
         startNanos = System.nanoTime() + HourRun.RISE.plusSeconds(2).toNanos();
@@ -60,6 +66,7 @@ public final class DrainCommand implements Runnable {
         LoadCurve load = HourRun.BALANCER.load(pods, List.of(new Schedule.Scaling(0, app.replicas())), now());
         table.add(
                 nodes.size() + " of " + podsOnEach,
+                budget ? "maxUnavailable: 1" : "none",
                 drains,
                 now() / 1000,
                 pods.stream()
