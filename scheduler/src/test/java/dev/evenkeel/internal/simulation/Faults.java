@@ -1,6 +1,6 @@
 package dev.evenkeel.internal.simulation;
 
-import java.util.Random;
+import java.util.SplittableRandom;
 
 /** What is wrong between Evenkeel and the API server, and until when. */
 final class Faults {
@@ -13,7 +13,7 @@ final class Faults {
     }
 
     private final Store store;
-    private final Random random;
+    private final long seed;
     private long lag;
     private long lagUntil;
     private double failing;
@@ -25,7 +25,7 @@ final class Faults {
 
     Faults(Store store, long seed) {
         this.store = store;
-        this.random = new Random(seed);
+        this.seed = seed;
     }
 
     void delayWatches(long millis, long forMillis) {
@@ -64,20 +64,26 @@ final class Faults {
         return store.time.now() < lagUntil + lag ? lag : 0;
     }
 
-    long watchLatency() {
-        return 5 + (store.time.now() < lagUntil ? random.nextLong(lag) : 0);
+    long watchLatency(Stored object) {
+        return 5 + (store.time.now() < lagUntil ? luckOf(object.name).nextLong(lag) : 0);
     }
 
     /** Requests arrive in the order in which they were sent. */
-    long requestLatency() {
-        lastArrival = Math.max(lastArrival, store.time.now() + 2 + random.nextInt(8));
+    long requestLatency(String path) {
+        lastArrival = Math.max(lastArrival, store.time.now() + 2 + luckOf(path).nextInt(8));
         return lastArrival - store.time.now();
     }
 
-    WriteFault nextWrite() {
-        if (store.time.now() >= failingUntil || random.nextDouble() >= failing) {
+    WriteFault faultOf(String path) {
+        SplittableRandom luck = luckOf(path);
+        if (store.time.now() >= failingUntil || luck.nextDouble() >= failing) {
             return WriteFault.NONE;
         }
-        return random.nextBoolean() ? WriteFault.REFUSED : WriteFault.UNANSWERED;
+        return luck.nextBoolean() ? WriteFault.REFUSED : WriteFault.UNANSWERED;
+    }
+
+    /** Not one sequence, or a single write more, such as a policy's status, would change the luck of all that follow. */
+    private SplittableRandom luckOf(String what) {
+        return new SplittableRandom(new SplittableRandom((seed << 32) + store.time.now()).nextLong() + what.hashCode());
     }
 }

@@ -61,19 +61,19 @@ final class SimApiServer implements ApiServer {
     @Override
     public CompletableFuture<Reply> send(Request request, Duration timeout) {
         CompletableFuture<Reply> reply = new CompletableFuture<>();
-        store.time.after(faults.requestLatency(), () -> reply.complete(answer(request)));
+        store.time.after(faults.requestLatency(request.path()), () -> reply.complete(answer(request)));
         return reply;
     }
 
     @Override
     public void write(Request request, Duration timeout, BooleanSupplier guard, Consumer<Reply> then) {
         long stall = request.path().endsWith("/eviction") ? faults.evictionStall() : 0;
-        store.time.after(faults.requestLatency() + stall, () -> {
+        store.time.after(faults.requestLatency(request.path()) + stall, () -> {
             if (!guard.getAsBoolean()) {
                 then.accept(Reply.NOT_LEADING);
                 return;
             }
-            switch (faults.nextWrite()) {
+            switch (faults.faultOf(request.path())) {
                 case NONE -> then.accept(answer(request));
                 case REFUSED -> then.accept(failure(500, "etcd is unavailable"));
                 case UNANSWERED -> {

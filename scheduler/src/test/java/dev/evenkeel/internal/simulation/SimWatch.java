@@ -61,7 +61,7 @@ final class SimWatch implements ChangeFeed, Store.Listener {
     private void send(Stored object, Sighting after) {
         long version = object.version;
         long now = store.time.now();
-        long at = lastDelivery.merge(object.kind, now + faults.watchLatency(), Math::max);
+        long at = lastDelivery.merge(object.kind, now + faults.watchLatency(object), Math::max);
         store.time.after(at - now, () -> deliver(object, version, after));
     }
 
