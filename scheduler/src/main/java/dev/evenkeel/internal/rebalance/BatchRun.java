@@ -53,6 +53,9 @@ final class BatchRun {
 
     private final Set<String> closed = new HashSet<>();
 
+    /** The pods whose return was asked for, whatever the answer. */
+    private final Set<String> recalled = new HashSet<>();
+
     /** By a pod's UID and the time that it gives, when we first saw it Ready. */
     private final Map<List<Object>, Instant> seenReady = new HashMap<>();
 
@@ -67,27 +70,18 @@ final class BatchRun {
         this.cluster = cluster;
         this.events = events;
         this.clock = clock;
-        this.evictor = new Evictor(cluster, this::send);
+        this.evictor = new Evictor(cluster, this::eviction, this::send);
     }
 
     void begin(ActiveMoves activeMoves, List<Departure> departures) {
+        BatchStart start = new BatchStart(
+                cluster,
+                this::send,
+                departure -> events.began(departure.pod(), departure.record()),
+                (departure, reply) -> callOff(activeMoves, departure.pod(), reply));
         for (Departure departure : departures) {
-            Pod pod = departure.pod();
-            activeMoves.expect(pod, departure.record());
-            send(PodWrites.begin(pod.meta(), departure.record(), departure.workload()), reply -> {
-                if (reply.ok()) {
-                    events.began(pod, departure.record());
-                    return;
-                }
-                // If it took effect after all, the watch will say so.
-                activeMoves.stopExpecting(pod);
-                String reason = "pod " + pod.name() + " cannot be patched: " + reply.message();
-                refusal = Optional.of(Setback.of(Setback.Kind.CALLED_OFF, reason));
-                // A conflict only means that the pod changed a moment ago.
-                if (reply.status() != Reply.CONFLICT && reply.sent()) {
-                    noteUndo(pod, reason);
-                }
-            });
+            activeMoves.expect(departure.pod(), departure.record());
+            start.send(departure, departure.pod());
         }
     }
 
@@ -118,6 +112,17 @@ final class BatchRun {
     /** Reports the pods that went without being evicted or restored by us. */
     void end() {
         open.values().forEach(leaver -> events.abandoned(leaver.pod(), leaver.record, "it was deleted"));
+    }
+
+    private void callOff(ActiveMoves activeMoves, Pod pod, Reply reply) {
+        // If it took effect after all, the watch will say so.
+        activeMoves.stopExpecting(pod);
+        String reason = "pod " + pod.name() + " cannot be patched: " + reply.message();
+        refusal = Optional.of(Setback.of(Setback.Kind.CALLED_OFF, reason));
+        // A conflict only means that the pod has changed.
+        if (reply.status() != Reply.CONFLICT && reply.sent()) {
+            noteUndo(pod, reason);
+        }
     }
 
     private Duration seenReadyFor(Resident pod, Instant now) {
@@ -152,6 +157,13 @@ final class BatchRun {
         }
     }
 
+    /** Unseen, an unready pod may have turned Ready, and one that was recalled may be a replica again. */
+    private Request eviction(Pod pod) {
+        return PodWrites.evict(
+                pod.meta(),
+                !pod.status().ready() || recalled.contains(pod.meta().uid()));
+    }
+
     private void evicted(Leaver leaver, boolean replaced, Reply reply) {
         if (reply.ok() && replaced) {
             events.completed(close(leaver), leaver.record);
@@ -168,6 +180,7 @@ final class BatchRun {
     }
 
     private void restore(Leaver leaver) {
+        recalled.add(leaver.record.podUid());
         leaver.setReturning(true);
         send(PodWrites.restore(leaver.pod().meta(), leaver.record), reply -> {
             leaver.setReturning(reply.ok());

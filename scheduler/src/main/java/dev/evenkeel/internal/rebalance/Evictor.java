@@ -12,6 +12,7 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
+import java.util.function.Function;
 
 /**
  * Sends a batch's evictions so that they land as close together as the API server allows: until a node's last pod has
@@ -30,12 +31,14 @@ final class Evictor {
 
     private final StateThread thread;
     private final Mobility mobility;
+    private final Function<Pod, Request> eviction;
     private final BiConsumer<Request, Consumer<Reply>> sender;
     private Duration quickestWrite = Duration.ofMillis(100);
 
-    Evictor(LiveCluster cluster, BiConsumer<Request, Consumer<Reply>> sender) {
+    Evictor(LiveCluster cluster, Function<Pod, Request> eviction, BiConsumer<Request, Consumer<Reply>> sender) {
         this.thread = cluster.thread();
         this.mobility = new Mobility(cluster.engine());
+        this.eviction = eviction;
         this.sender = sender;
     }
 
@@ -47,14 +50,14 @@ final class Evictor {
     void evict(List<Pod> pods, BiConsumer<Pod, Reply> then) {
         pods.stream()
                 .filter(pod -> !mobility.isUnderBudget(pod))
-                .forEach(pod -> sender.accept(PodWrites.evict(pod), reply -> then.accept(pod, reply)));
+                .forEach(pod -> sender.accept(eviction.apply(pod), reply -> then.accept(pod, reply)));
         evictInTurn(pods.stream().filter(mobility::isUnderBudget).iterator(), then);
     }
 
     private void evictInTurn(Iterator<Pod> pods, BiConsumer<Pod, Reply> then) {
         if (pods.hasNext()) {
             Pod pod = pods.next();
-            new Attempt(PodWrites.evict(pod), reply -> {
+            new Attempt(eviction.apply(pod), reply -> {
                         if (reply.ok() || reply.status() == Reply.NOT_FOUND) {
                             evictInTurn(pods, then);
                         }

@@ -42,12 +42,11 @@ final class PodWrites {
         return handOver(pod, record, null, record.templateHash(), record.owner());
     }
 
-    /** A pod that was judged not to serve must still be as it was seen, since it may have turned Ready. */
-    static Request evict(Pod judged) {
-        Meta pod = judged.meta();
-        Map<String, String> preconditions = judged.status().ready()
-                ? Map.of("uid", pod.uid())
-                : Map.of("uid", pod.uid(), "resourceVersion", pod.resourceVersion());
+    /** A budget is spent even if a precondition fails, so {@code onlyIfUnchanged} is for where it matters. */
+    static Request evict(Meta pod, boolean onlyIfUnchanged) {
+        Map<String, String> preconditions = onlyIfUnchanged
+                ? Map.of("uid", pod.uid(), "resourceVersion", pod.resourceVersion())
+                : Map.of("uid", pod.uid());
         return Request.post(
                 ResourceKind.POD.path(pod) + "/eviction",
                 Map.of(
