@@ -5,6 +5,7 @@ import dev.evenkeel.api.PlacementPolicy;
 import dev.evenkeel.internal.engine.Checks;
 import dev.evenkeel.internal.engine.Engine;
 import dev.evenkeel.internal.model.Service;
+import dev.evenkeel.internal.move.Mobility;
 import dev.evenkeel.internal.rank.Level;
 import dev.evenkeel.internal.rank.Objective;
 import dev.evenkeel.internal.shape.Bounds;
@@ -78,7 +79,8 @@ final class ScaleUpSearch {
             Shape best, Objective objective, Bounds bounds, Function<Service, PodsByNode> expected) {
         if (workload.rebalance().mode() != PlacementPolicy.Mode.APPLY
                 || !best.rank().urgent()
-                || placed.total() == 0) {
+                || placed.total() == 0
+                || Mobility.drain(engine, pod.pod(), workload, true).isPresent()) {
             return best;
         }
         Objective priced = new Objective(

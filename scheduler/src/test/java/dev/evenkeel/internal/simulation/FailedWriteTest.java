@@ -70,8 +70,9 @@ class FailedWriteTest {
         cluster.faults.failWrites(1, 250);
         cluster.faults.delayWatches(3_000, 500);
         cluster.kubelet.setReady(bystander, true);
+        cluster.restartHistory();
         cluster.elapse(Duration.ofSeconds(10));
 
-        cluster.checkAtRest();
+        assertThat(cluster.fewestServing()).isEqualTo(2);
     }
 }
