@@ -120,12 +120,12 @@ final class ReadyReplacements {
         return pods.stream().filter(other -> other.node() == pod.node()).toList();
     }
 
-    /** A balancer that targets nodes already sends to one that has long had a pod. */
+    /** A balancer that targets nodes already sends to one that has long had a pod. For a replacement only our own clock can tell. */
     private Duration warmUp(Resident replacement) {
-        boolean sentTo = !targetsPods
-                && Stream.concat(olderPodsBeside(replacement), onNodeOf(replacement).stream())
-                        .anyMatch(this::hasRisen);
-        return sentTo ? minReady : minReady.plus(rise);
+        boolean sentTo = olderPodsBeside(replacement).anyMatch(this::hasRisen)
+                || onNodeOf(replacement).stream()
+                        .anyMatch(pod -> seenReadyFor.apply(pod).compareTo(rise) >= 0);
+        return sentTo && !targetsPods ? minReady : minReady.plus(rise);
     }
 
     private boolean hasRisen(Resident pod) {
