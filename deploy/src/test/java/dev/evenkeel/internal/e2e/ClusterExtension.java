@@ -9,6 +9,7 @@ import org.junit.jupiter.api.extension.AfterEachCallback;
 import org.junit.jupiter.api.extension.BeforeEachCallback;
 import org.junit.jupiter.api.extension.ExtensionContext;
 import org.junit.jupiter.api.extension.ExtensionContext.Namespace;
+import org.junit.jupiter.api.extension.ExtensionContext.StoreScope;
 import org.junit.jupiter.api.extension.ParameterContext;
 import org.junit.jupiter.api.extension.ParameterResolver;
 
@@ -49,8 +50,10 @@ public final class ClusterExtension implements BeforeEachCallback, AfterEachCall
         return parameter.getParameter().getType() == Observer.class ? new Observer(cluster.client()) : cluster;
     }
 
+    /** Not in the root context's store, which ends with each class when Failsafe deals classes out to forks. */
     private static Pool pool(ExtensionContext context) {
-        return context.getRoot().getStore(NAMESPACE).getOrComputeIfAbsent(Pool.class, key -> new Pool(), Pool.class);
+        return context.getStore(StoreScope.LAUNCHER_SESSION, NAMESPACE)
+                .getOrComputeIfAbsent(Pool.class, key -> new Pool(), Pool.class);
     }
 
     /** Keeps JUnit from closing the cluster with the test's store. */

@@ -41,7 +41,9 @@ final class StartCache {
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
-        EvenkeelProcess.useJavaOptions("-XX:AOTCache=" + CACHE);
+        // A replay compiles all that the recorded run did, which is more than most tests need.
+        EvenkeelProcess.useJavaOptions(
+                "-XX:AOTCache=" + CACHE + " -XX:+UnlockDiagnosticVMOptions -XX:-AOTReplayTraining");
     }
 
     private static boolean isStale() {
