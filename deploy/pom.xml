@@ -30,9 +30,8 @@
     </dependency>
     <dependency>
       <groupId>dev.evenkeel</groupId>
-      <artifactId>evenkeel-scheduler</artifactId>
+      <artifactId>evenkeel-scenarios</artifactId>
       <version>${project.version}</version>
-      <type>test-jar</type>
       <scope>test</scope>
     </dependency>
     <dependency>

@@ -2,8 +2,8 @@ package dev.evenkeel.internal.e2e;
 
 import dev.evenkeel.internal.bench.cluster.EvenkeelProcess;
 import dev.evenkeel.internal.bench.cluster.LocalCluster;
-import dev.evenkeel.internal.simulation.ControllerScenarios;
-import dev.evenkeel.internal.simulation.HarmScenarios;
+import dev.evenkeel.internal.scenarios.ControllerScenarios;
+import dev.evenkeel.internal.scenarios.HarmScenarios;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.DynamicTest;
 import org.junit.jupiter.api.TestFactory;

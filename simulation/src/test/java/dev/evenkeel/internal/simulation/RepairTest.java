@@ -2,6 +2,7 @@ package dev.evenkeel.internal.simulation;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.evenkeel.internal.scenarios.AppSpec;
 import java.time.Duration;
 import org.junit.jupiter.api.Test;
 

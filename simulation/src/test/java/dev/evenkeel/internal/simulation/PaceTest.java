@@ -2,7 +2,8 @@ package dev.evenkeel.internal.simulation;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.evenkeel.internal.simulation.ScenarioCluster.PodView;
+import dev.evenkeel.internal.scenarios.AppSpec;
+import dev.evenkeel.internal.scenarios.ScenarioCluster.PodView;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;

@@ -1,5 +1,8 @@
 package dev.evenkeel.internal.simulation;
 
+import dev.evenkeel.internal.scenarios.ControllerScenarios;
+import dev.evenkeel.internal.scenarios.HarmScenarios;
+import dev.evenkeel.internal.scenarios.ScenarioCluster;
 import java.util.Map;
 import java.util.function.Consumer;
 import java.util.stream.Stream;

@@ -3,6 +3,7 @@ package dev.evenkeel.internal.simulation;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
+import dev.evenkeel.internal.scenarios.AppSpec;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;

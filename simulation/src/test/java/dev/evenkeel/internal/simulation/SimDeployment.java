@@ -1,5 +1,6 @@
 package dev.evenkeel.internal.simulation;
 
+import dev.evenkeel.internal.scenarios.AppSpec;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;

@@ -7,6 +7,7 @@ import dev.evenkeel.internal.plan.Monitor;
 import dev.evenkeel.internal.plan.Plan;
 import dev.evenkeel.internal.plan.PlanOptions;
 import dev.evenkeel.internal.plan.Planner;
+import dev.evenkeel.internal.scenarios.AppSpec;
 import dev.evenkeel.internal.solver.TimefoldSolver;
 import dev.evenkeel.internal.state.ClusterState;
 import dev.evenkeel.internal.state.NodeSlot;

@@ -1,4 +1,4 @@
-package dev.evenkeel.internal.simulation;
+package dev.evenkeel.internal.scenarios;
 
 import static org.assertj.core.api.Assertions.assertThat;
 

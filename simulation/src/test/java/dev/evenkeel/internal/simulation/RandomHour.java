@@ -1,5 +1,6 @@
 package dev.evenkeel.internal.simulation;
 
+import dev.evenkeel.internal.scenarios.AppSpec;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;

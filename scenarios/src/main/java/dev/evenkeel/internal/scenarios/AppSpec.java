@@ -1,4 +1,4 @@
-package dev.evenkeel.internal.simulation;
+package dev.evenkeel.internal.scenarios;
 
 /**
  * What is fixed about an app: its pods, and the balancer in front of them.
@@ -34,7 +34,7 @@ public record AppSpec(
         return "traffic: {split: %s, riseSeconds: %d, fallSeconds: %d}\n".formatted(split, riseSeconds, fallSeconds);
     }
 
-    boolean nodeLocal() {
+    public boolean nodeLocal() {
         return split.equals("node-local");
     }
 }

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.evenkeel.internal.observed.PodRates;
 import dev.evenkeel.internal.observed.RateSource;
+import dev.evenkeel.internal.scenarios.AppSpec;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;

@@ -2,6 +2,8 @@ package dev.evenkeel.internal.simulation;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.evenkeel.internal.scenarios.AppSpec;
+import dev.evenkeel.internal.scenarios.ScenarioCluster;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;

@@ -3,6 +3,7 @@ package dev.evenkeel.internal.simulation;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.evenkeel.internal.scenarios.AppSpec;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 

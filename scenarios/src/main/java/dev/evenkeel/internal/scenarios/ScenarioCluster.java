@@ -1,4 +1,4 @@
-package dev.evenkeel.internal.simulation;
+package dev.evenkeel.internal.scenarios;
 
 import java.time.Duration;
 import java.util.Comparator;
@@ -7,6 +7,7 @@ import java.util.Map;
 import java.util.function.BooleanSupplier;
 import java.util.function.Function;
 import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
 
 /** One app on nodes of its own, as a scenario sees it. Both the simulation and the real control plane can be this. */
 public interface ScenarioCluster {
@@ -39,7 +40,7 @@ public interface ScenarioCluster {
     void protect(int maxUnavailable);
 
     /** By pod name, the time until it is Ready; null for never. Pods that are still starting are asked about again. */
-    void startPods(Function<String, Duration> startUp);
+    void startPods(Function<String, @Nullable Duration> startUp);
 
     /** The pod stays unready as long as {@link #startPods} says never. */
     void failProbe(String pod);

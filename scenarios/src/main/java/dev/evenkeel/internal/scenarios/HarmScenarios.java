@@ -1,9 +1,9 @@
-package dev.evenkeel.internal.simulation;
+package dev.evenkeel.internal.scenarios;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.evenkeel.internal.simulation.ScenarioCluster.Moment;
-import dev.evenkeel.internal.simulation.ScenarioCluster.PodView;
+import dev.evenkeel.internal.scenarios.ScenarioCluster.Moment;
+import dev.evenkeel.internal.scenarios.ScenarioCluster.PodView;
 import java.time.Duration;
 import java.util.Collections;
 import java.util.HashMap;
@@ -180,9 +180,9 @@ public final class HarmScenarios {
             long end = history.get(i + 1).at();
             countsFrom.keySet().retainAll(moment.serving().keySet());
             moment.serving().keySet().forEach(node -> countsFrom.putIfAbsent(node, moment.at() + 1000L * RISE));
-            List<Integer> counted = countsFrom.keySet().stream()
-                    .filter(node -> countsFrom.get(node) < end)
-                    .map(moment.serving()::get)
+            List<Integer> counted = countsFrom.entrySet().stream()
+                    .filter(node -> node.getValue() < end)
+                    .map(node -> moment.serving().get(node.getKey()))
                     .toList();
             worst = Math.max(worst, (double) moment.replicas() / counted.size() / Collections.min(counted));
         }
