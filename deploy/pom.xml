@@ -90,8 +90,6 @@
           <environmentVariables>
             <!-- The Kubernetes programs trade memory for processor time. -->
             <GOGC>400</GOGC>
-            <!-- A second thread of theirs would mostly spin, looking for work. -->
-            <GOMAXPROCS>1</GOMAXPROCS>
           </environmentVariables>
           <trimStackTrace>false</trimStackTrace>
         </configuration>
