@@ -31,9 +31,11 @@
     <plugins>
       <plugin>
         <artifactId>maven-jar-plugin</artifactId>
+        <configuration>
+          <skipIfEmpty>true</skipIfEmpty>
+        </configuration>
         <executions>
           <execution>
-            <id>default-jar</id>
             <goals>
               <goal>test-jar</goal>
             </goals>
