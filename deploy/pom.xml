@@ -86,7 +86,8 @@
           <forkCount>${e2e.forks}</forkCount>
           <!-- The longest classes happen to come late in the alphabet, and must not be left to run alone. -->
           <runOrder>reversealphabetical</runOrder>
-          <argLine>${brief.jvm.args}</argLine>
+          <!-- One key share for each TLS connection, where Java would compute two. -->
+          <argLine>${brief.jvm.args} -Djdk.tls.namedGroups=x25519</argLine>
           <environmentVariables>
             <!-- The Kubernetes programs trade memory for processor time. -->
             <GOGC>400</GOGC>

@@ -1,6 +1,5 @@
 package dev.evenkeel.internal.bench.cluster;
 
-import io.fabric8.kubernetes.api.model.APIResource;
 import io.fabric8.kubernetes.api.model.APIResourceList;
 import io.fabric8.kubernetes.api.model.GenericKubernetesResource;
 import io.fabric8.kubernetes.api.model.Namespace;
@@ -35,9 +34,13 @@ final class Sweeper {
     private static final String BOOTSTRAP_LABEL = "kubernetes.io/bootstrapping";
 
     private final KubernetesClient client;
+    /** By group version. Unlike custom kinds they never change, and asking again is dear. */
+    private final Map<String, List<ResourceDefinitionContext>> builtInKinds;
 
+    /** For a cluster that has no custom kinds yet. */
     Sweeper(KubernetesClient client) {
         this.client = client;
+        builtInKinds = versions().stream().collect(Collectors.toMap(version -> version, this::kindsOf));
     }
 
     void sweep() {
@@ -58,23 +61,33 @@ final class Sweeper {
      * finalizer, so the objects would stay in etcd and return with the next installation.
      */
     private List<ResourceDefinitionContext> kinds() {
+        List<ResourceDefinitionContext> kinds = new ArrayList<>();
+        for (String version : versions()) {
+            kinds.addAll(Objects.requireNonNullElseGet(builtInKinds.get(version), () -> kindsOf(version)));
+        }
+        return kinds;
+    }
+
+    private List<String> versions() {
         List<String> versions = new ArrayList<>();
         client.getApiGroups()
                 .getGroups()
                 .forEach(group -> versions.add(group.getPreferredVersion().getGroupVersion()));
         versions.sort(Comparator.comparing(version -> version.startsWith("apiextensions.k8s.io/")));
         versions.add("v1");
-        List<ResourceDefinitionContext> kinds = new ArrayList<>();
-        for (String version : versions) {
-            APIResourceList served = client.getApiResources(version);
-            for (APIResource resource : served == null ? List.<APIResource>of() : served.getResources()) {
-                if (resource.getVerbs().contains("deletecollection")
-                        && !SKIPPED.contains(version + "/" + resource.getName())) {
-                    kinds.add(ResourceDefinitionContext.fromApiResource(version, resource));
-                }
-            }
+        return versions;
+    }
+
+    private List<ResourceDefinitionContext> kindsOf(String version) {
+        APIResourceList served = client.getApiResources(version);
+        if (served == null) {
+            return List.of();
         }
-        return kinds;
+        return served.getResources().stream()
+                .filter(resource -> resource.getVerbs().contains("deletecollection"))
+                .filter(resource -> !SKIPPED.contains(version + "/" + resource.getName()))
+                .map(resource -> ResourceDefinitionContext.fromApiResource(version, resource))
+                .toList();
     }
 
     private int deleteAll(ResourceDefinitionContext kind) {
