@@ -22,6 +22,7 @@ import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.ScopeType;
+import picocli.CommandLine.TypeConversionException;
 
 /** The entry point of {@code bench/run}. */
 @Command(
@@ -58,7 +59,13 @@ public final class Bench {
     private Bench() {}
 
     public static void main(String[] arguments) {
-        System.exit(new CommandLine(new Bench())
+        System.exit(commandLine().execute(arguments));
+    }
+
+    static CommandLine commandLine() {
+        return new CommandLine(new Bench())
+                .registerConverter(int.class, Bench::count)
+                .registerConverter(Integer.class, Bench::count)
                 .setCaseInsensitiveEnumValuesAllowed(true)
                 .setExecutionExceptionHandler((failure, command, parsed) -> {
                     if (failure instanceof UnavailableException) {
@@ -66,7 +73,14 @@ public final class Bench {
                         return CommandLine.ExitCode.USAGE;
                     }
                     throw failure;
-                })
-                .execute(arguments));
+                });
+    }
+
+    /** A run of nothing would find no fault, and pass. */
+    private static int count(String text) {
+        if (!text.matches("[1-9][0-9]{0,8}")) {
+            throw new TypeConversionException("'" + text + "' is not a count from 1 to 999999999");
+        }
+        return Integer.parseInt(text);
     }
 }

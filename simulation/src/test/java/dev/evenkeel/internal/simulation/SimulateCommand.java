@@ -13,13 +13,22 @@ import java.util.stream.Collectors;
 import java.util.stream.LongStream;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
+import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.Spec;
 
-@Command(
-        name = "bench/run simulate",
-        mixinStandardHelpOptions = true,
-        description = "Runs seeded hours under the verifier, with moves and without.")
+@Command(name = "bench/run simulate", description = "Runs seeded hours under the verifier, with moves and without.")
 public final class SimulateCommand implements Callable<Integer> {
+    @Spec
+    private CommandSpec command;
+
+    @Option(
+            names = {"-h", "--help"},
+            usageHelp = true,
+            description = "Show this help.")
+    boolean help;
+
     @Option(names = "--hours", paramLabel = "N", description = "How many seeds. Default: 2000.")
     private int hours = 2_000;
 
@@ -39,6 +48,9 @@ public final class SimulateCommand implements Callable<Integer> {
 
     @Override
     public Integer call() {
+        if (hours < 1) {
+            throw new ParameterException(command.commandLine(), "--hours must be at least 1.");
+        }
         if (timeline) {
             RandomHour hour = new RandomHour(firstSeed, true);
             try {
@@ -54,7 +66,7 @@ public final class SimulateCommand implements Callable<Integer> {
         Runtime.getRuntime()
                 .addShutdownHook(new Thread(() -> printSummary((System.nanoTime() - began) / 1e9 * threads)));
         try (ExecutorService pool = Executors.newFixedThreadPool(threads)) {
-            LongStream.range(firstSeed, firstSeed + hours).forEach(seed -> pool.execute(() -> run(seed)));
+            LongStream.range(0, hours).forEach(hour -> pool.execute(() -> run(firstSeed + hour)));
         }
         return failures.get() == 0 ? 0 : 1;
     }
