@@ -35,6 +35,7 @@ class ArchitectureTest {
             "input",
             "prometheus",
             "decode",
+            "policy",
             "report",
             "cli",
             "bench");
@@ -56,13 +57,29 @@ class ArchitectureTest {
             "solver",
             "preempt",
             "findings",
-            "whatif");
+            "whatif",
+            "result");
 
     @Test
     void theApiIsTheOnlyPackageOutsideInternal() {
         classes()
                 .should()
                 .resideInAnyPackage("dev.evenkeel.api", "dev.evenkeel.internal..")
+                .check(PRODUCT);
+    }
+
+    @Test
+    void everyInternalPackageIsOfTheCoreOrAnEdge() {
+        classes()
+                .that()
+                .resideInAPackage("dev.evenkeel.internal..")
+                // Both sides word their errors with it.
+                .and()
+                .resideOutsideOfPackages(internal("json"))
+                .should()
+                .resideInAnyPackage(CORE)
+                .orShould()
+                .resideInAnyPackage(EDGES)
                 .check(PRODUCT);
     }
 
