@@ -11,7 +11,15 @@ import picocli.CommandLine.ParseResult;
 
 class BenchTest {
     @ParameterizedTest
-    @ValueSource(strings = {"parity --pods=0", "soak --pods=-5", "hour --seeds=0", "scale --nodes=100,0"})
+    @ValueSource(
+            strings = {
+                "parity --pods=0",
+                "parity --pods-per-cluster=0",
+                "soak --pods=-5",
+                "hour --seeds=0",
+                "hour --at-once=0",
+                "scale --nodes=100,0"
+            })
     void aRunOfNothingIsRefused(String line) {
         assertThatThrownBy(() -> Bench.commandLine().parseArgs(line.split(" ", -1)))
                 .hasMessageContaining("is not a count from 1");

@@ -54,10 +54,6 @@ public final class HourCommand implements Callable<Integer> {
     @Override
     public Integer call() throws IOException {
         int lastSeed = seeds != null ? seeds : quick ? 1 : SEEDS;
-        if (lastSeed < 1 || atOnce < 1) {
-            System.err.println("--seeds and --at-once must be at least 1");
-            return ExitCode.USAGE;
-        }
         List<Optional<HourResult>> results = playAll(lastSeed);
         List<HourResult> outcomes = results.stream().flatMap(Optional::stream).toList();
         if (!outcomes.isEmpty()) {

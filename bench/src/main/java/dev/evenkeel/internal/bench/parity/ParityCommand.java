@@ -30,10 +30,6 @@ public final class ParityCommand implements Callable<Integer> {
 
     @Override
     public Integer call() throws IOException {
-        if (pods < 1 || podsPerCluster < 1) {
-            System.err.println("--pods and --pods-per-cluster must be at least 1");
-            return 2;
-        }
         Coverage tally = new Coverage();
         try (LocalCluster cluster = LocalCluster.start()) {
             for (long seed = firstSeed; tally.pods < pods; seed++) {
